@@ -5,6 +5,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -119,4 +120,23 @@ func (b *Board) UnmarshalBinary(data []byte) error {
 	}
 	*b = read
 	return nil
+}
+
+// MarshalJSON gives the board's numbers, row by row.
+func (b Board) MarshalJSON() ([]byte, error) {
+	values := make([]int64, b.Cells())
+	for i := range values {
+		values[i] = b.cells[i].Value()
+	}
+	return json.Marshal(values)
+}
+
+// UnmarshalJSON reads what [Board.MarshalJSON] wrote.
+func (b *Board) UnmarshalJSON(data []byte) error {
+	var values []int64
+	err := json.Unmarshal(data, &values)
+	if *b = (Board{}); err == nil && len(values) > 0 {
+		*b, err = BoardOf(values...)
+	}
+	return err
 }

@@ -1,0 +1,142 @@
+// Package chat is the contract between the bot and its adapters.
+//
+// An adapter turns what happens on a platform into an [Event], and a [View] into
+// that platform's message. It decides nothing about the game, and it neither
+// paces nor retries a message: each write is one attempt, whose failure it
+// reports as one of this package's errors.
+//
+// All ids are the platform's own, and only its adapter reads them.
+package chat
+
+import (
+	"context"
+	"time"
+
+	"chat2048/engine"
+)
+
+// A Platform is a chat service, as its adapter presents it. Its methods are safe for concurrent use.
+type Platform interface {
+	// Traits is cheap, and always gives the same answer.
+	Traits() Traits
+	// Run passes events to the core until ctx ends, and then returns nil. It rides
+	// out outages, and returns an error only when going on is useless, as with a
+	// refused token. The other methods work before Run and after it.
+	Run(ctx context.Context, core Core) error
+	// Links reports the state of each connection over which events arrive.
+	Links() []Link
+	// Send posts a message.
+	Send(ctx context.Context, to Place, v View) (MessageID, error)
+	// Edit replaces all of a message. An edit that changes nothing succeeds.
+	Edit(ctx context.Context, in Place, m MessageID, v View) error
+	// Retire takes the buttons, and the bot's own reactions, off a message.
+	Retire(ctx context.Context, in Place, m MessageID) error
+}
+
+// Traits are what the bot needs to know about a platform.
+type Traits struct {
+	// Name is stored as the first part of every id. It also labels logs and metrics.
+	Name string
+	// CommandPrefix is what a player types before a command's name: "/" or "/2048 ".
+	CommandPrefix string
+	// PicturesFlicker says that replacing a picture is ugly here, so the auto style avoids it.
+	PicturesFlicker bool
+	// PicturesStay says that a message with a picture cannot be edited into one without.
+	PicturesStay bool
+	// Controls is the operator's default where reactions can be controls, and empty elsewhere.
+	Controls Controls
+	// The paces of sends and edits together: in one private chat, in one group, and overall.
+	// Writes through an [Interaction] do not count.
+	PrivatePace, GroupPace, OverallPace Pace
+}
+
+// A Pace allows Burst writes at once, and then one in every Every. The zero Pace is no limit.
+type Pace struct {
+	Every time.Duration
+	Burst int
+}
+
+// Controls says what a board is played with.
+type Controls string
+
+// The choices of controls.
+const (
+	Buttons   Controls = "buttons"
+	Reactions Controls = "reactions"
+	Both      Controls = "both"
+)
+
+// A Link is one connection to a platform, such as a gateway shard.
+type Link struct {
+	Name string
+	// Up is also true of a link that another process holds.
+	Up bool
+}
+
+// A ModeratorLookup is a [Platform] whose events may have [RightsUnknown].
+type ModeratorLookup interface {
+	IsModerator(ctx context.Context, in Place, user UserID) (bool, error)
+}
+
+// A PrivateLinker is a [Platform] that has links which open a player's private chat with the bot.
+type PrivateLinker interface {
+	// PrivateLink returns a link that arrives as the command "start" with the payload as its
+	// arguments, or "" while it cannot make one. A payload is at most 64 of A-Z a-z 0-9 _ and -.
+	PrivateLink(payload string) string
+}
+
+// Core is the bot, as an adapter sees it. Its methods are safe for concurrent use.
+type Core interface {
+	// Submit queues an event and never blocks. Call it in the order in which events arrived.
+	//
+	// The channel gets one value, and need not be read. Nil means that the event is
+	// done with: committed, refused for good, or seen before. Only then may it be
+	// confirmed to the platform. After an error it should be delivered again, if the
+	// platform can do that. Either way the core answers the player.
+	Submit(e Event) <-chan error
+	// Commands lists the commands to register.
+	Commands() []Command
+	// Offer returns a board that a user can place in any chat, and a title for it. It has no
+	// picture. Presses on the placed message are events with [Chat.Embedded] set.
+	Offer(from User) (title string, v View)
+	// TileArt returns a 128×128 PNG of a tile, for a platform that has custom emoji.
+	TileArt(t engine.Tile) []byte
+	// Lead waits until this process alone, of all that share the store, holds the named
+	// duty, and then calls work. If the hold is lost, work's context ends, and Lead waits
+	// again. It returns when work returns of its own accord, or with nil when ctx ends.
+	Lead(ctx context.Context, duty string, work func(context.Context) error) error
+	// Turn waits for a turn at the named pace, which all processes on the store share.
+	Turn(ctx context.Context, name string, pace Pace) error
+}
+
+// A Command is one entry of the command menu.
+type Command struct {
+	Name        string
+	Description Translations
+	// Options lists the required ones first.
+	Options []Option
+}
+
+// Translations maps "en", "es", "pt-BR", "ru" and "zh" (simplified) to a text of at most 100 characters.
+type Translations map[string]string
+
+// An Option is a command's argument, for a platform that has typed ones.
+// An adapter joins the values that were given into [Event.Args], with spaces.
+type Option struct {
+	Name        string
+	Description Translations
+	Kind        OptionKind
+	Required    bool
+	// Choices lists every value allowed, if there is such a list. A value is its own label.
+	Choices []string
+}
+
+// An OptionKind is the type of an option's value.
+type OptionKind uint8
+
+// The kinds of option. A UserOption arrives as [Event.Target].
+const (
+	TextOption OptionKind = iota
+	NumberOption
+	UserOption
+)

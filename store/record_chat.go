@@ -1,0 +1,71 @@
+package store
+
+// A ChatID is a platform's name, a colon and the id that the chat first had there.
+type ChatID string
+
+// A Place is a chat, or one topic of it. Each place has games of its own.
+type Place struct {
+	Chat  ChatID `cbor:"1,keyasint,omitzero" json:"chat,omitzero"`
+	Topic string `cbor:"2,keyasint,omitzero" json:"topic,omitzero"`
+}
+
+// A Mode says how the players of a chat's game share it.
+type Mode uint8
+
+// The modes.
+const (
+	FreeForAll Mode = iota
+	TakeTurns
+	Voting
+)
+
+// A Chat is a channel, a thread, a group or a private chat.
+type Chat struct {
+	ID ChatID `cbor:"1,keyasint,omitzero" json:"id,omitzero"`
+	// Address is the platform's present id for the chat.
+	Address string `cbor:"2,keyasint,omitzero" json:"address,omitzero"`
+	// Formerly is set on the record of a chat's new id, and names the record that holds its data.
+	Formerly ChatID `cbor:"3,keyasint,omitzero" json:"formerly,omitzero"`
+	// Server names the group of chats that this one belongs to, if any.
+	Server string `cbor:"4,keyasint,omitzero" json:"server,omitzero"`
+	// Private says that one player is alone here with the bot, and With names them.
+	Private bool     `cbor:"5,keyasint,omitzero" json:"private,omitzero"`
+	With    PlayerID `cbor:"6,keyasint,omitzero" json:"with,omitzero"`
+	// Embedded says that the chat is a single message of the bot's, placed in a chat that it cannot see.
+	Embedded bool `cbor:"7,keyasint,omitzero" json:"embedded,omitzero"`
+	// Locale is the language that the platform reported for the chat, or for its first player.
+	Locale      string      `cbor:"8,keyasint,omitzero" json:"locale,omitzero"`
+	Preferences Preferences `cbor:"9,keyasint,omitzero" json:"preferences,omitzero"`
+	Mode        Mode        `cbor:"10,keyasint,omitzero" json:"mode,omitzero"`
+	// Assistance allows undo, hints and reviews in a shared game.
+	Assistance bool `cbor:"11,keyasint,omitzero" json:"assistance,omitzero"`
+	// Summary asks for the daily standings to be posted in SummaryTopic after each midnight.
+	Summary      bool   `cbor:"12,keyasint,omitzero" json:"summary,omitzero"`
+	SummaryTopic string `cbor:"13,keyasint,omitzero" json:"summary_topic,omitzero"`
+	// NoPictures and NoReactions name the permission for want of which the bot does without them.
+	NoPictures  string `cbor:"14,keyasint,omitzero" json:"no_pictures,omitzero"`
+	NoReactions string `cbor:"15,keyasint,omitzero" json:"no_reactions,omitzero"`
+	// Refusing says that the chat refused a write, so none is tried until the bot is used there again.
+	Refusing bool `cbor:"16,keyasint,omitzero" json:"refusing,omitzero"`
+	// Tally sums up the chat's shared games.
+	Tally  Tally  `cbor:"17,keyasint,omitzero" json:"tally,omitzero"`
+	Streak Streak `cbor:"18,keyasint,omitzero" json:"streak,omitzero"`
+}
+
+// A Seat holds a player's games in one place. The seat with no player holds the chat's game.
+type Seat struct {
+	Place  Place    `cbor:"1,keyasint,omitzero" json:"place,omitzero"`
+	Player PlayerID `cbor:"2,keyasint,omitzero" json:"player,omitzero"`
+	// Game is the player's solo game, or the chat's game.
+	Game GameID `cbor:"3,keyasint,omitzero" json:"game,omitzero"`
+	// Focus is the game that the player last opened or moved here.
+	Focus GameID `cbor:"4,keyasint,omitzero" json:"focus,omitzero"`
+}
+
+// A Member is a player who has played in a chat, with their part in its shared games.
+type Member struct {
+	Chat   ChatID   `cbor:"1,keyasint,omitzero" json:"chat,omitzero"`
+	Player PlayerID `cbor:"2,keyasint,omitzero" json:"player,omitzero"`
+	Moves  int64    `cbor:"3,keyasint,omitzero" json:"moves,omitzero"`
+	Points int64    `cbor:"4,keyasint,omitzero" json:"points,omitzero"`
+}

@@ -1,0 +1,151 @@
+package store
+
+import (
+	"time"
+
+	"chat2048/engine"
+)
+
+// A GameID names a game. It is below 1<<63, zero is no game, and later games have larger ids.
+type GameID uint64
+
+// A Kind says who may play a game, and under which terms.
+type Kind uint8
+
+// The kinds of game.
+const (
+	ChatGame Kind = iota
+	SoloGame
+	DailyGame
+	DuelGame
+)
+
+// A Game is one game, in progress or ended, and the message that shows it.
+// Its record holds only the latest moves, so its size does not grow with play.
+type Game struct {
+	ID    GameID `cbor:"1,keyasint,omitzero" json:"id,omitzero"`
+	Kind  Kind   `cbor:"2,keyasint,omitzero" json:"kind,omitzero"`
+	Place Place  `cbor:"3,keyasint,omitzero" json:"place,omitzero"`
+	// Owner started the game. It is empty once that player is forgotten.
+	Owner    PlayerID     `cbor:"4,keyasint,omitzero" json:"owner,omitzero"`
+	Rules    engine.Rules `cbor:"5,keyasint,omitzero" json:"rules,omitzero"`
+	Seed     engine.Seed  `cbor:"6,keyasint,omitzero" json:"-"`
+	Position Position     `cbor:"7,keyasint,omitzero" json:"position,omitzero"`
+	// Previous is the position before the newest move. [Tx.Play] and [Tx.Undo] keep it.
+	Previous Position `cbor:"8,keyasint,omitzero" json:"previous,omitzero"`
+	// Recent holds the newest moves, and at least one if any was made.
+	Recent Segment `cbor:"9,keyasint,omitzero" json:"recent,omitzero"`
+	// Credits lists everyone who has moved, in the order in which they joined.
+	Credits []Credit  `cbor:"10,keyasint,omitzero" json:"credits,omitzero"`
+	Started time.Time `cbor:"11,keyasint,omitzero" json:"started,omitzero"`
+	// Touched is the time of the last change that a player made.
+	Touched time.Time `cbor:"12,keyasint,omitzero" json:"touched,omitzero"`
+	// Revision grows with each move and undo, so that a question about the game can lapse.
+	Revision uint64 `cbor:"13,keyasint,omitzero" json:"revision,omitzero"`
+	Assisted bool   `cbor:"14,keyasint,omitzero" json:"assisted,omitzero"`
+	// WonAt is the number of the move that first made 2048, or zero.
+	WonAt int `cbor:"15,keyasint,omitzero" json:"won_at,omitzero"`
+	// Counted says that the game's result is in the records. An undo may still reopen it.
+	Counted bool `cbor:"16,keyasint,omitzero" json:"counted,omitzero"`
+	// Closed says that the game was replaced, resigned or timed out, and takes no more moves.
+	Closed bool  `cbor:"17,keyasint,omitzero" json:"closed,omitzero"`
+	Round  Round `cbor:"18,keyasint,omitzero" json:"round,omitzero"`
+	// Day is the day of a daily puzzle.
+	Day  Day    `cbor:"19,keyasint,omitzero" json:"day,omitzero"`
+	Duel DuelID `cbor:"20,keyasint,omitzero" json:"duel,omitzero"`
+	// Origin is where a daily puzzle was last asked for, until its result is shared there.
+	Origin Place `cbor:"21,keyasint,omitzero" json:"origin,omitzero"`
+	Post   Post  `cbor:"22,keyasint,omitzero" json:"post,omitzero"`
+}
+
+// A Position is the part of a game that a move changes.
+type Position struct {
+	Board engine.Board `cbor:"1,keyasint,omitzero" json:"board,omitzero"`
+	Score int64        `cbor:"2,keyasint,omitzero" json:"score,omitzero"`
+	Moves int          `cbor:"3,keyasint,omitzero" json:"moves,omitzero"`
+}
+
+// A Segment is a run of moves and the position that it starts from.
+type Segment struct {
+	Start      Position           `cbor:"1,keyasint,omitzero" json:"start,omitzero"`
+	Directions []engine.Direction `cbor:"2,keyasint,omitzero" json:"directions,omitzero"`
+	// Movers holds each move's index into [Game.Credits]. Zeros at its end are left out.
+	Movers []uint16 `cbor:"3,keyasint,omitzero" json:"movers,omitzero"`
+}
+
+// A Credit is one player's part in a game. Player is empty once they are forgotten.
+type Credit struct {
+	Player PlayerID `cbor:"1,keyasint,omitzero" json:"player,omitzero"`
+	Moves  int      `cbor:"2,keyasint,omitzero" json:"moves,omitzero"`
+	Points int64    `cbor:"3,keyasint,omitzero" json:"points,omitzero"`
+}
+
+// A Round is an open vote on the next move. Its votes are in the order in which they were last cast.
+type Round struct {
+	Ends  time.Time `cbor:"1,keyasint,omitzero" json:"ends,omitzero"`
+	Votes []Vote    `cbor:"2,keyasint,omitzero" json:"votes,omitzero"`
+}
+
+// A Vote is one player's choice in a round.
+type Vote struct {
+	Player    PlayerID         `cbor:"1,keyasint,omitzero" json:"player,omitzero"`
+	Direction engine.Direction `cbor:"2,keyasint,omitzero" json:"direction,omitzero"`
+}
+
+// A Post is the message that shows a game, and how far it lags behind.
+type Post struct {
+	// Message is empty while the game has no message.
+	Message string `cbor:"1,keyasint,omitzero" json:"message,omitzero"`
+	// Address is the chat's address at the time when Message was sent.
+	Address string `cbor:"2,keyasint,omitzero" json:"address,omitzero"`
+	// Picture says that the message holds a picture.
+	Picture bool `cbor:"3,keyasint,omitzero" json:"picture,omitzero"`
+	// Private says that only the game's owner sees the message.
+	Private bool `cbor:"4,keyasint,omitzero" json:"private,omitzero"`
+	// Visiting says that the bot can write the message only in answer to a player.
+	Visiting bool `cbor:"5,keyasint,omitzero" json:"visiting,omitzero"`
+	// Retired is an earlier message of this game, whose buttons are still to be taken away.
+	Retired string `cbor:"6,keyasint,omitzero" json:"retired,omitzero"`
+	// Version grows with each change that a player should see, and Shown is the last one known to be drawn.
+	Version uint64 `cbor:"7,keyasint,omitzero" json:"version,omitzero"`
+	Shown   uint64 `cbor:"8,keyasint,omitzero" json:"shown,omitzero"`
+	// Stalled says that the message cannot be written until a player comes back to it.
+	Stalled bool `cbor:"9,keyasint,omitzero" json:"stalled,omitzero"`
+}
+
+// Behind reports whether the message should be redrawn. [Tx.GamesBehind] lists such games.
+func (p Post) Behind() bool { return p.Shown < p.Version && !p.Stalled }
+
+// At returns the game as the engine sees it at one of its positions.
+func (g *Game) At(p Position) engine.Game {
+	return engine.Game{Rules: g.Rules, Seed: g.Seed, Board: p.Board, Score: p.Score, Moves: p.Moves}
+}
+
+// PositionOf returns the part of an engine's game that a move changes.
+func PositionOf(g engine.Game) Position {
+	return Position{Board: g.Board, Score: g.Score, Moves: g.Moves}
+}
+
+// A Move is one entry of a game's history.
+type Move struct {
+	Direction engine.Direction
+	// Mover is an index into [Game.Credits].
+	Mover int
+}
+
+// LastMove returns the newest move, or false if none was made.
+func (g *Game) LastMove() (Move, bool) {
+	n := len(g.Recent.Directions)
+	if n == 0 {
+		return Move{}, false
+	}
+	return g.Recent.move(n - 1), true
+}
+
+func (s Segment) move(i int) Move {
+	m := Move{Direction: s.Directions[i]}
+	if i < len(s.Movers) {
+		m.Mover = int(s.Movers[i])
+	}
+	return m
+}

@@ -1,0 +1,77 @@
+package store
+
+import "chat2048/engine"
+
+// A PlayerID is a platform's name, a colon and that platform's id for a user, such as "telegram:101".
+type PlayerID string
+
+// A Player is what is known of one person.
+type Player struct {
+	ID   PlayerID `cbor:"1,keyasint,omitzero" json:"id,omitzero"`
+	Name string   `cbor:"2,keyasint,omitzero" json:"name,omitzero"`
+	// Locale is the language that the platform last reported for the player.
+	Locale      string      `cbor:"3,keyasint,omitzero" json:"locale,omitzero"`
+	Preferences Preferences `cbor:"4,keyasint,omitzero" json:"preferences,omitzero"`
+	// Public lets the name appear in chats where the player has not played.
+	Public bool  `cbor:"5,keyasint,omitzero" json:"public,omitzero"`
+	Tally  Tally `cbor:"6,keyasint,omitzero" json:"tally,omitzero"`
+	// RecentScores holds the latest results, oldest first.
+	RecentScores []int64 `cbor:"7,keyasint,omitzero" json:"recent_scores,omitzero"`
+	// TopTiles counts, for each [engine.Tile], the games that ended with it as their largest.
+	TopTiles []int     `cbor:"8,keyasint,omitzero" json:"top_tiles,omitzero"`
+	Daily    Daily     `cbor:"9,keyasint,omitzero" json:"daily,omitzero"`
+	Duels    DuelTally `cbor:"10,keyasint,omitzero" json:"duels,omitzero"`
+}
+
+// Preferences are a player's or a chat's choices. An empty one follows the default.
+type Preferences struct {
+	Style    string `cbor:"1,keyasint,omitzero" json:"style,omitzero"`
+	Theme    string `cbor:"2,keyasint,omitzero" json:"theme,omitzero"`
+	Controls string `cbor:"3,keyasint,omitzero" json:"controls,omitzero"`
+	Language string `cbor:"4,keyasint,omitzero" json:"language,omitzero"`
+}
+
+// A Tally sums up the games of a player or a chat.
+type Tally struct {
+	Games   int64    `cbor:"1,keyasint,omitzero" json:"games,omitzero"`
+	Moves   int64    `cbor:"2,keyasint,omitzero" json:"moves,omitzero"`
+	Records []Record `cbor:"3,keyasint,omitzero" json:"records,omitzero"`
+}
+
+// A Class keeps apart the games that cannot be compared.
+type Class uint8
+
+// The classes of game. An assisted game is of that class whatever its rules.
+const (
+	ClassicClass Class = iota
+	CappedClass
+	AssistedClass
+)
+
+// A Record is the best that was reached on one size in one class.
+type Record struct {
+	Size  int         `cbor:"1,keyasint,omitzero" json:"size,omitzero"`
+	Class Class       `cbor:"2,keyasint,omitzero" json:"class,omitzero"`
+	Wins  int64       `cbor:"3,keyasint,omitzero" json:"wins,omitzero"`
+	Score int64       `cbor:"4,keyasint,omitzero" json:"score,omitzero"`
+	Tile  engine.Tile `cbor:"5,keyasint,omitzero" json:"tile,omitzero"`
+}
+
+// Daily is a player's part in the daily puzzle.
+type Daily struct {
+	// Day is the day of the latest attempt, and Game is that attempt.
+	Day  Day    `cbor:"1,keyasint,omitzero" json:"day,omitzero"`
+	Game GameID `cbor:"2,keyasint,omitzero" json:"game,omitzero"`
+	// Earlier is the attempt before it.
+	Earlier GameID `cbor:"3,keyasint,omitzero" json:"earlier,omitzero"`
+	Streak  Streak `cbor:"4,keyasint,omitzero" json:"streak,omitzero"`
+	// Chats lists the groups in whose standings the player takes part, latest last.
+	Chats []ChatID `cbor:"5,keyasint,omitzero" json:"chats,omitzero"`
+}
+
+// A DuelTally counts a player's finished duels.
+type DuelTally struct {
+	Won   int64 `cbor:"1,keyasint,omitzero" json:"won,omitzero"`
+	Lost  int64 `cbor:"2,keyasint,omitzero" json:"lost,omitzero"`
+	Drawn int64 `cbor:"3,keyasint,omitzero" json:"drawn,omitzero"`
+}

@@ -1,0 +1,65 @@
+package art
+
+import (
+	"image"
+
+	"chat2048/engine"
+	"chat2048/render/internal/canvas"
+)
+
+const (
+	// Side is the width and height of a board's picture. It is even, which the
+	// video that Telegram makes of a GIF needs.
+	Side = cellsSide + 2*Margin
+	// Margin is the bare board around the cells.
+	Margin = 10
+	// cellsSide can be divided by every size of board.
+	cellsSide = 540
+)
+
+// A Mark says what the last move did to a tile.
+type Mark uint8
+
+// The marks, and their number.
+const (
+	Unmarked Mark = iota
+	Spawned
+	Merged
+	Marks
+)
+
+// A Position is a board with a mark for each cell.
+type Position struct {
+	Board engine.Board
+	Marks [engine.MaxCells]Mark
+}
+
+// After returns the position that a move leaves.
+func After(s engine.Step) Position {
+	p := Position{Board: s.After}
+	for cell := range s.After.Cells() {
+		switch {
+		case cell == s.Spawned:
+			p.Marks[cell] = Spawned
+		case s.Slide.Merged&(1<<cell) != 0:
+			p.Marks[cell] = Merged
+		}
+	}
+	return p
+}
+
+// Pitch returns the side of a cell, with its half of the gaps around it.
+func Pitch(size int) int { return cellsSide / size }
+
+// Corner returns the top left corner of a cell in a board's picture.
+func Corner(size, cell int) image.Point {
+	return image.Pt(cell%size, cell/size).Mul(Pitch(size)).Add(image.Pt(Margin, Margin))
+}
+
+// DrawCells draws a position's cells from the canvas's origin, on the board's colour.
+func (th *Theme) DrawCells(c canvas.Canvas, pitch int, p Position) {
+	size := p.Board.Size()
+	for cell := range p.Board.Cells() {
+		th.DrawCell(c.At(image.Pt(cell%size, cell/size).Mul(pitch)), pitch, p.Board.At(cell), p.Marks[cell])
+	}
+}

@@ -1,20 +1,25 @@
 // Package render turns a position into text, emoji, a PNG or a GIF.
+//
+// Pictures hold digits and shapes but no words, so they need no translation.
+// Every board and step given to this package must have come from the engine: the
+// zero [engine.Board] has no picture.
 package render
 
 import (
 	"bytes"
-	"context"
 	"image"
 	"image/color"
-	"image/gif"
 	"image/png"
+	"sync"
 
 	"chat2048/engine"
 	"chat2048/render/internal/art"
 	"chat2048/render/internal/canvas"
+	"chat2048/render/internal/flipbook"
+	"chat2048/render/internal/sprite"
 )
 
-// A Theme is a set of colours.
+// A Theme is a set of colours. An unknown one is drawn as [Classic].
 type Theme uint8
 
 // The themes. Their numbers are stored.
@@ -22,75 +27,59 @@ const (
 	Classic Theme = iota
 	Dark
 	ColorBlind
+	themes
 )
 
-// A Renderer draws pictures. It is safe for concurrent use.
-type Renderer struct{ themes [3]*art.Theme }
+// A Renderer draws pictures, and remembers a few megabytes of tiles at most to
+// draw the next ones faster. It is safe for concurrent use, and the caller owns
+// the bytes that it returns.
+type Renderer struct {
+	sets  [themes]*sprite.Set
+	books sync.Pool
+}
 
-// New returns a Renderer.
+// New returns a Renderer. It draws nothing until asked.
 func New() *Renderer {
-	return &Renderer{themes: [...]*art.Theme{art.Classic(), art.Dark(), art.ColorBlind()}}
+	return &Renderer{
+		sets: [...]*sprite.Set{
+			Classic:    sprite.NewSet(art.Classic()),
+			Dark:       sprite.NewSet(art.Dark()),
+			ColorBlind: sprite.NewSet(art.ColorBlind()),
+		},
+		books: sync.Pool{New: func() any { return flipbook.New(art.Side) }},
+	}
 }
 
-func (r *Renderer) draw(t Theme, p art.Position) image.Image {
-	c := canvas.New(art.Side, art.Side, r.themes[t].Board)
-	r.themes[t].DrawCells(c.At(image.Pt(art.Margin, art.Margin)), art.Pitch(p.Board.Size()), p)
-	return c.Image
+func (r *Renderer) set(t Theme) *sprite.Set {
+	if t >= themes {
+		t = Classic
+	}
+	return r.sets[t]
 }
 
-func encode(img image.Image) []byte {
-	var out bytes.Buffer
-	_ = png.Encode(&out, img)
-	return out.Bytes()
-}
-
-// Board returns a PNG of a board.
+// Board returns a square, opaque PNG of a board.
 func (r *Renderer) Board(t Theme, b engine.Board) []byte {
-	return encode(r.draw(t, art.Position{Board: b}))
+	return r.set(t).PNG(art.Position{Board: b})
 }
 
-// Move returns a PNG of the board after a move, with the new and merged tiles marked.
-func (r *Renderer) Move(t Theme, s engine.Step) []byte { return encode(r.draw(t, art.After(s))) }
-
-// Animation returns a GIF of a move.
-func (r *Renderer) Animation(t Theme, s engine.Step) []byte {
-	var out bytes.Buffer
-	_ = gif.Encode(&out, r.draw(t, art.After(s)), nil)
-	return out.Bytes()
+// Move returns a PNG of the board after a move. The new tile is smaller, inside
+// a dotted ring, and each merged tile has a solid ring and a spark.
+func (r *Renderer) Move(t Theme, s engine.Step) []byte {
+	return r.set(t).PNG(art.After(s))
 }
 
-// Replay returns a GIF of a game.
-func (r *Renderer) Replay(ctx context.Context, t Theme, start engine.Game, moves []engine.Direction) ([]byte, error) {
-	end, err := start.Replay(moves)
-	if err != nil {
-		return nil, err
-	}
-	return r.Animation(t, engine.Step{After: end.Board, Spawned: -1}), ctx.Err()
-}
-
-// Tile returns a 128×128 PNG of a tile.
+// Tile returns a 128×128 PNG of one tile on a clear ground, for use as an emoji.
+// Tile 0 is the empty cell.
 func (r *Renderer) Tile(t Theme, tile engine.Tile) []byte {
-	c := canvas.New(128, 128, color.RGBA{})
-	r.themes[t].DrawIcon(c, canvas.Box{W: 128, H: 128}.Inset(3), tile)
-	return encode(c.Image)
+	const side, gap = 128, 3
+	c := canvas.New(side, side, color.RGBA{})
+	r.set(t).Theme.DrawIcon(c, canvas.Box{W: side, H: side}.Inset(gap), tile)
+	return encodePNG(c.Image)
 }
 
-// Stats returns a PNG chart.
-func (r *Renderer) Stats(t Theme, _ []int64, topTiles []int) []byte {
-	return r.Tile(t, engine.Tile(max(len(topTiles)-1, 0)))
-}
-
-// A Mistake is a move that a review found costly.
-type Mistake struct {
-	Move           int
-	Board          engine.Board
-	Played, Better engine.Direction
-}
-
-// Review returns a PNG of a review.
-func (r *Renderer) Review(t Theme, _ []float64, mistakes []Mistake) []byte {
-	if len(mistakes) == 0 {
-		return r.Tile(t, engine.Goal)
-	}
-	return r.Board(t, mistakes[0].Board)
+// encodePNG is for the pictures that are drawn too seldom to be worth caching.
+func encodePNG(img image.Image) []byte {
+	var out bytes.Buffer
+	_ = png.Encode(&out, img) // only an empty image or a failing writer is an error
+	return out.Bytes()
 }

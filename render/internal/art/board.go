@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// Side is the width and height of a board's picture. It is even, which the
-	// video that Telegram makes of a GIF needs.
+	// Side is the width and height of a board's picture. As a multiple of 16 it
+	// suits the video that Telegram makes of a GIF.
 	Side = cellsSide + 2*Margin
 	// Margin is the bare board around the cells.
 	Margin = 10
@@ -56,10 +56,10 @@ func Corner(size, cell int) image.Point {
 	return image.Pt(cell%size, cell/size).Mul(Pitch(size)).Add(image.Pt(Margin, Margin))
 }
 
-// DrawCells draws a position's cells from the canvas's origin, on the board's colour.
-func (th *Theme) DrawCells(c canvas.Canvas, pitch int, p Position) {
-	size := p.Board.Size()
-	for cell := range p.Board.Cells() {
-		th.DrawCell(c.At(image.Pt(cell%size, cell/size).Mul(pitch)), pitch, p.Board.At(cell), p.Marks[cell])
+// DrawMiniature draws a small board's cells from the canvas's origin.
+func (th *Theme) DrawMiniature(c canvas.Canvas, pitch int, b engine.Board) {
+	box := canvas.Box{W: float64(pitch), H: float64(pitch)}.Inset(2)
+	for cell := range b.Cells() {
+		th.DrawIcon(c.At(image.Pt(cell%b.Size(), cell/b.Size()).Mul(pitch)), box, b.At(cell))
 	}
 }

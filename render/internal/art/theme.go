@@ -15,8 +15,10 @@ const faceCount = 17
 type Theme struct {
 	// Board shows between the cells, and Empty in a cell with no tile.
 	Board, Empty color.RGBA
-	// Mark stands out on Board, for marks and labels. Muted is for lesser labels.
+	// Mark stands out on Board and Panel, for marks and labels. Muted is for lesser labels.
 	Mark, Muted color.RGBA
+	// Panel is the ground of a chart, Series its bars and lines, and Best its highest bar.
+	Panel, Series, Best color.RGBA
 	// Good and Bad are the colours of a review's better and played moves.
 	Good, Bad color.RGBA
 
@@ -45,14 +47,14 @@ func faceIndex(t engine.Tile) int {
 func Classic() *Theme {
 	const brown, white = 0x54452f, 0xffffff
 	return &Theme{
-		Board: rgb(0x8f7f70), Empty: rgb(0xa69787), Mark: rgb(white), Muted: rgb(0xf1e9de),
-		Good: rgb(0x1f9d55), Bad: rgb(0xd92d20),
+		Board: rgb(0x7f7062), Empty: rgb(0x988979), Mark: rgb(white), Muted: rgb(0xe6dbcd),
+		Panel: rgb(0x52473e), Series: rgb(0xf9a05c), Best: rgb(0xffdd4d), Good: rgb(0x1fa35a), Bad: rgb(0xff6f5e),
 		faces: [...]Face{
 			face(0xf7f0e6, brown), face(0xf1dfba, brown), face(0xf9b872, brown), face(0xec7330, white),
-			face(0xec5b4b, white), face(0xd42f2f, white), face(0xf8e48b, brown), face(0xf9d95c, brown),
-			face(0xf9c938, brown), face(0xf5b31b, brown), face(0xffd60a, 0x3d2b00), face(0x1f9e6b, white),
+			face(0xec5b4b, white), face(0xd42f2f, white), face(0xfae57f, brown), face(0xfacb35, brown),
+			face(0xf0a511, brown), face(0xbf7d04, white), face(0x2f2822, 0xffd60a), face(0x1f9e6b, white),
 			face(0x1592b0, white), face(0x3568d4, white), face(0x7a4bd0, white), face(0xc2358c, white),
-			face(0x2b2622, 0xffd60a),
+			face(0x1b2559, 0x9be7ff),
 		},
 	}
 }
@@ -62,7 +64,7 @@ func Dark() *Theme {
 	const night, white = 0x14161f, 0xffffff
 	return &Theme{
 		Board: rgb(night), Empty: rgb(0x222634), Mark: rgb(white), Muted: rgb(0x9aa3bd),
-		Good: rgb(0x1fa85c), Bad: rgb(0xf0483e),
+		Panel: rgb(0x1e2230), Series: rgb(0x5b8ff5), Best: rgb(0xffd43b), Good: rgb(0x1fa35a), Bad: rgb(0xf0483e),
 		faces: [...]Face{
 			face(0x3d455e, 0xe6eaf7), face(0x4a5a94, white), face(0x3574e0, white), face(0x7357e8, white),
 			face(0xad45d6, white), face(0xe03e8c, white), face(0xf0524a, white), face(0xff9440, night),
@@ -79,7 +81,7 @@ func ColorBlind() *Theme {
 	const black, white = 0x101418, 0xffffff
 	return &Theme{
 		Board: rgb(0xdfe3e8), Empty: rgb(0xc6ccd4), Mark: rgb(black), Muted: rgb(0x4a535e),
-		Good: rgb(0x0067b0), Bad: rgb(0xb84a00),
+		Panel: rgb(0xf1f3f6), Series: rgb(0x2b8ad0), Best: rgb(0x122b5c), Good: rgb(0x0067b0), Bad: rgb(0xb84a00),
 		faces: [...]Face{
 			face(white, black), face(0x9fd4f5, black), face(0x3f9fe0, black), face(0x005fa3, white),
 			face(0x122b5c, white), face(0xf7ea6a, black), face(0xe69f00, black), face(0xad4500, white),

@@ -29,22 +29,30 @@ func (th *Theme) DrawCell(c canvas.Canvas, pitch int, t engine.Tile, m Mark) {
 	case Merged:
 		c.Fill(canvas.Rounded(box.Inset(1-halfGap), radius+halfGap-1), th.Mark)
 	case Spawned:
-		c.Fill(canvas.Rounded(box, radius), th.Empty)
+		c.Fill(dottedRing(box.Inset(halfGap/4), halfGap*0.45), th.Mark)
 		box = box.Inset(math.Round(side * 0.07))
 	default:
 	}
-	top := th.drawBlank(c, box, t)
-	ink := th.Face(t).Ink
+	top, ink := th.drawBlank(c, box, t), th.Face(t).Ink
 	c.Fill(boardNumber(t, top), ink)
-	badge := canvas.Point{X: top.Right() - top.W*0.16, Y: top.Y + top.W*0.16}
-	switch m {
-	case Merged:
-		c.Fill(canvas.Star(4, 0.36).Place(badge, top.W*0.11), ink)
-	case Spawned:
-		bar := canvas.Line(0.55, canvas.Point{X: -1}, canvas.Point{X: 1})
-		c.Fill(slices.Concat(bar, bar.Turn(90)).Place(badge, top.W*0.07), ink)
-	default:
+	if m == Merged {
+		spark := canvas.Point{X: top.Right() - top.W*0.14, Y: top.Y + top.W*0.14}
+		c.Fill(canvas.Star(4, 0.36).Place(spark, top.W*0.095), ink)
 	}
+}
+
+// dottedRing returns dots of a radius along a square with round corners.
+func dottedRing(box canvas.Box, radius float64) canvas.Shape {
+	const spaces, cornerPull = 8, 0.035
+	var edge canvas.Shape
+	for i := range spaces {
+		dot := canvas.Point{X: float64(i)/spaces - 0.5, Y: -0.5}
+		if i == 0 {
+			dot = canvas.Point{X: dot.X + cornerPull, Y: dot.Y + cornerPull}
+		}
+		edge = append(edge, canvas.Circle(dot, radius/box.W)...)
+	}
+	return slices.Concat(edge, edge.Turn(90), edge.Turn(180), edge.Turn(270)).Place(box.Center(), box.W)
 }
 
 // DrawIcon draws a tile that fills a box, with a number that can be read when it is very small.
@@ -68,7 +76,7 @@ func (th *Theme) drawBlank(c canvas.Canvas, box canvas.Box, t engine.Tile) canva
 }
 
 func boardNumber(t engine.Tile, top canvas.Box) canvas.Shape {
-	return fit(number(t, 5), top, 0.42, 0.84, 0.62)
+	return fit(number(t, 5), top, 0.39, 0.82, 0.54)
 }
 
 func iconNumber(t engine.Tile, top canvas.Box) canvas.Shape {

@@ -1,0 +1,176 @@
+// Package telegram connects the bot to Telegram's Bot API, by long polling or by a webhook.
+//
+// It uses telegram-bot-api wherever that library is right. The library knows the Bot API
+// of 2021 and has traps that lose moves, so each way around it names the trap it avoids.
+package telegram
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"chat2048/bot/internal/backoff"
+	"chat2048/bot/internal/chat"
+)
+
+// Options are an [Adapter]'s settings.
+type Options struct {
+	// Token is the bot's token from BotFather.
+	Token string
+	// APIURL is the scheme and host of the Bot API. If it is empty, that is Telegram's own.
+	APIURL string
+	// WebhookURL is the public address at which Telegram reaches [Adapter.ServeHTTP].
+	// If it is empty, the adapter polls.
+	WebhookURL string
+	// Log may be nil.
+	Log *slog.Logger
+}
+
+// An Adapter is Telegram, as a platform for the bot. Its methods are safe for concurrent use.
+type Adapter struct {
+	client     *client
+	log        *slog.Logger
+	webhook    *webhook // nil when polling
+	moderators *lru.Cache[string, moderators]
+
+	username atomic.Pointer[string] // nil until Telegram has told it
+	up       atomic.Bool
+}
+
+var _ interface {
+	chat.Platform
+	chat.ModeratorLookup
+	chat.PrivateLinker
+} = (*Adapter)(nil)
+
+// New checks the options and returns an adapter. It uses no network.
+func New(o Options) (*Adapter, error) {
+	client, err := newClient(o.Token, cmp.Or(o.APIURL, "https://api.telegram.org"))
+	if err != nil {
+		return nil, err
+	}
+	a := &Adapter{client: client, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)).With("platform", "telegram")}
+	if a.moderators, err = lru.New[string, moderators](cachedChats); err != nil {
+		return nil, err
+	}
+	if o.WebhookURL != "" {
+		if a.webhook, err = newWebhook(o.WebhookURL, client.token); err != nil {
+			return nil, err
+		}
+	}
+	return a, nil
+}
+
+// Traits describes Telegram to the bot.
+func (*Adapter) Traits() chat.Traits {
+	return chat.Traits{
+		Name:          "telegram",
+		CommandPrefix: "/",
+		PicturesStay:  true,
+		// About one a second, with short bursts. The 16th write comes 11 s after the first.
+		PrivatePace: chat.Pace{Every: time.Second, Burst: 5},
+		// Twenty a minute. The 21st write comes 63 s after the first, which leaves room for jitter.
+		GroupPace: chat.Pace{Every: 3500 * time.Millisecond, Burst: 3},
+		// The well-known 30 a second is a limit on broadcasts, not on answers to players, and
+		// would let only 30 people play at once. This is just a ceiling against a runaway.
+		OverallPace: chat.Pace{Every: time.Millisecond, Burst: 200},
+	}
+}
+
+// Links reports whether updates can arrive.
+func (a *Adapter) Links() []chat.Link {
+	name := "polling"
+	if a.webhook != nil {
+		name = "webhook"
+	}
+	return []chat.Link{{Name: name, Up: a.up.Load()}}
+}
+
+// Run passes Telegram's updates to the core until ctx ends. It rides out outages, and
+// returns an error only if Telegram refuses the token or the webhook's address.
+func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
+	defer a.client.closeIdle()
+	defer a.up.Store(false)
+
+	err := a.persist(ctx, "cannot reach Telegram", a.identify)
+	if err == nil {
+		err = a.receive(ctx, core)
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	return explain(err)
+}
+
+func (a *Adapter) receive(ctx context.Context, core chat.Core) error {
+	s := newSession(ctx, a, core)
+	defer s.close()
+	s.spawn(func(ctx context.Context) { a.registerCommands(ctx, core.Commands()) })
+	if a.webhook != nil {
+		return s.keepWebhook(ctx)
+	}
+	return s.pollWhileLeading(ctx)
+}
+
+// Check verifies the token. It returns the bot's name, and the links that open a
+// private chat with the bot and add it to a group.
+func (a *Adapter) Check(ctx context.Context) (name string, inviteLinks []string, err error) {
+	defer a.client.closeIdle()
+	if err := a.identify(ctx); err != nil {
+		return "", nil, explain(err)
+	}
+	username := *a.username.Load()
+	return "@" + username, []string{profileLink(username), profileLink(username) + "?startgroup"}, nil
+}
+
+// PrivateLink returns a deep link that arrives as "/start payload", or "" until the bot's name is known.
+func (a *Adapter) PrivateLink(payload string) string {
+	username := a.username.Load()
+	if username == nil {
+		return ""
+	}
+	return profileLink(*username) + "?start=" + payload
+}
+
+func profileLink(username string) string { return "https://t.me/" + username }
+
+// identify learns the bot's name.
+func (a *Adapter) identify(ctx context.Context) error {
+	me, err := ask(ctx, a.client, (*tgbotapi.BotAPI).GetMe)
+	if err != nil {
+		return fmt.Errorf("getMe: %w", err)
+	}
+	if me.UserName == "" {
+		return errors.New("getMe: the reply names no bot")
+	}
+	a.username.Store(&me.UserName)
+	return nil
+}
+
+// outageBackoff spaces out the calls that an outage makes fail.
+func outageBackoff() backoff.Backoff {
+	return backoff.Backoff{Min: 250 * time.Millisecond, Max: 15 * time.Second}
+}
+
+// persist repeats a call until it works, Telegram refuses it for good, or ctx ends.
+func (a *Adapter) persist(ctx context.Context, warning string, call func(context.Context) error) error {
+	retry := outageBackoff()
+	for {
+		err := call(ctx)
+		if err == nil || ctx.Err() != nil || isFinal(err) {
+			return err
+		}
+		pause := max(retry.Next(), retryAfter(err))
+		a.log.Warn(warning, "error", err, "retry_in", pause)
+		if err := backoff.Sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package telegram
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"chat2048/bot/internal/backoff"
+	"chat2048/bot/internal/chat"
+)
+
+const (
+	toastAttempts = 3
+	// maxToastPause keeps the attempts within the ten seconds or so for which Telegram waits.
+	maxToastPause = 2 * time.Second
+)
+
+// A toast answers a button press. Telegram takes one answer to each.
+type toast struct {
+	client  *client
+	queryID string
+	taken   atomic.Bool
+}
+
+// Acknowledge stops the button's spinner, and shows the notice if there is one.
+func (t *toast) Acknowledge(ctx context.Context, notice string) error {
+	if t.taken.Swap(true) {
+		return nil
+	}
+	notice, _ = cut(notice, maxToast)
+	retry := backoff.Backoff{Min: 200 * time.Millisecond, Max: maxToastPause}
+	for attempt := 1; ; attempt++ {
+		err := t.client.request(ctx, tgbotapi.NewCallback(t.queryID, notice))
+		if err == nil || isTooLate(err) {
+			return nil
+		}
+		pause := max(retry.Next(), retryAfter(err))
+		if isFinal(err) || attempt == toastAttempts || pause > maxToastPause || backoff.Sleep(ctx, pause) != nil {
+			t.taken.Store(false)
+			return fmt.Errorf("answerCallbackQuery: %w", err)
+		}
+	}
+}
+
+// isTooLate reports whether a query has expired, or was answered before a restart.
+func isTooLate(err error) bool { return refusalIn(err).says("query is too old") }
+
+// offerBoard answers an inline query with the one result that there is, whatever was typed.
+func (s *session) offerBoard(ctx context.Context, queryID string, from chat.User) {
+	title, view := s.core.Offer(from)
+	summary, _, _ := strings.Cut(view.Text, "\n")
+	type article struct {
+		tgbotapi.InlineQueryResultArticle
+		ReplyMarkup *keyboard `json:"reply_markup,omitempty"`
+	}
+	result := article{tgbotapi.NewInlineQueryResultArticleHTML("board", title, formatHTML(view)), newKeyboard(view.Buttons)}
+	result.Description = summary
+	// Trap: the library leaves out a cache time of 0, and Telegram would show this board for five minutes.
+	err := s.client.call(ctx, "answerInlineQuery", tgbotapi.Params{
+		"inline_query_id": queryID,
+		"results":         toJSON([]article{result}),
+		"is_personal":     "true",
+		"cache_time":      "0",
+	}, nil, nil)
+	if err != nil && !isTooLate(err) && ctx.Err() == nil {
+		s.log.Warn("cannot answer an inline query", "error", err)
+	}
+}

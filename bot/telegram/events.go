@@ -1,0 +1,199 @@
+package telegram
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"chat2048/bot/internal/chat"
+)
+
+// The placeholders that Telegram gives as the sender of many people's messages.
+const (
+	anonymousAdmin = 1087968824
+	channelPoster  = 136817688
+	serviceAccount = 777000
+)
+
+// errNotForUs marks an update that is well formed, and no concern of the bot's.
+var errNotForUs = errors.New("not meant for the bot")
+
+// event translates any update but an inline query. It leaves ID and Responder to the caller.
+func (u *update) event(username string) (chat.Event, error) {
+	switch {
+	case u.Press != nil:
+		return u.Press.event()
+	case u.Message != nil:
+		return u.Message.event(username)
+	case u.Member != nil:
+		return u.Member.event()
+	}
+	return chat.Event{}, errors.New("it is of no known kind")
+}
+
+func (q *callbackQuery) event() (chat.Event, error) {
+	e := chat.Event{Kind: chat.Pressed, User: newUser(&q.From), Data: q.Data}
+	switch {
+	case q.ID == "" || q.From.ID == 0:
+		return e, errors.New("the press has no id or no sender")
+	case q.InlineMessageID != "":
+		e.Chat, e.Message = chat.Chat{ID: q.InlineMessageID, Embedded: true}, chat.MessageID(q.InlineMessageID)
+	case q.Message.ID != 0 && q.Message.Chat.ID != 0:
+		e.Chat, e.Message = q.Message.chat(), chat.MessageID(decimal(q.Message.ID))
+		e.Rights = rights(e.Chat, e.User)
+	default:
+		return e, errors.New("the press is on no message")
+	}
+	return e, nil
+}
+
+func (m *message) event(username string) (chat.Event, error) {
+	switch {
+	case m.Chat.ID == 0:
+		return chat.Event{}, errors.New("the message is in no chat")
+	case m.MigrateTo != 0:
+		return moved(m.Chat.ID, m.MigrateTo), nil
+	case m.MigrateFrom != 0:
+		return moved(m.MigrateFrom, m.Chat.ID), nil
+	}
+
+	text, mentioned := m.withoutMention()
+	name, bot, args := splitCommand(text)
+	if name == "" || !m.mayBeCommand() || bot != "" && !strings.EqualFold(bot, username) {
+		return chat.Event{}, errNotForUs
+	}
+	sender := m.sender()
+	if sender == nil {
+		return chat.Event{}, errors.New("the command has no sender")
+	}
+	e := chat.Event{
+		Kind: chat.Typed, Chat: m.chat(), User: *sender,
+		Command: strings.ToLower(name), Args: args, Target: cmp.Or(mentioned, m.repliedTo()),
+	}
+	e.Addressed = e.Chat.Private || bot != ""
+	e.Rights = rights(e.Chat, e.User)
+	if m.SenderChat.ID == m.Chat.ID {
+		e.Rights = chat.RightsModerator // an anonymous admin
+	}
+	return e, nil
+}
+
+func (c *memberChange) event() (chat.Event, error) {
+	if c.Chat.ID == 0 {
+		return chat.Event{}, errors.New("the change of membership is in no chat")
+	}
+	if now := c.Now; now.Status == "kicked" || now.Status == "left" || now.Status == "restricted" && !now.IsMember {
+		return chat.Event{Kind: chat.Removed, Chat: location{Chat: c.Chat}.chat()}, nil
+	}
+	return chat.Event{}, errNotForUs
+}
+
+func moved(from, to int64) chat.Event {
+	return chat.Event{Kind: chat.Moved, Chat: chat.Chat{ID: decimal(to)}, MovedFrom: decimal(from)}
+}
+
+func (l location) chat() chat.Chat {
+	c := chat.Chat{ID: decimal(l.Chat.ID), Private: l.Chat.Type == "private"}
+	// A plain reply has a thread id too, and the General topic's is 1. Posting to either fails.
+	if l.InTopic && l.ThreadID > 1 {
+		c.Topic = decimal(l.ThreadID)
+	}
+	return c
+}
+
+func rights(in chat.Chat, u chat.User) chat.Rights {
+	switch {
+	case u.Anonymous:
+		return chat.RightsNone
+	case in.Private:
+		return chat.RightsModerator
+	}
+	return chat.RightsUnknown
+}
+
+func userID(id int64) chat.UserID { return chat.UserID(decimal(id)) }
+
+func newUser(u *tgbotapi.User) chat.User {
+	anonymous := u.ID == anonymousAdmin || u.ID == channelPoster || u.ID == serviceAccount
+	return chat.User{
+		ID:        userID(u.ID),
+		Name:      cmp.Or(strings.TrimSpace(u.FirstName+" "+u.LastName), u.UserName),
+		Locale:    u.LanguageCode,
+		Bot:       u.IsBot && !anonymous, // a placeholder is a bot account, with a person behind it
+		Anonymous: anonymous,
+	}
+}
+
+// sender returns nil if the message names none.
+func (m *message) sender() *chat.User {
+	if m.SenderChat.ID != 0 {
+		return &chat.User{ID: userID(m.SenderChat.ID), Locale: m.From.LanguageCode, Anonymous: true}
+	}
+	if m.From.ID == 0 {
+		return nil
+	}
+	return new(newUser(&m.From))
+}
+
+// repliedTo returns the author of the message that this one answers, if any.
+func (m *message) repliedTo() *chat.User {
+	// In a topic, a message that answers nothing comes as a reply to the topic's root.
+	if m.ReplyTo == nil || m.ReplyTo.TopicCreated != nil || m.InTopic && m.ReplyTo.ID == m.ThreadID {
+		return nil
+	}
+	return m.ReplyTo.sender()
+}
+
+// mayBeCommand is false for a forwarded command, and for one that is quoted as code.
+func (m *message) mayBeCommand() bool {
+	if m.ForwardOrigin != nil || m.AutomaticForward {
+		return false
+	}
+	return len(m.Entities) == 0 || slices.ContainsFunc(m.Entities, func(e tgbotapi.MessageEntity) bool {
+		return e.IsCommand() && e.Offset == 0
+	})
+}
+
+// withoutMention returns the text less the first mention that names a user by id, and that user.
+func (m *message) withoutMention() (string, *chat.User) {
+	for _, e := range m.Entities {
+		if e.Type != "text_mention" || e.User == nil || e.User.ID == 0 {
+			continue
+		}
+		units := utf16.Encode([]rune(m.Text))
+		if e.Offset > 0 && e.Length > 0 && e.Length <= len(units)-e.Offset {
+			return string(utf16.Decode(slices.Delete(units, e.Offset, e.Offset+e.Length))), new(newUser(e.User))
+		}
+	}
+	return m.Text, nil
+}
+
+// splitCommand takes "/name@bot args" apart. The name is empty if the text is no command.
+//
+// Trap: the library's Command obeys commands for other bots, and panics on an
+// overlong entity, and its CommandArguments can split a character.
+func splitCommand(text string) (name, bot, args string) {
+	rest, ok := strings.CutPrefix(text, "/")
+	if !ok {
+		return "", "", ""
+	}
+	name, rest = leadingWord(rest)
+	if after, ok := strings.CutPrefix(rest, "@"); ok {
+		bot, rest = leadingWord(after)
+	}
+	if strings.HasPrefix(rest, "/") {
+		return "", "", "" // a path
+	}
+	return name, bot, strings.TrimSpace(rest)
+}
+
+func leadingWord(text string) (word, rest string) {
+	rest = strings.TrimLeftFunc(text, func(r rune) bool {
+		return r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+	})
+	return text[:len(text)-len(rest)], rest
+}

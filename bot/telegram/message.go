@@ -1,0 +1,163 @@
+package telegram
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+	"unicode/utf16"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"chat2048/bot/internal/chat"
+)
+
+// Telegram's limits, in UTF-16 code units of the text that a player sees.
+const (
+	maxText    = 4096
+	maxCaption = 1024
+	maxToast   = 200
+)
+
+// blank is a Braille cell without dots. Telegram refuses a button whose label is only spaces.
+const blank = "\u2800"
+
+// formatHTML returns a view's text, or its file's caption.
+func formatHTML(v chat.View) string {
+	room := maxText
+	if v.File != nil {
+		room, v.Grid = maxCaption, ""
+	}
+	var html strings.Builder
+	html.Grow(len(v.Title) + len(v.Grid) + len(v.Text) + 32)
+	for _, part := range [...]struct{ open, text, close string }{
+		{"<b>", v.Title, "</b>"},
+		{"<pre>", strings.TrimRight(v.Grid, "\n"), "</pre>"},
+		{"", v.Text, ""},
+	} {
+		text, units := cut(part.text, room)
+		if text == "" {
+			continue
+		}
+		if html.Len() > 0 {
+			html.WriteByte('\n')
+		}
+		html.WriteString(part.open)
+		writeEscaped(&html, text)
+		html.WriteString(part.close)
+		room -= units + 1
+	}
+	return html.String()
+}
+
+// writeEscaped does what the library's EscapeText does, without building a replacer for each call.
+func writeEscaped(html *strings.Builder, text string) {
+	for i := range len(text) {
+		switch c := text[i]; c {
+		case '&':
+			html.WriteString("&amp;")
+		case '<':
+			html.WriteString("&lt;")
+		case '>':
+			html.WriteString("&gt;")
+		default:
+			html.WriteByte(c)
+		}
+	}
+}
+
+// cut returns valid UTF-8 of at most limit UTF-16 code units, and how many it has. An ellipsis marks a cut.
+func cut(text string, limit int) (string, int) {
+	if limit <= 0 {
+		return "", 0
+	}
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	units, keep := 0, 0
+	for i, r := range text {
+		if units < limit {
+			keep = i
+		}
+		if units += utf16.RuneLen(r); units > limit {
+			return text[:keep] + "…", limit
+		}
+	}
+	return text, units
+}
+
+// Trap: the library's button has no style, so its keyboard will not do either.
+type (
+	keyboard struct {
+		Rows [][]button `json:"inline_keyboard"`
+	}
+	button struct {
+		Text  string `json:"text"`
+		Data  string `json:"callback_data,omitempty"`
+		URL   string `json:"url,omitempty"`
+		Style string `json:"style,omitempty"`
+	}
+)
+
+// newKeyboard returns nil if there are no buttons.
+func newKeyboard(rows [][]chat.Button) *keyboard {
+	k := keyboard{Rows: make([][]button, 0, len(rows))}
+	for _, row := range rows {
+		if len(row) == 0 {
+			continue
+		}
+		buttons := make([]button, len(row))
+		for i, b := range row {
+			buttons[i] = newButton(b)
+		}
+		k.Rows = append(k.Rows, buttons)
+	}
+	if len(k.Rows) == 0 {
+		return nil
+	}
+	return &k
+}
+
+func newButton(b chat.Button) button {
+	out := button{Text: cmp.Or(strings.TrimSpace(b.Emoji+" "+b.Label), blank), URL: b.URL}
+	if b.URL == "" {
+		out.Data = cmp.Or(b.Data, "-") // even a filler needs an action
+	}
+	switch b.Style {
+	case chat.Primary:
+		out.Style = "primary"
+	case chat.Success:
+		out.Style = "success"
+	case chat.Danger:
+		out.Style = "danger"
+	}
+	return out
+}
+
+// addKeyboard leaves a view without buttons alone: an edit without a keyboard removes the old one.
+func addKeyboard(params tgbotapi.Params, v chat.View) {
+	if k := newKeyboard(v.Buttons); k != nil {
+		params["reply_markup"] = toJSON(k)
+	}
+}
+
+func addText(params tgbotapi.Params, v chat.View) {
+	params["text"] = formatHTML(v)
+	params["parse_mode"] = tgbotapi.ModeHTML
+	params["link_preview_options"] = `{"is_disabled":true}` // a player's name may look like an address
+}
+
+// mediaType returns Telegram's name for a kind of file, and the method that sends it.
+func mediaType(kind chat.FileKind) (name, sendMethod string) {
+	switch kind {
+	case chat.Picture:
+		return "photo", "sendPhoto"
+	case chat.Animation:
+		return "animation", "sendAnimation"
+	default:
+		return "document", "sendDocument"
+	}
+}
+
+// toJSON is for this package's own structs, which always marshal.
+func toJSON(v any) string {
+	data, _ := json.Marshal(v)
+	return string(data)
+}

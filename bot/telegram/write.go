@@ -1,0 +1,81 @@
+package telegram
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"chat2048/bot/internal/chat"
+)
+
+// Send posts a message.
+func (a *Adapter) Send(ctx context.Context, to chat.Place, v chat.View) (chat.MessageID, error) {
+	if to.Embedded {
+		return "", errors.Join(chat.ErrRejected, errors.New("nothing can be posted beside an inline message"))
+	}
+	// Trap: the library's configs know no topics.
+	params := tgbotapi.Params{"chat_id": to.Chat}
+	params.AddNonEmpty("message_thread_id", to.Topic)
+	addKeyboard(params, v)
+
+	method := "sendMessage"
+	var file *upload
+	if v.File == nil {
+		addText(params, v)
+	} else {
+		file = &upload{File: v.File}
+		file.field, method = mediaType(v.File.Kind)
+		params["parse_mode"] = tgbotapi.ModeHTML
+		params.AddNonEmpty("caption", formatHTML(v))
+	}
+
+	var sent struct {
+		ID int64 `json:"message_id"`
+	}
+	if err := a.client.call(ctx, method, params, file, &sent); err != nil {
+		return "", writeError(err)
+	}
+	if sent.ID == 0 {
+		return "", errors.New("the reply names no message")
+	}
+	return chat.MessageID(strconv.FormatInt(sent.ID, 10)), nil
+}
+
+// Edit replaces all of a message.
+func (a *Adapter) Edit(ctx context.Context, in chat.Place, m chat.MessageID, v chat.View) error {
+	params := address(in, m)
+	addKeyboard(params, v)
+	if v.File == nil {
+		addText(params, v)
+		return writeError(a.client.call(ctx, "editMessageText", params, nil, nil))
+	}
+
+	// Trap: the library leaves an animation out of the request.
+	file := &upload{field: "board", File: v.File}
+	kind, _ := mediaType(v.File.Kind)
+	params["media"] = toJSON(struct {
+		Type      string `json:"type"`
+		Media     string `json:"media"`
+		Caption   string `json:"caption"`
+		ParseMode string `json:"parse_mode"`
+	}{kind, "attach://" + file.field, formatHTML(v), tgbotapi.ModeHTML})
+	return writeError(a.client.call(ctx, "editMessageMedia", params, file, nil))
+}
+
+// Retire takes the buttons off a message.
+func (a *Adapter) Retire(ctx context.Context, in chat.Place, m chat.MessageID) error {
+	params := address(in, m)
+	// Trap: the library sends a keyboard without rows as null, which Telegram refuses.
+	params["reply_markup"] = `{"inline_keyboard":[]}`
+	return writeError(a.client.call(ctx, "editMessageReplyMarkup", params, nil, nil))
+}
+
+// address returns the parameters that name a message in an edit, which takes no topic.
+func address(in chat.Place, m chat.MessageID) tgbotapi.Params {
+	if in.Embedded {
+		return tgbotapi.Params{"inline_message_id": string(m)}
+	}
+	return tgbotapi.Params{"chat_id": in.Chat, "message_id": string(m)}
+}

@@ -1,0 +1,137 @@
+// Package web serves the local chat page, on which anyone can try the bot without a token.
+//
+// It is a small chat service: a few players, a private chat for each, and one group. Like
+// any adapter it shows the bot's messages and reports what players do, and it knows nothing
+// of the game. Messages live in memory and end with the process. Games are in the store.
+//
+// There are no accounts. Whoever can reach the page can be any of its players.
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"chat2048/bot/internal/chat"
+)
+
+// Options configure an [Adapter].
+type Options struct {
+	// Listener is where the page is served. [Adapter.Run] closes it.
+	Listener net.Listener
+	// Log may be nil.
+	Log *slog.Logger
+}
+
+// An Adapter is the local page, as a platform of the bot.
+type Adapter struct {
+	listener net.Listener
+	log      *slog.Logger
+	site     *site
+	ids      *idSource
+	rooms    map[string]*room // by chat id; never changed after New
+	serving  atomic.Bool
+}
+
+var _ chat.Platform = (*Adapter)(nil)
+
+// New returns an adapter whose chats are empty.
+func New(o Options) (*Adapter, error) {
+	if o.Listener == nil {
+		return nil, errors.New("the local page needs a listener")
+	}
+	if o.Log == nil {
+		o.Log = slog.New(slog.DiscardHandler)
+	}
+	site, err := loadSite()
+	if err != nil {
+		return nil, fmt.Errorf("loading the local page: %w", err)
+	}
+	a := &Adapter{listener: o.Listener, log: o.Log, site: site, ids: newIDSource(), rooms: map[string]*room{}}
+	a.rooms[groupID] = newRoom()
+	for _, p := range players() {
+		a.rooms[p.privateChat().ID] = newRoom()
+	}
+	return a, nil
+}
+
+// Traits describes the page, which has no rate limits and swaps pictures cleanly.
+func (a *Adapter) Traits() chat.Traits {
+	return chat.Traits{Name: "web", CommandPrefix: commandPrefix}
+}
+
+// Links reports whether the page is being served.
+func (a *Adapter) Links() []chat.Link {
+	return []chat.Link{{Name: "page", Up: a.serving.Load()}}
+}
+
+// Run serves the page until ctx ends.
+func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	sockets := newSockets(a, core)
+	server := &http.Server{
+		Handler:           guard(a.site.routes(sockets)),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       10 * time.Second,
+		WriteTimeout:      writeTimeout,
+		IdleTimeout:       time.Minute,
+		MaxHeaderBytes:    64 << 10, // Every program on localhost shares one set of cookies.
+		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelDebug),
+	}
+	// There is nothing to drain: a request is either for a small file, or a socket, which ends with ctx.
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+
+	a.serving.Store(true)
+	err := server.Serve(a.listener)
+	a.serving.Store(false)
+	cancel()
+	sockets.wait()
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return fmt.Errorf("serving the local page: %w", err)
+}
+
+// Send posts a message for everyone in a chat.
+func (a *Adapter) Send(_ context.Context, to chat.Place, v chat.View) (chat.MessageID, error) {
+	r, err := a.room(to)
+	if err != nil {
+		return "", err
+	}
+	m := message{ID: a.ids.message(), content: contentOf(v)}
+	r.post(m)
+	return m.ID, nil
+}
+
+// Edit replaces all of a message. One from before a restart is gone.
+func (a *Adapter) Edit(_ context.Context, in chat.Place, id chat.MessageID, v chat.View) error {
+	r, err := a.room(in)
+	if err != nil {
+		return err
+	}
+	return r.replace(id, contentOf(v))
+}
+
+// Retire takes the buttons off a message.
+func (a *Adapter) Retire(_ context.Context, in chat.Place, id chat.MessageID) error {
+	r, err := a.room(in)
+	if err != nil {
+		return err
+	}
+	return r.change(id, func(c *content) { c.Buttons, c.Retired = nil, true })
+}
+
+func (a *Adapter) room(p chat.Place) (*room, error) {
+	r, ok := a.rooms[p.Chat]
+	if !ok {
+		return nil, fmt.Errorf("%w: the page has no chat %q", chat.ErrRefused, p.Chat)
+	}
+	return r, nil
+}

@@ -1,0 +1,44 @@
+package web
+
+import (
+	"context"
+	"time"
+
+	"chat2048/bot/internal/chat"
+)
+
+// interactionLife is how long the bot is told that an interaction lasts. Nothing on the
+// page runs out, so this only lets the bot know when it may drop one.
+const interactionLife = time.Hour
+
+// An interaction answers one event of one tab. Its messages outlive the tab; its notices do not.
+type interaction struct {
+	tab     *tab
+	expires time.Time
+}
+
+var _ chat.Interaction = interaction{}
+
+func (i interaction) Expires() time.Time { return i.expires }
+
+func (i interaction) Acknowledge(_ context.Context, notice string) error {
+	if notice != "" {
+		i.tab.notify(notice)
+	}
+	return nil
+}
+
+func (i interaction) Send(_ context.Context, v chat.View) (chat.MessageID, error) {
+	m := message{
+		ID:      i.tab.ids.message(),
+		Answers: i.tab.player,
+		Private: v.Private && !i.tab.chat.Private,
+		content: contentOf(v),
+	}
+	i.tab.room.post(m)
+	return m.ID, nil
+}
+
+func (i interaction) Edit(_ context.Context, id chat.MessageID, v chat.View) error {
+	return i.tab.room.replace(id, contentOf(v))
+}

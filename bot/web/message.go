@@ -1,0 +1,135 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/engine"
+)
+
+// A message is one entry of a chat, in the form in which the page receives it.
+// What its slices and pointers hold is never changed, so a copy is safe to read.
+type message struct {
+	ID chat.MessageID `json:"id"`
+	// From is who typed it. It is empty for the bot.
+	From player `json:"from,omitempty"`
+	// Answers is whose command or press the bot sent it for, if anyone's.
+	Answers player `json:"answers,omitempty"`
+	// Private shows it to Answers alone.
+	Private bool `json:"private,omitempty"`
+	content
+
+	// revision is the room's revision when the message last changed.
+	revision uint64
+}
+
+// content is the part of a message that an edit replaces.
+type content struct {
+	Title   string     `json:"title,omitempty"`
+	Grid    string     `json:"grid,omitempty"`
+	Text    string     `json:"text,omitempty"`
+	File    *file      `json:"file,omitempty"`
+	Buttons [][]button `json:"buttons,omitempty"`
+	Retired bool       `json:"retired,omitempty"`
+}
+
+// A file travels inside its message. So a picture is never out of step with its
+// caption, and a private document has no address at which another could fetch it.
+type file struct {
+	Name        string `json:"name"`
+	Type        string `json:"type"`
+	Description string `json:"description,omitempty"`
+	Data        []byte `json:"data"`
+}
+
+type button struct {
+	Emoji string `json:"emoji,omitempty"`
+	Label string `json:"label,omitempty"`
+	Data  string `json:"data,omitempty"`
+	URL   string `json:"url,omitempty"`
+	Style string `json:"style,omitempty"`
+	// Arrow is the key or swipe that presses the button: left, right, up or down.
+	Arrow  string `json:"arrow,omitempty"`
+	Filler bool   `json:"filler,omitempty"`
+}
+
+func (m message) visibleTo(p player) bool { return !m.Private || m.Answers == p }
+
+// playable says whether the message is a board that takes moves.
+func (c content) playable() bool {
+	return slices.ContainsFunc(slices.Concat(c.Buttons...), func(b button) bool { return b.Arrow != "" })
+}
+
+// size is roughly the memory that the content holds.
+func (c content) size() int {
+	n := len(c.Title) + len(c.Grid) + len(c.Text)
+	if c.File != nil {
+		n += len(c.File.Data)
+	}
+	return n
+}
+
+func contentOf(v chat.View) content {
+	c := content{Title: v.Title, Grid: v.Grid, Text: v.Text}
+	if f := v.File; f != nil {
+		c.File = &file{Name: f.Name, Type: mediaType(f.Kind), Description: f.Description, Data: f.Data}
+	}
+	for _, row := range v.Buttons {
+		buttons := make([]button, len(row))
+		for i, b := range row {
+			buttons[i] = buttonOf(b)
+		}
+		c.Buttons = append(c.Buttons, buttons)
+	}
+	return c
+}
+
+func mediaType(k chat.FileKind) string {
+	switch k {
+	case chat.Picture:
+		return "image/png"
+	case chat.Animation:
+		return "image/gif"
+	default:
+		return "application/octet-stream" // A browser saves this, and never runs it.
+	}
+}
+
+func buttonOf(b chat.Button) button {
+	if b.Filler {
+		return button{Filler: true}
+	}
+	out := button{Emoji: b.Emoji, Label: b.Label, Data: b.Data, Style: styleName(b.Style), Arrow: arrowName(b.Emoji)}
+	if strings.HasPrefix(b.URL, "https://") || strings.HasPrefix(b.URL, "http://") {
+		out.URL = b.URL
+	}
+	return out
+}
+
+func styleName(s chat.ButtonStyle) string {
+	switch s {
+	case chat.Primary:
+		return "primary"
+	case chat.Success:
+		return "success"
+	case chat.Danger:
+		return "danger"
+	default:
+		return ""
+	}
+}
+
+func arrowName(emoji string) string {
+	switch emoji {
+	case chat.Arrow(engine.Left):
+		return "left"
+	case chat.Arrow(engine.Right):
+		return "right"
+	case chat.Arrow(engine.Up):
+		return "up"
+	case chat.Arrow(engine.Down):
+		return "down"
+	}
+	return ""
+}

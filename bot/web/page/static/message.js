@@ -1,0 +1,117 @@
+import { drawButtons } from "./buttons.js";
+import { create, fromTemplate, setText } from "./dom.js";
+
+// loadFile returns an element that is ready to be shown, and a function that frees what it holds.
+export async function loadFile({ name, type, description = "", data }) {
+  const bytes = Uint8Array.from(atob(data ?? ""), (char) => char.charCodeAt(0));
+  const url = URL.createObjectURL(new Blob([bytes], { type }));
+  let element;
+  if (type.startsWith("image/")) {
+    element = create("img", { src: url, alt: description, draggable: false });
+    await element.decode().catch(() => {}); // A broken picture shows its description.
+  } else {
+    element = Object.assign(fromTemplate("document"), { href: url, download: name });
+    element.querySelector("b").textContent = name;
+  }
+  return { element, release: () => URL.revokeObjectURL(url) };
+}
+
+class Message {
+  // mine says that this tab's player typed the message, or asked for it.
+  constructor(template, id, mine) {
+    this.id = id;
+    this.mine = mine;
+    this.element = fromTemplate(template);
+    this.element.classList.toggle("mine", mine);
+  }
+
+  part(name) {
+    return this.element.querySelector(`.${name}`);
+  }
+
+  // reveal scrolls no further than it must. Of a message taller than the log, it shows the top.
+  reveal() {
+    const tall = this.element.offsetHeight > this.element.parentElement.clientHeight;
+    this.element.scrollIntoView({ block: tall ? "start" : "nearest" });
+  }
+
+  remove() {
+    this.element.remove();
+  }
+}
+
+export class PlayerMessage extends Message {
+  constructor({ id, from }, viewer) {
+    super("player-message", id, from === viewer);
+    const avatar = this.part("avatar");
+    avatar.textContent = avatar.dataset.player = from;
+    avatar.title = document.querySelector(`#seats [name=player][value="${from}"]`).title;
+  }
+
+  draw({ text }) {
+    setText(this.part("text"), text);
+  }
+}
+
+export class BotMessage extends Message {
+  retired = false;
+  #file;
+
+  constructor(data, viewer) {
+    super("bot-message", data.id, data.answers === viewer);
+    this.element.classList.toggle("private", Boolean(data.private));
+    this.part("only-you").hidden = !data.private;
+  }
+
+  get playable() {
+    return this.element.classList.contains("playable");
+  }
+
+  // arrow returns the button for a direction, or null.
+  arrow(direction) {
+    return this.element.querySelector(`[data-arrow=${direction}]`);
+  }
+
+  draw({ title, grid, text, buttons = [], retired = false }, file) {
+    const hadFocus = this.element.contains(document.activeElement);
+    const playable = buttons.flat().some((button) => button.arrow);
+    const classes = this.element.classList;
+    // While a board is played its text may grow but never shrinks, so the arrows stay under the thumb.
+    const textBox = this.part("text");
+    textBox.style.minHeight = playable && this.playable ? `${textBox.getBoundingClientRect().height}px` : "";
+
+    this.retired = retired;
+    classes.toggle("retired", retired);
+    classes.toggle("playable", playable);
+    if (playable) classes.add("board"); // It keeps its shape when the game ends.
+    setText(this.part("title"), title);
+    setText(textBox, text);
+    this.#drawFigure(grid, file);
+    drawButtons(this.part("buttons"), buttons);
+    if (hadFocus && !this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+  }
+
+  #drawFigure(grid, file) {
+    const parts = [];
+    if (grid) parts.push(gridElement(grid));
+    if (file) parts.push(file.element);
+    const figure = this.part("figure");
+    figure.replaceChildren(...parts);
+    figure.hidden = parts.length === 0;
+    this.#file?.release();
+    this.#file = file;
+  }
+
+  remove() {
+    super.remove();
+    this.#file?.release();
+  }
+}
+
+// gridElement tells the style sheet how wide the grid is, so that it can choose a size of type that fits.
+function gridElement(grid) {
+  const element = create("pre", { textContent: grid.trimEnd() });
+  const widths = grid.split("\n").map((line) => line.replace(/\p{Extended_Pictographic}/gu, "WW").length);
+  element.style.setProperty("--columns", Math.max(...widths));
+  return element;
+}

@@ -1,0 +1,62 @@
+package web
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"io/fs"
+	"net/http"
+)
+
+//go:embed page
+var pageFiles embed.FS
+
+// A site is the part of the page that never changes: its files and its sentences.
+type site struct {
+	catalog *catalog
+	index   map[string][]byte // by language
+	files   fs.FS
+}
+
+func loadSite() (*site, error) {
+	catalog, err := loadCatalog()
+	if err != nil {
+		return nil, err
+	}
+	files, err := fs.Sub(pageFiles, "page")
+	if err != nil {
+		return nil, err
+	}
+	index, err := template.ParseFS(files, "index.html")
+	if err != nil {
+		return nil, err
+	}
+	s := &site{catalog: catalog, index: map[string][]byte{}, files: files}
+	for _, w := range catalog.languages {
+		var page bytes.Buffer
+		err := index.Execute(&page, struct {
+			Words    *words
+			Players  []player
+			MaxTyped int
+		}{w, players(), maxTyped})
+		if err != nil {
+			return nil, err
+		}
+		s.index[w.Language] = page.Bytes()
+	}
+	return s, nil
+}
+
+func (s *site) routes(socket http.Handler) http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", s.serveIndex)
+	mux.Handle("GET /static/{file}", http.FileServerFS(s.files))
+	mux.Handle("GET /socket", socket)
+	return mux
+}
+
+func (s *site) serveIndex(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Vary", "Accept-Language")
+	_, _ = w.Write(s.index[s.catalog.pick(r.Header.Get("Accept-Language")).Language])
+}

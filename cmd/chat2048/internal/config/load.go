@@ -1,0 +1,185 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+const (
+	defaultFile = "config.yaml"
+	envPrefix   = "CHAT2048_"
+	envFile     = envPrefix + "CONFIG"
+	// fileSuffix turns a secret's key into that of a file which holds the secret.
+	fileSuffix = "_file"
+)
+
+// An entry is one value as it was written.
+type entry struct {
+	key, text string
+	// origin starts an error about the entry: a file, line and key, or a variable's name.
+	origin string
+}
+
+// Load reads the settings. With no file named, it reads the one in CHAT2048_CONFIG,
+// or else config.yaml if there is one. environ is as from [os.Environ].
+func Load(file string, environ []string) (*Config, error) {
+	env := newEnvironment(environ)
+	named := cmp.Or(file, env[envFile])
+	file = cmp.Or(named, defaultFile)
+	text, err := readText(file)
+	if err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
+		return nil, fmt.Errorf("read the settings: %w", err)
+	}
+	return load(file, text, env)
+}
+
+func load(file, text string, env environment) (*Config, error) {
+	c := new(Config)
+	for _, s := range c.settings() {
+		s.reset()
+	}
+	c.Store.Path = env.defaultStore(runtime.GOOS)
+
+	entries, err := parseFile(file, text, c.keys())
+	if err != nil {
+		return nil, err
+	}
+	if err := c.apply(entries, filepath.Dir(file), env); err != nil {
+		return nil, err
+	}
+	entries, unknown := env.entries(c.keys())
+	for _, name := range unknown {
+		c.Warnings = append(c.Warnings, name+" is not a setting, and is ignored")
+	}
+	if err := c.apply(entries, ".", env); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// keys lists every key that may be written.
+func (c *Config) keys() []string {
+	var keys []string
+	for _, s := range c.settings() {
+		keys = append(keys, s.key)
+		if s.mask != nil {
+			keys = append(keys, s.key+fileSuffix)
+		}
+	}
+	return keys
+}
+
+// apply takes the entries of one source, whose relative paths start from dir.
+// An empty value changes nothing.
+func (c *Config) apply(entries []entry, dir string, env environment) error {
+	settings := c.settings()
+	origins := map[string]string{}
+	for _, e := range entries {
+		text := strings.TrimSpace(e.text)
+		if text == "" {
+			continue
+		}
+		key, inFile := strings.CutSuffix(e.key, fileSuffix)
+		if earlier, twice := origins[key]; twice {
+			return fmt.Errorf("%s: expected only one of this and %s", e.origin, earlier)
+		}
+		origins[key] = e.origin
+
+		s := settings[slices.IndexFunc(settings, func(s setting) bool { return s.key == key })]
+		if inFile || s.isPath {
+			text = env.resolve(text, dir)
+		}
+		var err error
+		if inFile {
+			text, err = readSecret(text)
+		}
+		if err == nil {
+			err = s.set(text)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", e.origin, err)
+		}
+	}
+	return nil
+}
+
+func readSecret(file string) (string, error) {
+	text, err := readText(file)
+	// The name stays out of errors, since it may be the secret itself, put in the wrong place.
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return "", fmt.Errorf("cannot read the file that it names: %w", failure.Err)
+	}
+	if text = strings.TrimSpace(text); err == nil && text == "" {
+		return "", errors.New("the file that it names is empty")
+	}
+	return text, err
+}
+
+type environment map[string]string
+
+func newEnvironment(environ []string) environment {
+	env := environment{}
+	for _, pair := range environ {
+		name, value, _ := strings.Cut(pair, "=")
+		if runtime.GOOS == "windows" {
+			name = strings.ToUpper(name)
+		}
+		env[name] = value
+	}
+	return env
+}
+
+func variable(key string) string {
+	return envPrefix + strings.ToUpper(strings.ReplaceAll(key, ".", "_"))
+}
+
+// entries returns the variables that are settings, and the names of those that only look like one.
+func (env environment) entries(keys []string) (entries []entry, unknown []string) {
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		if i := slices.IndexFunc(keys, func(key string) bool { return variable(key) == name }); i >= 0 {
+			entries = append(entries, entry{key: keys[i], text: env[name], origin: name})
+		} else if strings.HasPrefix(name, envPrefix) && name != envFile {
+			unknown = append(unknown, name)
+		}
+	}
+	return entries, unknown
+}
+
+func (env environment) home() string { return cmp.Or(env["HOME"], env["USERPROFILE"]) }
+
+func (env environment) resolve(path, dir string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok && env.home() != "" {
+		return filepath.Join(env.home(), rest)
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// defaultStore is a file in the user's data directory, or "" for a user who has none.
+func (env environment) defaultStore(goos string) string {
+	var dir string
+	switch {
+	case goos == "windows":
+		dir = env["LOCALAPPDATA"]
+	case filepath.IsAbs(env["XDG_DATA_HOME"]):
+		dir = env["XDG_DATA_HOME"]
+	case env.home() == "":
+	case goos == "darwin":
+		dir = filepath.Join(env.home(), "Library", "Application Support")
+	default:
+		dir = filepath.Join(env.home(), ".local", "share")
+	}
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, "chat2048", "games.db")
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"chat2048/engine"
+	"chat2048/engine/solver"
+)
+
+// SearchFlags are the flags that solve and selfplay share.
+type SearchFlags struct {
+	Rules   string `default:"classic" enum:"classic,capped" help:"Rule set: classic or capped."`
+	Budget  uint32 `placeholder:"NODES" help:"Most nodes to search for a move (default: about a millisecond's worth)."`
+	Weights string `placeholder:"FILE" help:"Weights from the train command, in place of the built-in ones."`
+}
+
+func (f SearchFlags) rules() engine.Rules {
+	if f.Rules == engine.Capped.String() {
+		return engine.Capped
+	}
+	return engine.Classic
+}
+
+func (f SearchFlags) budget() solver.Budget {
+	if f.Budget == 0 {
+		return solver.PlayBudget
+	}
+	return solver.Budget(f.Budget)
+}
+
+func (f SearchFlags) solver() (*solver.Solver, error) {
+	if f.Weights == "" {
+		return solver.New(), nil
+	}
+	weights, err := os.ReadFile(f.Weights)
+	if err != nil {
+		return nil, fmt.Errorf("read the weights: %w", err)
+	}
+	return solver.NewWithWeights(weights), nil
+}
+
+type solveCmd struct {
+	SearchFlags
+}
+
+// Run answers each board before it reads the next, so that a program can play through
+// a pipe. It stops at a bad line: going on would pair later answers with the wrong boards.
+func (c *solveCmd) Run(ctx context.Context, con *console) error {
+	s, err := c.solver()
+	if err != nil {
+		return err
+	}
+	lines := bufio.NewScanner(con.in)
+	for number := 1; ; number++ {
+		line, err := nextLine(ctx, lines)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil && strings.TrimSpace(line) != "" {
+			err = c.answer(ctx, s, line, con.out)
+		}
+		if err != nil {
+			return fmt.Errorf("line %d: %w", number, err)
+		}
+	}
+}
+
+// nextLine waits for a line or for ctx to end. A read from a terminal cannot be
+// interrupted, so in that case it is left behind, and lines must not be used again.
+func nextLine(ctx context.Context, lines *bufio.Scanner) (string, error) {
+	scanned := make(chan bool, 1)
+	go func() { scanned <- lines.Scan() }()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case ok := <-scanned:
+		if !ok {
+			return "", cmp.Or(lines.Err(), io.EOF)
+		}
+		return lines.Text(), nil
+	}
+}
+
+func (c *solveCmd) answer(ctx context.Context, s *solver.Solver, line string, out io.Writer) error {
+	board, err := parseBoard(line)
+	if err != nil {
+		return err
+	}
+	choices, err := s.Rank(ctx, board, c.rules(), c.budget())
+	if err != nil {
+		return err
+	}
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = fmt.Sprintf("%s %.0f%%", choice.Direction, 100*choice.Closeness)
+	}
+	_, err = fmt.Fprintln(out, cmp.Or(strings.Join(words, ", "), "none"))
+	return err
+}
+
+func parseBoard(line string) (engine.Board, error) {
+	var values []int64
+	for field := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		value, err := strconv.ParseInt(field, 10, 64)
+		if err != nil {
+			return engine.Board{}, fmt.Errorf("%.24q is not a tile: want 0 or a power of two", field)
+		}
+		values = append(values, value)
+	}
+	return engine.BoardOf(values...)
+}

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package ntuple
+
+func newHuge[T any]() *T { return new(T) }

@@ -1,0 +1,86 @@
+// Package solver finds good moves in 2048, and judges the moves that were made.
+//
+// It is shown boards and never a seed, so it knows no more of the next tile than a
+// player does. Its effort is a count of nodes and not a time, so the same question gets
+// the same answer on every machine.
+package solver
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"fmt"
+	"slices"
+	"sync"
+
+	"chat2048/engine"
+	"chat2048/engine/solver/internal/expectimax"
+	"chat2048/engine/solver/internal/ntuple"
+)
+
+// The system reads these pages from the binary only when they are first touched.
+//
+//go:embed weights.bin
+var builtInWeights []byte
+
+// A Budget is the most nodes that one search may visit. A node is a classic 4×4 board
+// whose moves are tried; a board of another kind takes longer and counts as several.
+// A search stops short of its budget once one move is clearly the best.
+type Budget int
+
+const (
+	// PlayBudget averages about a millisecond a move.
+	PlayBudget Budget = 12_000
+	// HintBudget takes a few tens of milliseconds at most.
+	HintBudget Budget = 100_000
+)
+
+// A Solver searches for moves. It is safe for concurrent use.
+type Solver struct {
+	learned func() (*ntuple.Model, error)
+}
+
+// New returns a solver that takes no memory until it first sees a classic 4×4 board.
+func New() *Solver { return NewWithWeights(builtInWeights) }
+
+// NewWithWeights is like [New], with weights from a [Trainer] in place of the built-in
+// ones. If they are damaged, every search that needs them fails.
+func NewWithWeights(weights []byte) *Solver {
+	return &Solver{sync.OnceValues(func() (*ntuple.Model, error) {
+		network, err := ntuple.Decode(weights)
+		if err != nil {
+			return nil, fmt.Errorf("load the weights: %w", err)
+		}
+		return ntuple.NewModel(network), nil
+	})}
+}
+
+// A Choice is a legal move and what the solver thinks of it.
+type Choice struct {
+	Direction engine.Direction
+	// Value compares the moves of one board: more is better, and 0 is certain defeat.
+	// On classic 4×4 it estimates how many more moves the game will last.
+	Value float64
+	// Closeness is 1 for the best move, and falls toward 0 as a move gives more away.
+	Closeness float64
+}
+
+// Rank returns the legal moves, best first. It returns none if the board is stuck.
+func (s *Solver) Rank(ctx context.Context, b engine.Board, r engine.Rules, budget Budget) ([]Choice, error) {
+	a, err := s.analyse(ctx, b, r, budget)
+	if err != nil {
+		return nil, err
+	}
+	return a.choices(), nil
+}
+
+func (a analysis) choices() []Choice {
+	choices := make([]Choice, 0, engine.Directions)
+	for d := range engine.Directions {
+		if v := a.values[d]; v != expectimax.Blocked {
+			choices = append(choices, Choice{d, ratio(v, expectimax.Move), a.closeness(d)})
+		}
+	}
+	slices.SortStableFunc(choices, func(x, y Choice) int { return cmp.Compare(y.Value, x.Value) })
+	return choices
+}

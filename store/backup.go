@@ -1,0 +1,132 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"chat2048/store/internal/boltdb"
+)
+
+// Backup writes a verified copy of the store, as a bbolt file that only its owner can read. The
+// file appears whole or not at all, and the bot may be serving. It holds no trace of what was
+// deleted. Damaged records are left out and logged.
+func (s *Store) Backup(ctx context.Context, file string) error {
+	err := errors.New("that is the store itself")
+	if !sameFile(file, s.path) {
+		err = s.writeFile(ctx, file, func() error { return boltdb.CheckFree(file) })
+	}
+	if err != nil {
+		return fmt.Errorf("back up to %s: %w", file, err)
+	}
+	return nil
+}
+
+// writeFile copies the store to a draft, which takes the file's place if makeWay then allows it.
+func (s *Store) writeFile(ctx context.Context, file string, makeWay func() error) error {
+	draft, err := boltdb.DraftBeside(file)
+	if err != nil {
+		return err
+	}
+	defer boltdb.Discard(draft)
+	return firstError(
+		func() error { return s.copyTo(ctx, Options{Path: draft}, filepath.Dir(draft)) },
+		makeWay,
+		func() error { return boltdb.Publish(draft, file) },
+	)
+}
+
+func (s *Store) copyTo(ctx context.Context, o Options, scratch string) error {
+	to, err := Open(ctx, o)
+	if err != nil {
+		return err
+	}
+	return errors.Join(copier{to: to, from: s, scratch: scratch}.copy(ctx), to.Close())
+}
+
+// Restore verifies a backup and puts it in the place of a store. A file that is there, damaged or
+// not, is kept beside it with ".replaced-" and the time added to its name; one that is in use is
+// refused with [ErrLocked]. A PostgreSQL database must be empty.
+func Restore(ctx context.Context, file string, to Options) (err error) {
+	if to.URL == "" {
+		if err := boltdb.CheckFree(to.Path); err != nil {
+			return fmt.Errorf("restore to %s: %w", to.Path, err)
+		}
+	}
+	backup, err := openBackup(ctx, file, to)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, backup.Close()) }()
+	if to.URL != "" {
+		to.MustExist = false
+		return backup.copyTo(ctx, to, "")
+	}
+	return backup.writeFile(ctx, to.Path, func() error { return setAside(to) })
+}
+
+// openBackup opens a file for reading only, and fails unless all of its records are sound.
+func openBackup(ctx context.Context, file string, o Options) (*Store, error) {
+	db, err := boltdb.Open(boltdb.Options{Path: file, Format: FormatVersion, Tables: allTables(), ReadOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{db: db, log: o.logger(), path: file}
+	err = s.View(ctx, func(tx *Tx) error {
+		for _, t := range dataTables() {
+			if _, err := strictDigest(ctx, tx, t); err != nil {
+				return err
+			}
+		}
+		found, err := secrets.get(tx, secretKey())
+		if found == nil && err == nil {
+			return secrets.Damaged(secretKey(), "it is missing")
+		}
+		s.secret.Store(found)
+		return err
+	})
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("verify %s: %w", file, err), s.Close())
+	}
+	return s, nil
+}
+
+// setAside keeps the file that is about to be replaced, under a name of its own.
+func setAside(o Options) error {
+	switch info, err := os.Stat(o.Path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a file", o.Path)
+	}
+	if err := boltdb.CheckFree(o.Path); err != nil {
+		return err
+	}
+	stem := o.Path + ".replaced-" + time.Now().UTC().Format("20060102-150405")
+	kept := stem
+	// With a link, the path never lacks a file. Not every file system has links.
+	err := os.Link(o.Path, kept)
+	for n := 2; errors.Is(err, fs.ErrExist); n++ {
+		kept = fmt.Sprintf("%s-%d", stem, n)
+		err = os.Link(o.Path, kept)
+	}
+	if err != nil {
+		err = os.Rename(o.Path, kept)
+	}
+	if err == nil {
+		o.logger().Info("kept the store that is being replaced", "file", kept)
+	}
+	return err
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"chat2048/store/internal/backend"
+)
+
+// A Report is what [Store.Check] found.
+type Report struct {
+	// Games, Players and Chats count the records that can be read.
+	Games, Players, Chats int
+	// Damaged has a line for each fault, which names the table and, where it can, the record.
+	Damaged []string
+}
+
+// Check reads every record, replays every game and compares the indexes with the records.
+// It works in short transactions, so the bot may be serving. Damage is no error: the report lists it.
+func (s *Store) Check(ctx context.Context) (Report, error) {
+	var report Report
+	for _, t := range allTables() {
+		scan := func(q backend.Query) (rows []backend.Row, err error) {
+			err = s.View(ctx, func(tx *Tx) error {
+				if rows, err = tx.db.Scan(q); err != nil {
+					return err
+				}
+				return report.add(tx, rows)
+			})
+			return rows, err
+		}
+		for _, err := range pages(scan, backend.Query{Table: t}) {
+			if err != nil {
+				return Report{}, err
+			}
+		}
+		faults, err := s.db.Audit(ctx, t)
+		if err != nil {
+			return Report{}, err
+		}
+		report.Damaged = append(report.Damaged, faults...)
+	}
+	for i, fault := range report.Damaged {
+		report.Damaged[i] = strings.TrimPrefix(fault, ErrDamaged.Error()+": ")
+	}
+	slices.Sort(report.Damaged)
+	report.Damaged = slices.Compact(report.Damaged)
+	return report, nil
+}
+
+func (r *Report) add(tx *Tx, rows []backend.Row) error {
+	for _, row := range rows {
+		fault := row.Damage
+		switch record := row.Record.(type) {
+		case *Game:
+			r.Games++
+			fault = tx.verify(record)
+		case *Player:
+			r.Players++
+		case *Chat:
+			r.Chats++
+		}
+		if errors.Is(fault, ErrDamaged) {
+			r.Damaged = append(r.Damaged, fault.Error())
+		} else if fault != nil {
+			return fault
+		}
+	}
+	return nil
+}

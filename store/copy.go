@@ -1,0 +1,121 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"chat2048/store/internal/backend"
+)
+
+// Copy copies one state of a store, with its secret, into an empty one, and then reads it back to
+// verify it. Damaged records are left out and logged. If progress is set, it is told how many
+// records of a table are done. A copy that fails midway leaves the target partly filled.
+func Copy(ctx context.Context, to, from *Store, progress func(table string, copied int64)) error {
+	return copier{to: to, from: from, progress: progress}.copy(ctx)
+}
+
+type copier struct {
+	to, from *Store
+	progress func(table string, copied int64)
+	// scratch is a directory for a snapshot. Without one, the source is read in place.
+	scratch string
+}
+
+func (c copier) copy(ctx context.Context) error {
+	if c.to == c.from {
+		return errors.New("a store cannot be copied onto itself")
+	}
+	if err := c.to.View(ctx, checkEmpty); err != nil {
+		return err
+	}
+	err := c.from.db.Snapshot(ctx, c.scratch, func(source backend.Tx) error {
+		for _, t := range dataTables() {
+			if err := c.copyTable(ctx, source, t); err != nil {
+				return fmt.Errorf("copy %s: %w", t.Name, err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := c.to.Update(ctx, func(tx *Tx) error { return secrets.put(tx, secretKey(), c.from.secret.Load()) }); err != nil {
+		return err
+	}
+	return c.to.loadSecret(ctx)
+}
+
+func checkEmpty(tx *Tx) error {
+	for _, t := range dataTables() {
+		if n, err := tx.db.Count(backend.Query{Table: t, Limit: 1}); err != nil {
+			return err
+		} else if n > 0 {
+			return fmt.Errorf("the target store is not empty: it holds %s", t.Name)
+		}
+	}
+	return nil
+}
+
+func (c copier) copyTable(ctx context.Context, source backend.Tx, t *backend.Table) error {
+	var copied int64
+	lost := func(damage error) error {
+		c.from.log.Warn("a damaged record was left out of the copy", "error", damage)
+		return nil
+	}
+	sent, err := digest(source, t, lost, func(rows []backend.Row) error {
+		if err := c.to.db.Load(ctx, t, rows); err != nil {
+			return err
+		}
+		if copied += int64(len(rows)); c.progress != nil {
+			c.progress(t.Name, copied)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return c.to.View(ctx, func(tx *Tx) error {
+		arrived, err := strictDigest(ctx, tx, t)
+		if err == nil && !bytes.Equal(sent, arrived) {
+			return errors.New("the copy differs from the original")
+		}
+		return err
+	})
+}
+
+// digest hashes a table's keys and records. It passes on each fault, and each page of sound rows.
+func digest(tx backend.Tx, t *backend.Table, damaged func(error) error, page func([]backend.Row) error) ([]byte, error) {
+	sum := sha256.New()
+	for rows, err := range pages(tx.Scan, backend.Query{Table: t}) {
+		if err != nil {
+			return nil, err
+		}
+		sound := make([]backend.Row, 0, len(rows))
+		for _, row := range rows {
+			if row.Damage != nil {
+				if err := damaged(row.Damage); err != nil {
+					return nil, err
+				}
+				continue
+			}
+			data, err := backend.Marshal(row.Record)
+			if err != nil {
+				return nil, err
+			}
+			sum.Write(append(row.Key.Encode(), data...))
+			sound = append(sound, row)
+		}
+		if err := page(sound); err != nil {
+			return nil, err
+		}
+	}
+	return sum.Sum(nil), nil
+}
+
+// strictDigest is digest for a table in which any damage is an error.
+func strictDigest(ctx context.Context, tx *Tx, t *backend.Table) ([]byte, error) {
+	return digest(tx.db, t, func(damage error) error { return damage }, func([]backend.Row) error { return ctx.Err() })
+}

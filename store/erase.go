@@ -1,0 +1,131 @@
+package store
+
+import (
+	"errors"
+
+	"chat2048/store/internal/backend"
+)
+
+// ErasePlayer deletes a player, their seats, memberships and ranks, their private chats with
+// everything in them, and their games with all moves. A group's [ChatGame] and a duel belong to
+// others too: they stay, without the player's id. Records may be left pointing to a deleted game.
+// Erasing an unknown player does nothing.
+func (tx *Tx) ErasePlayer(p PlayerID) error {
+	if p == "" {
+		return ErrNoPlayer
+	}
+	id := string(p)
+	return firstError(
+		func() error { return tx.each(chats.where(byPlayer, id), tx.eraseChat) },
+		func() error {
+			return tx.each(games.where(byPlayers, id), func(k key) error { return tx.leaveGame(k, p) })
+		},
+		func() error {
+			return tx.each(duels.where(byPlayers, id), func(k key) error { return tx.leaveDuel(k, p) })
+		},
+		func() error {
+			return tx.deleteAll(seats.where(byPlayer, id), members.where(byPlayer, id), ranks.where("", id))
+		},
+		func() error { return players.delete(tx, nameKey(p)) },
+	)
+}
+
+func (tx *Tx) eraseChat(k key) error {
+	id := k[0]
+	return firstError(
+		func() error { return tx.each(games.where(byChat, id), tx.eraseGame) },
+		func() error {
+			return tx.deleteAll(seats.where("", id), members.where("", id), duels.where(byChat, id), timers.where(byChat, id))
+		},
+		func() error { return chats.delete(tx, k) },
+	)
+}
+
+func (tx *Tx) eraseGame(k key) error {
+	if err := tx.deleteAll(segments.where("", k[0])); err != nil {
+		return err
+	}
+	return games.delete(tx, k)
+}
+
+// leaveGame takes a player out of a game. A damaged one is deleted, as it still holds their id.
+func (tx *Tx) leaveGame(k key, p PlayerID) error {
+	g, err := games.get(tx, k)
+	if err != nil && !errors.Is(err, ErrDamaged) {
+		return err
+	}
+	if g == nil || g.Kind != ChatGame && g.Owner == p {
+		return tx.eraseGame(k)
+	}
+	g.blank(func(id PlayerID) bool { return id == p })
+	return tx.PutGame(g)
+}
+
+func (tx *Tx) leaveDuel(k key, p PlayerID) error {
+	d, err := duels.get(tx, k)
+	if err != nil && !errors.Is(err, ErrDamaged) {
+		return err
+	}
+	if d == nil {
+		return duels.delete(tx, k)
+	}
+	for _, side := range []*Side{&d.Challenger, &d.Opponent} {
+		if side.Player == p {
+			side.Player, side.Game = "", 0
+		}
+	}
+	return tx.PutDuel(d)
+}
+
+// blank removes the chosen players' ids from a game.
+func (g *Game) blank(chosen func(PlayerID) bool) {
+	blank := func(id *PlayerID) {
+		if chosen(*id) {
+			*id = ""
+		}
+	}
+	blank(&g.Owner)
+	for i := range g.Credits {
+		blank(&g.Credits[i].Player)
+	}
+	for i := range g.Round.Votes {
+		blank(&g.Round.Votes[i].Player)
+	}
+}
+
+// each visits the key of every record that a query selects. Damage that may hide one is an error.
+func (tx *Tx) each(q backend.Query, visit func(key) error) error {
+	q.KeysOnly = true
+	rows, err := tx.db.Scan(q)
+	if err != nil {
+		return err
+	}
+	for _, row := range rows {
+		if row.Damage != nil {
+			return row.Damage
+		}
+		if err := visit(row.Key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) deleteAll(queries ...backend.Query) error {
+	for _, q := range queries {
+		if err := tx.each(q, func(k key) error { return tx.db.Put(q.Table, k, nil) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// firstError takes the steps in turn, until one fails.
+func firstError(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

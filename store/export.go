@@ -1,0 +1,182 @@
+package store
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"chat2048/engine"
+	"chat2048/store/internal/backend"
+)
+
+// Export writes one player's data as JSON, or everyone's if only is empty. The same data gives the
+// same bytes, from either database. It never holds a seed or the secret, and one player's export
+// names no other player. What is damaged is left out, and listed at the end.
+func (s *Store) Export(ctx context.Context, w io.Writer, only PlayerID) error {
+	return s.View(ctx, func(tx *Tx) error {
+		if only != "" {
+			switch p, err := tx.Player(only); {
+			case p == nil && err == nil:
+				return fmt.Errorf("%w: %s", ErrNoPlayer, only)
+			case err != nil && !errors.Is(err, ErrDamaged):
+				return err
+			}
+		}
+		e := exporter{tx: tx, only: only, out: bufio.NewWriter(w)}
+		return e.export(ctx)
+	})
+}
+
+type exporter struct {
+	tx   *Tx
+	only PlayerID
+	// out keeps its first error, which a later write or Flush reports.
+	out *bufio.Writer
+	// items counts what the open list holds.
+	items   int
+	damaged []string
+}
+
+func (e *exporter) export(ctx context.Context) error {
+	id := string(e.only)
+	// Each section is a table, and the query for one player's part of it.
+	sections := []backend.Query{
+		players.where("", id), chats.where(byPlayer, id), seats.where(byPlayer, id), members.where(byPlayer, id),
+		games.where(byPlayers, id), duels.where(byPlayers, id), ranks.where("", id),
+	}
+	if e.only == "" {
+		sections = append(sections, backend.Query{Table: timers.Table})
+	}
+	e.print(fmt.Sprintf("{\n  \"format\": %d", FormatVersion))
+	for _, q := range sections {
+		if err := e.list(q.Table.Name, func() error { return e.section(ctx, q) }); err != nil {
+			return err
+		}
+	}
+	if len(e.damaged) > 0 {
+		if err := e.list("damaged", e.listDamage); err != nil {
+			return err
+		}
+	}
+	e.print("\n}\n")
+	return e.out.Flush()
+}
+
+func (e *exporter) section(ctx context.Context, q backend.Query) error {
+	if e.only != "" {
+		rows, err := e.tx.db.Scan(q)
+		return errors.Join(err, e.rows(rows))
+	}
+	for rows, err := range pages(e.tx.db.Scan, backend.Query{Table: q.Table}) {
+		if err := errors.Join(err, ctx.Err(), e.rows(rows)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *exporter) rows(rows []backend.Row) error {
+	for _, row := range rows {
+		if row.Damage != nil {
+			e.damaged = append(e.damaged, row.Damage.Error())
+			continue
+		}
+		var err error
+		switch record := row.Record.(type) {
+		case *Game:
+			err = e.game(record)
+		case *Duel:
+			err = e.duel(record)
+		default:
+			err = e.item(record)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// An exportedGame spells out its whole history in place of its recent moves.
+type exportedGame struct {
+	*Game
+	// History has a letter for each move.
+	History string `json:"history,omitzero"`
+	// Movers has each move's index into the credits, unless all are zero.
+	Movers []int `json:"movers,omitzero"`
+}
+
+func (e *exporter) game(g *Game) error {
+	moves, err := e.tx.History(g)
+	if errors.Is(err, ErrDamaged) {
+		e.damaged = append(e.damaged, err.Error())
+	} else if err != nil {
+		return err
+	}
+	exported := exportedGame{Game: g}
+	letters, movers := make([]byte, len(moves)), make([]int, len(moves))
+	for i, m := range moves {
+		letters[i] = "lrud?"[min(m.Direction, engine.Directions)]
+		if movers[i] = m.Mover; m.Mover != 0 {
+			exported.Movers = movers
+		}
+	}
+	exported.History = string(letters)
+	g.Previous, g.Recent = Position{}, Segment{}
+	if e.only != "" {
+		g.blank(func(id PlayerID) bool { return id != e.only })
+	}
+	return e.item(exported)
+}
+
+func (e *exporter) duel(d *Duel) error {
+	for _, side := range []*Side{&d.Challenger, &d.Opponent} {
+		if e.only == "" || side.Player == e.only {
+			continue
+		}
+		side.Player, side.Game = "", 0
+		if d.State != DuelFinished {
+			side.Score = 0 // An export must not show the score to beat.
+		}
+	}
+	return e.item(d)
+}
+
+func (e *exporter) listDamage() error {
+	for _, damage := range e.damaged {
+		if err := e.item(damage); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *exporter) list(name string, fill func() error) error {
+	e.print(",\n  \"" + name + "\": [")
+	e.items = 0
+	err := fill()
+	if e.items > 0 {
+		e.print("\n  ")
+	}
+	e.print("]")
+	return err
+}
+
+func (e *exporter) item(value any) error {
+	const indent = "    "
+	data, err := json.MarshalIndent(value, indent, "  ")
+	if err != nil {
+		return err
+	}
+	if e.items++; e.items > 1 {
+		e.print(",")
+	}
+	e.print("\n" + indent)
+	_, err = e.out.Write(data)
+	return err
+}
+
+func (e *exporter) print(text string) { _, _ = e.out.WriteString(text) }

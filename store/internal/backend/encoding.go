@@ -1,0 +1,132 @@
+package backend
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+const (
+	signBit = 1 << 63
+	// A text ends with textEnd. Within it, that byte and escape itself are written as escape and one more than the byte.
+	textEnd = 0
+	escape  = 1
+)
+
+// Encode returns bytes that sort as the key does, and that start with the bytes of each of its prefixes.
+func (k Key) Encode() []byte {
+	data := make([]byte, 0, 64)
+	for _, value := range k {
+		switch v := value.(type) {
+		case string:
+			data = append(AppendEscaped(data, v), textEnd)
+		case int64:
+			data = appendInt(data, v)
+		case time.Time:
+			data = appendInt(data, v.UnixMicro())
+		case bool:
+			if data = append(data, 0); v {
+				data[len(data)-1] = 1
+			}
+		default:
+			panic(fmt.Sprintf("a key cannot hold a %T", value))
+		}
+	}
+	return data
+}
+
+func appendInt(data []byte, n int64) []byte {
+	return binary.BigEndian.AppendUint64(data, uint64(n)^signBit)
+}
+
+// AppendEscaped appends the text in a form that has no zero byte and sorts in the same way.
+func AppendEscaped(data []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c <= escape {
+			data = append(data, escape, c+1)
+		} else {
+			data = append(data, c)
+		}
+	}
+	return data
+}
+
+// Unescape undoes [AppendEscaped].
+func Unescape(data []byte) string {
+	text := make([]byte, 0, len(data))
+	for i := 0; i < len(data); i++ {
+		c := data[i]
+		if c == escape && i+1 < len(data) {
+			i++
+			c = data[i] - 1
+		}
+		text = append(text, c)
+	}
+	return string(text)
+}
+
+var errMalformedKey = errors.New("a key is malformed")
+
+// Decode reads an entry that [Key.Encode] wrote.
+func (x *Index) Decode(data []byte) (Key, error) {
+	entry := make(Key, len(x.Columns))
+	for i, c := range x.Columns {
+		var size int
+		if entry[i], size = decodeValue(c.Type, data); size == 0 {
+			return nil, errMalformedKey
+		}
+		data = data[size:]
+	}
+	if len(data) > 0 {
+		return nil, errMalformedKey
+	}
+	return entry, nil
+}
+
+// decodeValue returns the first value and its size, which is zero if there is none.
+func decodeValue(t Type, data []byte) (value any, size int) {
+	switch {
+	case t == Text || t == Texts:
+		if end := bytes.IndexByte(data, textEnd); end >= 0 {
+			return Unescape(data[:end]), end + 1
+		}
+	case t == Flag && len(data) >= 1:
+		return data[0] == 1, 1
+	case len(data) >= 8:
+		n := int64(binary.BigEndian.Uint64(data) ^ signBit)
+		if t == Time {
+			return time.UnixMicro(n).UTC(), 8
+		}
+		return n, 8
+	}
+	return nil, 0
+}
+
+var (
+	encoding = must(cbor.EncOptions{Time: cbor.TimeRFC3339NanoUTC}.EncMode())
+	// A name is whatever bytes a platform sent.
+	decoding = must(cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode())
+)
+
+func must[Mode any](mode Mode, err error) Mode {
+	if err != nil {
+		panic(err)
+	}
+	return mode
+}
+
+// Marshal returns a record as CBOR. Equal records give equal bytes.
+func Marshal(record any) ([]byte, error) { return encoding.Marshal(record) }
+
+// Unmarshal reads what [Marshal] wrote into a new record, whose times are in UTC.
+func (t *Table) Unmarshal(data []byte) (any, error) {
+	record := t.New()
+	if err := decoding.Unmarshal(data, record); err != nil {
+		return nil, err
+	}
+	return record, nil
+}

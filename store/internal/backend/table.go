@@ -1,0 +1,175 @@
+package backend
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Type is the kind of value that a column holds.
+type Type uint8
+
+// The types, each with the Go type of its values.
+const (
+	Text  Type = iota // string, ordered byte by byte
+	Int               // int64
+	Time              // time.Time, ordered to the microsecond
+	Flag              // bool
+	Texts             // []string; an index has an entry for each, and must start with this column
+)
+
+// A Column is a part of a table's key, or a value drawn from its records.
+type Column struct {
+	Name string
+	Type Type
+	// Of returns a record's value, or nil for none. A column of the key has no Of.
+	Of func(record any) any
+}
+
+// A Key holds the values of some columns.
+type Key []any
+
+// String joins the values, for a message.
+func (k Key) String() string {
+	parts := make([]string, len(k))
+	for i, v := range k {
+		parts[i] = fmt.Sprintf("%#v", v)
+	}
+	return strings.Join(parts, " ")
+}
+
+// A Table describes one kind of record. It never changes after [Define].
+type Table struct {
+	Name    string
+	Key     []Column
+	Columns []Column
+	// Expiry names the index, if any, on the time at which a record may be dropped.
+	Expiry string
+	// New returns a pointer to an empty record.
+	New func() any
+	// Seed, if set, returns the bytes within a record that its JSON leaves out.
+	Seed func(record any) []byte
+
+	Primary *Index
+	Indexes []*Index
+}
+
+// An Index orders a table's records. It leaves out those that have no value in one of its columns.
+type Index struct {
+	// Name is that of the first column, and empty for the order of the table's key.
+	Name string
+	// Columns are the declared ones and then the rest of the table's key.
+	Columns []Column
+	// inKey gives each column's place in the table's key, or -1.
+	inKey   []int
+	keySize int
+}
+
+// Define completes a table with its indexes, each given as a list of column names.
+func Define(t Table, indexes ...[]string) *Table {
+	t.Primary = t.newIndex(nil)
+	for _, names := range indexes {
+		index := t.newIndex(names)
+		index.Name = names[0]
+		t.Indexes = append(t.Indexes, index)
+	}
+	return &t
+}
+
+func (t *Table) newIndex(names []string) *Index {
+	for _, c := range t.Key {
+		if !slices.Contains(names, c.Name) {
+			names = append(names, c.Name)
+		}
+	}
+	all := slices.Concat(t.Key, t.Columns)
+	index := &Index{keySize: len(t.Key)}
+	for _, name := range names {
+		at := slices.IndexFunc(all, func(c Column) bool { return c.Name == name })
+		index.Columns = append(index.Columns, all[at])
+		if at >= len(t.Key) {
+			at = -1
+		}
+		index.inKey = append(index.inKey, at)
+	}
+	return index
+}
+
+// Index returns the index of that name, or else the order of the table's key.
+func (t *Table) Index(name string) *Index {
+	for _, index := range t.Indexes {
+		if index.Name == name {
+			return index
+		}
+	}
+	return t.Primary
+}
+
+// Damaged returns the error for a record that cannot be used.
+func (t *Table) Damaged(key Key, cause any) error {
+	if key == nil {
+		return fmt.Errorf("%w: %s: %v", ErrDamaged, t.Name, cause)
+	}
+	return fmt.Errorf("%w: %s %v: %v", ErrDamaged, t.Name, key, cause)
+}
+
+// Entries returns a record's entries in the index. A nil record has none.
+func (x *Index) Entries(key Key, record any) []Key {
+	if record == nil {
+		return nil
+	}
+	entry := make(Key, len(x.Columns))
+	for i, c := range x.Columns {
+		if at := x.inKey[i]; at >= 0 {
+			entry[i] = key[at]
+		} else if entry[i] = c.Of(record); entry[i] == nil {
+			return nil
+		}
+	}
+	texts, several := entry[0].([]string)
+	if !several {
+		return []Key{entry}
+	}
+	entries := make([]Key, len(texts))
+	for i, text := range texts {
+		entries[i] = append(Key{text}, entry[1:]...)
+	}
+	return entries
+}
+
+// KeyOf returns the key of the record that an entry stands for.
+func (x *Index) KeyOf(entry Key) Key {
+	key := make(Key, x.keySize)
+	for i, at := range x.inKey {
+		if at >= 0 {
+			key[at] = entry[i]
+		}
+	}
+	return key
+}
+
+// Changes returns the encoded entries that go, and those that come, when one record replaces another.
+func (x *Index) Changes(key Key, old, record any) (gone, come []string) {
+	before, after := x.encodedEntries(key, old), x.encodedEntries(key, record)
+	return without(before, after), without(after, before)
+}
+
+func (x *Index) encodedEntries(key Key, record any) []string {
+	entries := x.Entries(key, record)
+	encoded := make([]string, len(entries))
+	for i, entry := range entries {
+		encoded[i] = string(entry.Encode())
+	}
+	slices.Sort(encoded)
+	return slices.Compact(encoded)
+}
+
+func without(all, sorted []string) []string {
+	var rest []string
+	for _, s := range all {
+		if _, found := slices.BinarySearch(sorted, s); !found {
+			rest = append(rest, s)
+		}
+	}
+	return rest
+}

@@ -1,0 +1,87 @@
+package boltdb
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"chat2048/store/internal/backend"
+)
+
+// auditBatch is how many keys one read transaction of an audit covers.
+const auditBatch = 2000
+
+// Audit implements [backend.Database]. It also names the records on a garbled page, which only the indexes still know.
+func (db *DB) Audit(ctx context.Context, table *backend.Table) ([]string, error) {
+	if len(table.Indexes) == 0 {
+		return nil, nil
+	}
+	var faults []string
+	for _, index := range append([]*backend.Index{table.Primary}, table.Indexes...) {
+		err := db.inBatches(ctx, index, func(t *tx, s step) {
+			row := t.row(backend.Query{Table: table, By: index.Name}, s)
+			var fault error
+			if index == table.Primary {
+				fault = t.auditRecord(table, row)
+			} else {
+				fault = auditEntry(table, index, s.key, row)
+			}
+			if fault != nil {
+				faults = append(faults, fault.Error())
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return faults, nil
+}
+
+// inBatches walks a bucket in many short transactions.
+func (db *DB) inBatches(ctx context.Context, index *backend.Index, visit func(*tx, step)) error {
+	for from := []byte{}; from != nil; {
+		err := db.view(ctx, func(t *tx) error {
+			start, n := from, 0
+			from = nil
+			for s := range t.walk(index, start) {
+				if n++; n > auditBatch && s.damage == nil && bytes.Compare(s.key, start) > 0 {
+					from = s.key
+					break
+				}
+				visit(t, s)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *tx) auditRecord(table *backend.Table, row backend.Row) error {
+	for _, index := range table.Indexes {
+		for _, entry := range index.Entries(row.Key, row.Record) {
+			listed := false
+			err := guard(func() error {
+				listed = t.bucket(index).Get(entry.Encode()) != nil
+				return nil
+			})
+			if err != nil || !listed {
+				return table.Damaged(row.Key, "the index by "+index.Name+" lacks it")
+			}
+		}
+	}
+	return nil
+}
+
+func auditEntry(table *backend.Table, index *backend.Index, encoded []byte, row backend.Row) error {
+	if row.Damage != nil {
+		return row.Damage
+	}
+	same := func(entry backend.Key) bool { return bytes.Equal(entry.Encode(), encoded) }
+	if !slices.ContainsFunc(index.Entries(row.Key, row.Record), same) {
+		return table.Damaged(row.Key, "the index by "+index.Name+" lists it wrongly")
+	}
+	return nil
+}

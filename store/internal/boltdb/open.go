@@ -1,0 +1,186 @@
+package boltdb
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"go.etcd.io/bbolt"
+	berrors "go.etcd.io/bbolt/errors"
+
+	"chat2048/store/internal/backend"
+)
+
+// Options say which file to open, and what it holds.
+type Options struct {
+	Path string
+	// Format is the version that a new file is given, and the newest that is accepted.
+	Format int
+	Tables []*backend.Table
+	// Create makes the file, and its directory, if there is none.
+	Create   bool
+	ReadOnly bool
+	// OnCommit, if set, is told of each commit and of how many updates it held.
+	OnCommit func(took time.Duration, writes int)
+}
+
+const (
+	metaBucket = "chat2048"
+	formatKey  = "format"
+	// lockWait lets a process that is exiting release the file.
+	lockWait = 250 * time.Millisecond
+	// growth is the step by which the file grows.
+	growth = 1 << 20
+)
+
+// Open opens a file. One that it refuses is left as it was.
+func Open(o Options) (*DB, error) {
+	db := &DB{options: o, buckets: map[*backend.Index][]byte{}}
+	for _, t := range o.Tables {
+		db.buckets[t.Primary] = []byte(t.Name)
+		for _, index := range t.Indexes {
+			db.buckets[index] = []byte(t.Name + "." + index.Name)
+		}
+	}
+	if err := db.open(); err != nil {
+		return nil, fmt.Errorf("open %s: %w", o.Path, err)
+	}
+	return db, nil
+}
+
+func (db *DB) open() error {
+	path := db.options.Path
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) && db.options.Create {
+		if err := db.create(); err != nil {
+			return err
+		}
+		info, err = os.Stat(path)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fs.ErrNotExist
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return errors.New("it is not a file")
+	case info.Size() == 0:
+		// bbolt would make a new database of it, and so hide the loss.
+		return fmt.Errorf("%w: the file is empty; restore a backup, or delete it to start afresh", backend.ErrDamaged)
+	}
+	// Opening for writing follows pointers into the file and may change it, so it is inspected first.
+	if db.bolt, err = openBolt(path, true); err != nil {
+		return err
+	}
+	if err := guard(func() error { return db.bolt.View(db.inspect) }); err != nil {
+		return errors.Join(err, db.bolt.Close())
+	}
+	if db.options.ReadOnly {
+		return nil
+	}
+	if err := db.bolt.Close(); err != nil {
+		return err
+	}
+	db.bolt, err = openBolt(path, false)
+	return err
+}
+
+func openBolt(path string, readOnly bool) (db *bbolt.DB, err error) {
+	var file *os.File
+	options := &bbolt.Options{
+		Timeout:      lockWait,
+		ReadOnly:     readOnly,
+		NoStatistics: true,
+		FreelistType: bbolt.FreelistArrayType,
+		OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+			file, err = os.OpenFile(name, flag, mode)
+			return file, err
+		},
+	}
+	if !readOnly {
+		options.InitialMmapSize = initialMapping
+	}
+	err = guard(func() error {
+		db, err = bbolt.Open(path, 0o600, options)
+		return err
+	})
+	switch {
+	case err == nil:
+		db.AllocSize = growth
+		return db, nil
+	case errors.Is(err, berrors.ErrTimeout):
+		return nil, fmt.Errorf("the file is locked: %w", backend.ErrLocked)
+	case errors.Is(err, backend.ErrDamaged):
+		abandon(file)
+		return nil, err
+	case readOnly && file != nil:
+		return nil, fmt.Errorf("%w, or this is not a chat2048 store: %w", backend.ErrDamaged, err)
+	}
+	return nil, err
+}
+
+// inspect refuses a file that is cut short, belongs to another program or is of a newer format.
+func (db *DB) inspect(t *bbolt.Tx) error {
+	info, err := os.Stat(db.options.Path)
+	if err != nil {
+		return err
+	}
+	if info.Size() < t.Size() {
+		return fmt.Errorf("%w: the file is truncated to %d of its %d bytes; restore a backup", backend.ErrDamaged, info.Size(), t.Size())
+	}
+	meta := t.Bucket([]byte(metaBucket))
+	if meta == nil {
+		return errors.New("this is not a chat2048 store, but another program's database")
+	}
+	switch format, err := strconv.Atoi(string(meta.Get([]byte(formatKey)))); {
+	case err != nil || format < 1:
+		return fmt.Errorf("%w: its format version cannot be read", backend.ErrDamaged)
+	case format > db.options.Format:
+		return fmt.Errorf("the file has format %d, which is newer than this release's %d; upgrade chat2048", format, db.options.Format)
+	}
+	for _, name := range db.buckets {
+		if t.Bucket(name) == nil {
+			return fmt.Errorf("%w: it has no bucket %q", backend.ErrDamaged, name)
+		}
+	}
+	return nil
+}
+
+// create builds the file under another name, so that a crash never leaves half of one.
+func (db *DB) create() error {
+	path := db.options.Path
+	draft, err := DraftBeside(path)
+	if err != nil {
+		return err
+	}
+	defer Discard(draft)
+	fresh, err := openBolt(draft, false)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(fresh.Update(db.layOut), fresh.Close()); err != nil {
+		return err
+	}
+	// Unlike a rename, a link cannot replace the file of a process that got there first.
+	if err := os.Link(draft, path); err != nil && !errors.Is(err, fs.ErrExist) {
+		return Publish(draft, path)
+	}
+	return syncDir(filepath.Dir(path))
+}
+
+func (db *DB) layOut(t *bbolt.Tx) error {
+	for _, name := range db.buckets {
+		if _, err := t.CreateBucket(name); err != nil {
+			return err
+		}
+	}
+	meta, err := t.CreateBucket([]byte(metaBucket))
+	if err != nil {
+		return err
+	}
+	return meta.Put([]byte(formatKey), []byte(strconv.Itoa(db.options.Format)))
+}

@@ -1,0 +1,175 @@
+package boltdb
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"slices"
+
+	"go.etcd.io/bbolt"
+
+	"chat2048/store/internal/backend"
+)
+
+const (
+	checksumSize = 4
+	// packed is how full a page is left when it splits, where keys mostly arrive in order.
+	packed = 0.9
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// A tx is a bbolt transaction that can take back the writes of one update in its group.
+type tx struct {
+	db   *DB
+	bolt *bbolt.Tx
+	undo []overwritten
+}
+
+// overwritten is what a key held before a write; nil if nothing.
+type overwritten struct {
+	bucket     *bbolt.Bucket
+	key, value []byte
+}
+
+func (t *tx) bucket(index *backend.Index) *bbolt.Bucket {
+	b := t.bolt.Bucket(t.db.buckets[index])
+	if first := index.Columns[0].Type; first == backend.Int || first == backend.Time {
+		b.FillPercent = packed
+	}
+	return b
+}
+
+// write sets a key, or deletes it if value is nil. It dirties no page if nothing changes.
+func (t *tx) write(b *bbolt.Bucket, key, value []byte) error {
+	old := b.Get(key)
+	if (old == nil) == (value == nil) && bytes.Equal(old, value) {
+		return nil
+	}
+	if err := set(b, key, value); err != nil {
+		return err
+	}
+	t.undo = append(t.undo, overwritten{b, key, old})
+	return nil
+}
+
+func set(b *bbolt.Bucket, key, value []byte) error {
+	if value == nil {
+		return b.Delete(key)
+	}
+	return b.Put(key, value)
+}
+
+// undoTo takes back all but the first n writes.
+func (t *tx) undoTo(n int) {
+	for _, w := range slices.Backward(t.undo[n:]) {
+		if err := set(w.bucket, w.key, w.value); err != nil {
+			panic(err) // The same key was just written. The panic fails the whole commit.
+		}
+	}
+	t.undo = t.undo[:n]
+}
+
+// Get implements [backend.Tx].
+func (t *tx) Get(table *backend.Table, key backend.Key) (record any, err error) {
+	err = guard(func() error {
+		encoded := key.Encode()
+		if value := t.bucket(table.Primary).Get(encoded); value != nil {
+			record, err = unseal(table, encoded, value)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, table.Damaged(key, err)
+	}
+	return record, nil
+}
+
+// Put implements [backend.Tx]. If it fails, it has changed nothing.
+func (t *tx) Put(table *backend.Table, key backend.Key, record any) error {
+	if !t.bolt.Writable() {
+		return backend.ErrReadOnly
+	}
+	mark := len(t.undo)
+	err := guard(func() error { return t.put(table, key, record) })
+	if err != nil {
+		t.undoTo(mark)
+	}
+	if errors.Is(err, backend.ErrDamaged) {
+		return table.Damaged(key, err)
+	}
+	return err
+}
+
+func (t *tx) put(table *backend.Table, key backend.Key, record any) (err error) {
+	records, encoded := t.bucket(table.Primary), key.Encode()
+	var value []byte
+	if record != nil {
+		if value, err = seal(encoded, record); err != nil {
+			return err
+		}
+	}
+	var old any
+	if len(table.Indexes) > 0 {
+		if old, err = t.Get(table, key); err != nil {
+			if err := t.purge(table, encoded); err != nil {
+				return err
+			}
+		}
+	}
+	for _, index := range table.Indexes {
+		gone, come := index.Changes(key, old, record)
+		if err := errors.Join(t.writeEntries(index, gone, nil), t.writeEntries(index, come, []byte{})); err != nil {
+			return err
+		}
+	}
+	return t.write(records, encoded, value)
+}
+
+func (t *tx) writeEntries(index *backend.Index, entries []string, value []byte) error {
+	for _, entry := range entries {
+		if err := t.write(t.bucket(index), []byte(entry), value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// purge removes the index entries of a damaged record. It cannot say which they are, so all are read.
+func (t *tx) purge(table *backend.Table, encodedKey []byte) error {
+	for _, index := range table.Indexes {
+		var stale []string
+		for at := range t.walk(index, nil) {
+			if entry, err := index.Decode(at.key); err == nil && bytes.Equal(index.KeyOf(entry).Encode(), encodedKey) {
+				stale = append(stale, string(at.key))
+			}
+		}
+		if err := t.writeEntries(index, stale, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// seal returns the value that is stored for a record: a checksum, and then its CBOR.
+func seal(key []byte, record any) ([]byte, error) {
+	data, err := backend.Marshal(record)
+	if err != nil {
+		return nil, err
+	}
+	value := make([]byte, 0, checksumSize+len(data))
+	return append(binary.BigEndian.AppendUint32(value, checksum(key, data)), data...), nil
+}
+
+func unseal(table *backend.Table, key, value []byte) (any, error) {
+	if len(value) < checksumSize || binary.BigEndian.Uint32(value) != checksum(key, value[checksumSize:]) {
+		return nil, errors.New("its checksum is wrong")
+	}
+	return table.Unmarshal(value[checksumSize:])
+}
+
+// checksum covers the key too, so that a record cannot pass for another.
+func checksum(key, data []byte) uint32 {
+	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, data)
+}

@@ -1,0 +1,78 @@
+// Package pace hands out turns at named paces within one process.
+package pace
+
+import (
+	"maps"
+	"sync"
+	"time"
+)
+
+// A Book holds the paces that are in use. Its zero value is ready.
+type Book struct {
+	mu    sync.Mutex
+	paces map[string]pace
+	// tidyAt is the size at which idle paces are next dropped, which bounds the map.
+	tidyAt int
+}
+
+// A pace is the state of the generic cell rate algorithm.
+type pace struct {
+	// rested is when every turn that was taken will have been paid for.
+	rested time.Time
+	paused time.Time
+}
+
+const smallestTidy = 1024
+
+// Reserve takes the next turn and returns how long to wait for it.
+// If every is zero it takes none, and returns what is left of a pause.
+func (b *Book) Reserve(name string, every time.Duration, burst int) time.Duration {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	now, p := time.Now(), b.paces[name]
+	turn := later(now, p.paused)
+	if every > 0 {
+		p.rested = later(p.rested, turn).Add(every)
+		turn = later(turn, p.rested.Add(-every*time.Duration(max(burst, 1))))
+		b.set(name, p, now)
+	}
+	return turn.Sub(now)
+}
+
+// Pause hands out no turn for d. It never shortens a pause.
+func (b *Book) Pause(name string, d time.Duration) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	now, p := time.Now(), b.paces[name]
+	p.paused = later(p.paused, now.Add(d))
+	b.set(name, p, now)
+}
+
+// DropIdle forgets the paces that would make nobody wait.
+func (b *Book) DropIdle() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.dropIdle(time.Now())
+}
+
+func (b *Book) set(name string, p pace, now time.Time) {
+	if len(b.paces) >= b.tidyAt {
+		b.dropIdle(now)
+	}
+	if b.paces == nil {
+		b.paces = map[string]pace{}
+	}
+	b.paces[name] = p
+}
+
+func (b *Book) dropIdle(now time.Time) {
+	maps.DeleteFunc(b.paces, func(_ string, p pace) bool { return !later(p.rested, p.paused).After(now) })
+	b.tidyAt = max(2*len(b.paces), smallestTidy)
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

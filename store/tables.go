@@ -1,0 +1,208 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"chat2048/store/internal/backend"
+)
+
+// This file is the schema of both databases. PostgreSQL has a column for each that is named
+// here, so a change needs a migration. A new field of a record needs none.
+
+// The columns by which records are looked up.
+const (
+	byBehind      = "behind"
+	byChat        = "chat"
+	byDue         = "due"
+	byExpiry      = "expires"
+	byLeaderboard = "leaderboard"
+	byOpenFor     = "open_for"
+	byPlayer      = "player"
+	byPlayers     = "players"
+)
+
+// A memo is a remembered key's record.
+type memo struct {
+	// Until is in microseconds since 1970. Memos outnumber all other records, so they are kept small.
+	Until int64 `cbor:"1,keyasint" json:"until"`
+}
+
+// A secret is the record of [Store.Secret].
+type secret struct {
+	Value [32]byte `cbor:"1,keyasint" json:"-"`
+}
+
+var (
+	games = define[Game](backend.Table{
+		Name: "games",
+		Key:  []backend.Column{intKey("id")},
+		Columns: []backend.Column{
+			textColumn(byChat, func(g *Game) ChatID { return g.Place.Chat }),
+			playersColumn(byPlayers, (*Game).players),
+			flagColumn(byBehind, func(g *Game) bool { return g.Post.Behind() }),
+			intColumn("kind", func(g *Game) Kind { return g.Kind }),
+			textColumn("owner", func(g *Game) PlayerID { return g.Owner }),
+			intColumn("size", func(g *Game) int { return g.Position.Board.Size() }),
+			intColumn("score", func(g *Game) int64 { return g.Position.Score }),
+			intColumn("moves", func(g *Game) int { return g.Position.Moves }),
+			timeColumn("started", func(g *Game) time.Time { return g.Started }),
+			timeColumn("touched", func(g *Game) time.Time { return g.Touched }),
+		},
+		Seed: func(record any) []byte { return as[Game](record).Seed[:] },
+	}, []string{byChat}, []string{byPlayers}, []string{byBehind})
+
+	// segments is the move log. A segment's key counts the game's moves at its end.
+	segments = define[Segment](backend.Table{
+		Name: "segments",
+		Key:  []backend.Column{intKey("game"), intKey("last_move")},
+	})
+
+	players = define[Player](backend.Table{
+		Name: "players",
+		Key:  []backend.Column{textKey("id")},
+		Columns: []backend.Column{
+			intColumn("games", func(p *Player) int64 { return p.Tally.Games }),
+			intColumn("moves", func(p *Player) int64 { return p.Tally.Moves }),
+		},
+	})
+
+	chats = define[Chat](backend.Table{
+		Name: "chats",
+		Key:  []backend.Column{textKey("id")},
+		Columns: []backend.Column{
+			textColumn(byPlayer, func(c *Chat) PlayerID { return c.With }),
+			textColumn("server", func(c *Chat) string { return c.Server }),
+		},
+	}, []string{byPlayer})
+
+	seats = define[Seat](backend.Table{
+		Name:    "seats",
+		Key:     []backend.Column{textKey(byChat), textKey("topic"), textKey(byPlayer)},
+		Columns: []backend.Column{intColumn("game", func(s *Seat) GameID { return s.Game })},
+	}, []string{byPlayer})
+
+	members = define[Member](backend.Table{
+		Name: "members",
+		Key:  []backend.Column{textKey(byChat), textKey(byPlayer)},
+	}, []string{byPlayer})
+
+	duels = define[Duel](backend.Table{
+		Name: "duels",
+		Key:  []backend.Column{intKey("id")},
+		Columns: []backend.Column{
+			textColumn(byChat, func(d *Duel) ChatID { return d.Place.Chat }),
+			playersColumn(byPlayers, (*Duel).players),
+			playersColumn(byOpenFor, (*Duel).openFor),
+			intColumn("state", func(d *Duel) DuelState { return d.State }),
+		},
+	}, []string{byChat}, []string{byPlayers}, []string{byOpenFor})
+
+	ranks = define[Rank](backend.Table{
+		Name: "ranks",
+		Key:  []backend.Column{textKey(byPlayer), textKey(byLeaderboard)},
+		Columns: []backend.Column{
+			intColumn("minus_score", func(r *Rank) int64 { return -r.Score }),
+			{Name: "reached", Type: backend.Time, Of: func(record any) any { return as[Rank](record).At }},
+			timeColumn(byExpiry, func(r *Rank) time.Time { return r.Expires }),
+		},
+		Expiry: byExpiry,
+	}, []string{byLeaderboard, "minus_score", "reached"}, []string{byExpiry})
+
+	timers = define[Timer](backend.Table{
+		Name: "timers",
+		Key:  []backend.Column{intKey("kind"), textKey("subject")},
+		Columns: []backend.Column{
+			{Name: byDue, Type: backend.Time, Of: func(record any) any { return as[Timer](record).Due }},
+			textColumn(byChat, func(t *Timer) ChatID { return t.Place.Chat }),
+		},
+	}, []string{byDue}, []string{byChat})
+
+	memos = define[memo](backend.Table{
+		Name: "memos",
+		Key:  []backend.Column{textKey("key")},
+		Columns: []backend.Column{
+			{Name: byExpiry, Type: backend.Time, Of: func(record any) any { return time.UnixMicro(as[memo](record).Until) }},
+		},
+		Expiry: byExpiry,
+	}, []string{byExpiry})
+
+	secrets = define[secret](backend.Table{
+		Name: "secrets",
+		Key:  []backend.Column{textKey("name")},
+		Seed: func(record any) []byte { return as[secret](record).Value[:] },
+	})
+)
+
+// dataTables lists every table but the secret's, which even an empty store has.
+func dataTables() []*backend.Table {
+	return []*backend.Table{
+		players.Table, chats.Table, seats.Table, members.Table, games.Table,
+		segments.Table, duels.Table, ranks.Table, timers.Table, memos.Table,
+	}
+}
+
+func allTables() []*backend.Table { return append(dataTables(), secrets.Table) }
+
+// players lists everyone whose id is in the game's record.
+func (g *Game) players() []PlayerID {
+	ids := []PlayerID{g.Owner}
+	for _, c := range g.Credits {
+		ids = append(ids, c.Player)
+	}
+	for _, v := range g.Round.Votes {
+		ids = append(ids, v.Player)
+	}
+	return ids
+}
+
+func (d *Duel) players() []PlayerID { return []PlayerID{d.Challenger.Player, d.Opponent.Player} }
+
+func (d *Duel) openFor() []PlayerID {
+	if d.State != DuelOffered && d.State != DuelPlaying {
+		return nil
+	}
+	return d.players()
+}
+
+func textKey(name string) backend.Column { return backend.Column{Name: name, Type: backend.Text} }
+func intKey(name string) backend.Column  { return backend.Column{Name: name, Type: backend.Int} }
+
+// column makes a column in which a record has a value only if of says so.
+func column[R, V any](name string, t backend.Type, of func(*R) (V, bool)) backend.Column {
+	return backend.Column{Name: name, Type: t, Of: func(record any) any {
+		if value, ok := of(as[R](record)); ok {
+			return value
+		}
+		return nil
+	}}
+}
+
+func intColumn[R any, N ~uint8 | ~int | ~int64 | ~uint64](name string, of func(*R) N) backend.Column {
+	return column(name, backend.Int, func(r *R) (int64, bool) { return int64(of(r)), true })
+}
+
+func textColumn[R any, S ~string](name string, of func(*R) S) backend.Column {
+	return column(name, backend.Text, func(r *R) (string, bool) { return string(of(r)), of(r) != "" })
+}
+
+func timeColumn[R any](name string, of func(*R) time.Time) backend.Column {
+	return column(name, backend.Time, func(r *R) (time.Time, bool) { return of(r), !of(r).IsZero() })
+}
+
+func flagColumn[R any](name string, of func(*R) bool) backend.Column {
+	return column(name, backend.Flag, func(r *R) (bool, bool) { return true, of(r) })
+}
+
+func playersColumn[R any](name string, of func(*R) []PlayerID) backend.Column {
+	return column(name, backend.Texts, func(r *R) ([]string, bool) {
+		var ids []string
+		for _, id := range of(r) {
+			if id != "" {
+				ids = append(ids, string(id))
+			}
+		}
+		slices.Sort(ids)
+		return slices.Compact(ids), len(ids) > 0
+	})
+}

@@ -19,7 +19,11 @@ export class Composer {
       event.preventDefault();
       this.#submit();
     });
-    this.#input.addEventListener("input", () => this.#suggest());
+    this.#input.addEventListener("input", () => {
+      // The menu has typed a slash for someone who goes on to type their own.
+      if (this.#input.value.startsWith("//")) this.#input.value = this.#input.value.slice(1);
+      this.#suggest();
+    });
     this.#input.addEventListener("blur", () => this.#offer([]));
     this.#input.addEventListener("keydown", (event) => {
       if (!event.isComposing && this.#onKey(event)) event.preventDefault();

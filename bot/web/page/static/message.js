@@ -1,6 +1,10 @@
 import { drawButtons } from "./buttons.js";
 import { create, fromTemplate, setText } from "./dom.js";
 
+// For the sake of clients that show only one frame, a move's GIF flashes its result before it starts.
+// The picture that it replaces covers it for this long, which hides that frame.
+const POSTER_MS = 80;
+
 // loadFile returns an element that is ready to be shown, and a function that frees what it holds.
 export async function loadFile({ name, type, description = "", data }) {
   const bytes = Uint8Array.from(atob(data ?? ""), (char) => char.charCodeAt(0));
@@ -13,7 +17,7 @@ export async function loadFile({ name, type, description = "", data }) {
     element = Object.assign(fromTemplate("document"), { href: url, download: name });
     element.querySelector("b").textContent = name;
   }
-  return { element, release: () => URL.revokeObjectURL(url) };
+  return { element, animated: type === "image/gif", release: () => URL.revokeObjectURL(url) };
 }
 
 class Message {
@@ -96,6 +100,13 @@ export class BotMessage extends Message {
     if (grid) parts.push(gridElement(grid));
     if (file) parts.push(file.element);
     const figure = this.part("figure");
+    const previous = this.#file?.element;
+    if (file?.animated && previous instanceof HTMLImageElement) {
+      previous.className = "cover";
+      previous.alt = "";
+      parts.push(previous);
+      setTimeout(() => previous.remove(), POSTER_MS);
+    }
     figure.replaceChildren(...parts);
     figure.hidden = parts.length === 0;
     this.#file?.release();

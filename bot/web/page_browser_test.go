@@ -1,0 +1,226 @@
+//go:build browser
+
+package web
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/engine"
+	"chat2048/render"
+)
+
+// These tests are of the page's own script. The test stands in for the bot, to choose what arrives when.
+
+const inGroup = "player=1&chat=group"
+
+// stubbedPage returns a browser, and a group that holds one board.
+func stubbedPage(t *testing.T) (*chromium, *stubbed, chat.MessageID) {
+	l := listen(t, "127.0.0.1:0")
+	s := runStubbed(t, l)
+	return startChromium(t, l.Addr()), s, s.post(pictureView(t, "first", 2))
+}
+
+func pictureView(t *testing.T, text string, tile int64) chat.View {
+	board, err := engine.BoardOf(tile, 0, 0, 0, 0, 0, 0, 0, 2)
+	must(t, err)
+	v := boardView(text)
+	v.File = &chat.File{Name: "board.png", Data: render.New().Board(render.Classic, board), Description: "picture of " + text}
+	return v
+}
+
+func (s *stubbed) next() chat.Event {
+	s.t.Helper()
+	select {
+	case e := <-s.events:
+		return e
+	case <-time.After(patience):
+		s.t.Fatal("no event came")
+		return chat.Event{}
+	}
+}
+
+func (s *stubbed) expectPresses(on chat.MessageID, data ...string) {
+	s.t.Helper()
+	for i, want := range data {
+		if e := s.next(); e.Message != on || e.Data != want {
+			s.t.Fatalf("press %d is %q on %q, want %q on %q", i, e.Data, e.Message, want, on)
+		}
+	}
+}
+
+func TestBrowserKeysAndSwipesKeepTheirOrder(t *testing.T) {
+	c, s, board := stubbedPage(t)
+	w := c.open(inGroup, phone())
+
+	w.keys(strings.Repeat(kb.ArrowLeft+kb.ArrowUp+kb.ArrowUp+kb.ArrowRight+kb.ArrowDown, 10))
+	s.expectPresses(board, strings.Fields(strings.Repeat("left up up right down ", 10))...)
+
+	for _, by := range []point{{X: -90, Y: 20}, {X: 5, Y: 5}, {X: 10, Y: 90}, {X: 90}, {Y: -90}} {
+		w.swipe(activeBoard+" .figure", by)
+	}
+	s.expectPresses(board, "left", "down", "right", "up")
+}
+
+func TestBrowserKeysGoToTheRightBoard(t *testing.T) {
+	c, s, shared := stubbedPage(t)
+	w := c.open(inGroup, desktop())
+
+	others := s.post(boardView("another player's"))
+	w.see(newest, "another player's")
+	w.keys(kb.ArrowLeft)
+	s.expectPresses(shared, "left")
+
+	w.command("/solo")
+	own, err := s.next().Responder.(chat.Interaction).Send(t.Context(), boardView("asked for"))
+	must(t, err)
+	w.see(activeBoard, "asked for")
+	w.keys(kb.ArrowUp)
+	s.expectPresses(own, "up")
+
+	s.edit(own, chat.View{Text: "Game over"})
+	w.see(activeBoard, "Game over")
+	w.keys(kb.ArrowDown) // one press too many
+	w.click(".message:first-child .button", "More")
+	w.keys(kb.ArrowRight)
+	s.expectPresses(shared, "more", "right")
+
+	must(t, s.Retire(t.Context(), chat.Place{Chat: groupID}, shared))
+	w.see(activeBoard, "another player's")
+	w.keys(kb.ArrowLeft)
+	s.expectPresses(others, "left")
+}
+
+func TestBrowserRedrawKeepsFocusAndLayout(t *testing.T) {
+	c, s, board := stubbedPage(t)
+	for _, screen := range []chromedp.Action[chromedp.Void]{phone(), desktop()} {
+		s.edit(board, pictureView(t, "first", 2))
+		w := c.open(inGroup, screen)
+		for range 10 {
+			if eval[bool](w, `document.activeElement.matches("[data-arrow=up]")`) {
+				break
+			}
+			w.keys(kb.Tab)
+		}
+		const layout = `JSON.stringify($$(".figure img, .button").map((e) => e.getBoundingClientRect()))`
+		before := eval[string](w, layout)
+		eval[bool](w, `{
+			window.blanks = 0;
+			const count = () => { if (!$(".figure img")?.naturalWidth) window.blanks++; };
+			new MutationObserver(count).observe($("#log"), { childList: true, subtree: true });
+			return true;
+		}`)
+
+		for i, text := range []string{"two\nlines", "one line", "last"} {
+			s.edit(board, pictureView(t, text, 4<<i))
+			w.await(`$(".figure img").alt === %s`, "picture of "+text)
+			equal(t, "the layout with "+text, eval[string](w, layout), before)
+			w.keys(kb.Enter)
+			s.expectPresses(board, "up")
+		}
+		equal(t, "moments without a picture", eval[int](w, `window.blanks`), 0)
+		equal(t, "the board fits without scrolling",
+			eval[bool](w, `$("#log").scrollHeight <= $("#log").clientHeight && $("#log").scrollWidth <= innerWidth`), true)
+
+		s.edit(board, chat.View{Text: "no buttons"})
+		w.see(activeBoard, "no buttons")
+		equal(t, "the message has the focus", eval[bool](w, `document.activeElement === $(%s)`, activeBoard), true)
+	}
+}
+
+func TestBrowserCommandBoxSuggests(t *testing.T) {
+	c, s, _ := stubbedPage(t)
+	w := c.open(inGroup, desktop(), speaking("es-MX"))
+	w.see("#seats", "Privado")
+
+	w.keys("/")
+	w.see("#suggestions", "Duelo")
+	w.keys("p", kb.Tab, kb.ArrowUp, kb.Enter)
+	e := s.next()
+	equal(t, "the command", []string{e.Command, e.Args, e.User.Locale}, []string{"play", "5", "es-MX"})
+
+	w.keys("/d", kb.Enter) // A duel needs a player, so this sends nothing yet.
+	w.click("#suggestions li", "@player3")
+	e = s.next()
+	equal(t, "the command", e.Command, "duel")
+	equal(t, "the target", e.Target, &chat.User{ID: "3", Name: "Player 3"})
+
+	w.keys("/nonsense", kb.Escape, "/play ", kb.Enter)
+	e = s.next()
+	equal(t, "the command", []string{e.Command, e.Args}, []string{"play", ""})
+}
+
+func TestBrowserShowsTextAsText(t *testing.T) {
+	c, s, _ := stubbedPage(t)
+	w := c.open(inGroup, phone())
+
+	const markup = `<i id="x">&amp;</i>`
+	w.command("/" + markup)
+	answer := s.next().Responder.(chat.Interaction)
+	_, err := answer.Send(t.Context(), chat.View{
+		Title: markup, Grid: markup, Text: markup, Private: true,
+		Buttons: [][]chat.Button{{{Label: markup, Data: markup}}},
+	})
+	must(t, err)
+	must(t, answer.Acknowledge(t.Context(), markup))
+
+	for _, part := range []string{".typed", ".title", "pre", ".card .text", ".button", "#toast"} {
+		w.see(part, markup)
+	}
+	w.see(newest, "Only you can see this")
+	equal(t, "elements made from text", eval[int](w, `$$("#x").length`), 0)
+}
+
+func TestBrowserDownloadsDocuments(t *testing.T) {
+	c, s, _ := stubbedPage(t)
+	w := c.open(inGroup, desktop())
+	dir := t.TempDir()
+	_, err := chromedp.CallBrowser(w.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir, EventsEnabled: new(true),
+	})
+	must(t, err)
+	ctx, cancel := context.WithTimeout(w.ctx, patience)
+	defer cancel()
+	downloads := chromedp.BrowserEvents(ctx, browser.DownloadProgress)
+
+	const export = `{"name": "Игрок"}`
+	s.post(chat.View{File: &chat.File{Kind: chat.Document, Name: "export.json", Data: []byte(export)}})
+	w.click(".document", "export.json")
+	for progress, err := range downloads {
+		must(t, err)
+		if progress.State != browser.DownloadProgressStateInProgress {
+			break
+		}
+	}
+	saved, err := os.ReadFile(filepath.Join(dir, "export.json"))
+	must(t, err)
+	equal(t, "the file", string(saved), export)
+}
+
+func TestBrowserSwitchesPlayerAndChat(t *testing.T) {
+	c, s, board := stubbedPage(t)
+	w := c.open(inGroup, phone())
+
+	w.click("#seats button", "Player 3")
+	w.see(activeBoard, "first")
+	w.keys(kb.ArrowLeft)
+	e := s.next()
+	equal(t, "the press", []string{string(e.User.ID), string(e.Message)}, []string{"3", string(board)})
+
+	w.click("#seats button", "Private")
+	e = s.next()
+	equal(t, "the opening", []string{e.Chat.ID, e.Command}, []string{"private-3", "play"})
+	equal(t, "messages", eval[int](w, `$$(".message").length`), 0)
+
+	w.do(chromedp.Reload())
+	w.await(`$$("[aria-pressed=true]").map((e) => e.value).join() === "private,3"`)
+}

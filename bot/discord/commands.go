@@ -1,0 +1,81 @@
+package discord
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+
+	"github.com/bwmarrin/discordgo"
+
+	"chat2048/bot/internal/chat"
+)
+
+// rootCommand has each of the bot's commands as a subcommand.
+const rootCommand = "2048"
+
+// slashCommand adds the two fields that discordgo lacks.
+type slashCommand struct {
+	*discordgo.ApplicationCommand
+	Installs []int `json:"integration_types"`
+	Contexts []int `json:"contexts"`
+}
+
+// register replaces the application's commands. If Discord refuses, those from before stay in use.
+func (a *Adapter) register(ctx context.Context, app application, commands []chat.Command) {
+	root := slashCommand{
+		// Discord shows only the subcommands' descriptions.
+		ApplicationCommand: &discordgo.ApplicationCommand{Type: discordgo.ChatApplicationCommand, Name: rootCommand, Description: rootCommand},
+		Contexts:           []int{inServer, inBotDM},
+	}
+	if app.allows(serverInstall) {
+		root.Installs = append(root.Installs, serverInstall)
+	}
+	if app.allows(userInstall) {
+		root.Installs, root.Contexts = append(root.Installs, userInstall), append(root.Contexts, inOtherDM)
+	}
+	for _, c := range commands {
+		sub := newOption(discordgo.ApplicationCommandOptionSubCommand, c.Name, c.Description)
+		for _, o := range c.Options {
+			sub.Options = append(sub.Options, commandOption(o))
+		}
+		root.Options = append(root.Options, sub)
+	}
+	err := a.persist(ctx, "register the commands with Discord", func(ctx context.Context) error {
+		return a.rest.call(ctx, http.MethodPut, discordgo.EndpointApplicationGlobalCommands(app.ID), []slashCommand{root}, nil)
+	})
+	if err != nil && ctx.Err() == nil {
+		a.log.Error("Discord refused the commands", "err", err)
+	}
+}
+
+func commandOption(o chat.Option) *discordgo.ApplicationCommandOption {
+	kinds := [...]discordgo.ApplicationCommandOptionType{
+		chat.TextOption:   discordgo.ApplicationCommandOptionString,
+		chat.NumberOption: discordgo.ApplicationCommandOptionInteger,
+		chat.UserOption:   discordgo.ApplicationCommandOptionUser,
+	}
+	out := newOption(kinds[o.Kind], o.Name, o.Description)
+	out.Required = o.Required
+	for _, value := range o.Choices {
+		choice := &discordgo.ApplicationCommandOptionChoice{Name: value, Value: value}
+		if number, err := strconv.Atoi(value); err == nil && o.Kind == chat.NumberOption {
+			choice.Value = number
+		}
+		out.Choices = append(out.Choices, choice)
+	}
+	return out
+}
+
+func newOption(kind discordgo.ApplicationCommandOptionType, name string, description chat.Translations) *discordgo.ApplicationCommandOption {
+	// Discord refuses a plain "es" or "zh". Latin American Spanish falls back to Spain's.
+	locales := map[string]discordgo.Locale{
+		"es": discordgo.SpanishES, "pt-BR": discordgo.PortugueseBR, "ru": discordgo.Russian, "zh": discordgo.ChineseCN,
+	}
+	localized := map[discordgo.Locale]string{}
+	for language, locale := range locales {
+		if text := description[language]; text != "" {
+			localized[locale] = text
+		}
+	}
+	return &discordgo.ApplicationCommandOption{Type: kind, Name: name, Description: description["en"], DescriptionLocalizations: localized}
+}

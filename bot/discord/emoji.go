@@ -1,0 +1,124 @@
+package discord
+
+import (
+	"context"
+	"encoding/base64"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"chat2048/bot/discord/internal/wait"
+	"chat2048/bot/internal/chat"
+	"chat2048/engine"
+)
+
+const (
+	// topEmojiTile is 131072, the largest tile of a 4×4 game.
+	topEmojiTile engine.Tile = 17
+	// uploadDelay leaves a start-up to the boards, and lets the last upload of a process that has just died arrive.
+	uploadDelay = 3 * time.Second
+	uploadEvery = 250 * time.Millisecond
+)
+
+// An emojiSet has each tile's emoji as it is written in a message, or "" if there is none.
+type emojiSet [topEmojiTile + 1]string
+
+// tileEmoji is the newest emojiSet.
+type tileEmoji struct {
+	set atomic.Pointer[emojiSet]
+}
+
+// covering returns the emoji if there is one for each of a board's cells, and otherwise nil.
+func (t *tileEmoji) covering(board *engine.Board) *emojiSet {
+	set := t.set.Load()
+	if set == nil || board == nil {
+		return nil
+	}
+	for cell := range board.Cells() {
+		if tile := board.At(cell); tile > topEmojiTile || set[tile] == "" {
+			return nil
+		}
+	}
+	return set
+}
+
+func (s *emojiSet) write(b *strings.Builder, board *engine.Board) {
+	b.Grow(board.Cells() * (len(s[0]) + 4))
+	for cell := range board.Cells() {
+		if cell > 0 && cell%board.Size() == 0 {
+			b.WriteByte('\n')
+		}
+		b.WriteString(s[board.At(cell)])
+	}
+}
+
+// emojiName is what a screen reader says for a tile. A bare "2" is too short for Discord.
+func emojiName(t engine.Tile) string { return "tile_" + strconv.FormatInt(t.Value(), 10) }
+
+// provideTiles finds the application's tile emoji, and uploads those that it lacks.
+func (a *Adapter) provideTiles(ctx context.Context, core chat.Core, app string) {
+	endpoint := discordgo.EndpointApplication(app) + "/emojis" // discordgo has no application emoji.
+	set, err := a.listTiles(ctx, endpoint)
+	if err == nil && slices.Contains(set[:], "") && wait.For(ctx, uploadDelay) == nil {
+		err = core.Lead(ctx, "discord emoji", func(ctx context.Context) error { return a.uploadTiles(ctx, core, endpoint) })
+	}
+	if err != nil && ctx.Err() == nil {
+		a.log.Warn("boards on Discord do without some tile emoji until the next start", "err", err)
+	}
+}
+
+func (a *Adapter) listTiles(ctx context.Context, endpoint string) (emojiSet, error) {
+	var list struct {
+		Items []discordgo.Emoji `json:"items"`
+	}
+	err := a.persist(ctx, "list the tile emoji", func(ctx context.Context) error {
+		return a.rest.call(ctx, http.MethodGet, endpoint, nil, &list)
+	})
+	var set emojiSet
+	if err != nil {
+		return set, err
+	}
+	for tile := range topEmojiTile + 1 {
+		name := emojiName(tile)
+		if i := slices.IndexFunc(list.Items, func(e discordgo.Emoji) bool { return e.Name == name }); i >= 0 {
+			set[tile] = list.Items[i].MessageFormat()
+		}
+	}
+	a.tiles.set.Store(new(set))
+	return set, nil
+}
+
+// uploadTiles lists the emoji again before each round, since an upload that failed may yet have arrived.
+func (a *Adapter) uploadTiles(ctx context.Context, core chat.Core, endpoint string) error {
+	for failures := 1; ; failures++ {
+		set, err := a.listTiles(ctx, endpoint)
+		for tile := engine.Tile(0); err == nil && tile <= topEmojiTile; tile++ {
+			if set[tile] == "" {
+				set[tile], err = a.uploadTile(ctx, endpoint, tile, core.TileArt(tile))
+				a.tiles.set.Store(new(set))
+			}
+		}
+		if err == nil || final(err) {
+			return err
+		}
+		a.log.Debug("could not upload a tile emoji", "err", err)
+		if err := wait.For(ctx, max(uploadDelay, pauseAfter(err, failures))); err != nil {
+			return err
+		}
+	}
+}
+
+func (a *Adapter) uploadTile(ctx context.Context, endpoint string, tile engine.Tile, png []byte) (string, error) {
+	upload := discordgo.EmojiParams{Name: emojiName(tile), Image: "data:image/png;base64," + base64.StdEncoding.EncodeToString(png)}
+	var made discordgo.Emoji
+	err := attempt(ctx, func(ctx context.Context) error { return a.rest.call(ctx, http.MethodPost, endpoint, upload, &made) })
+	if err != nil {
+		return "", err
+	}
+	return made.MessageFormat(), wait.For(ctx, uploadEvery)
+}

@@ -1,0 +1,158 @@
+package discord
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+	"github.com/segmentio/encoding/json"
+
+	"chat2048/bot/internal/chat"
+)
+
+// The error codes for which discordgo has no name.
+const (
+	codeTooManyFollowUps = 40094
+	codeCloudflare       = 40333
+	codeNoMutualServers  = 50278
+	codeAutoMod          = 200000
+)
+
+var (
+	errTokenRefused     = errors.New("the token was refused by Discord: check discord.token")
+	errUnreadableAnswer = errors.New("an unreadable answer from Discord")
+)
+
+// An apiError is a refusal, in Discord's words.
+type apiError struct {
+	status  int
+	code    int
+	message string
+	meaning error // one of the chat package's errors, or nil if the trouble will pass
+}
+
+func (e *apiError) Error() string {
+	words := fmt.Sprintf("HTTP %d, code %d: %s", e.status, e.code, e.message)
+	if e.meaning == nil {
+		return words
+	}
+	return e.meaning.Error() + " (" + words + ")"
+}
+
+func (e *apiError) Unwrap() error { return e.meaning }
+
+// failure reads an answer that is not a success.
+func failure(req request, status int, header http.Header, answer []byte) error {
+	var said struct {
+		Code       int             `json:"code"`
+		Message    string          `json:"message"`
+		Details    json.RawMessage `json:"errors"`
+		RetryAfter float64         `json:"retry_after"`
+		Global     bool            `json:"global"`
+	}
+	fromDiscord := json.Unmarshal(answer, &said) == nil && (said.Message != "" || said.Code != 0)
+	e := &apiError{status: status, code: said.Code, message: cmp.Or(said.Message, http.StatusText(status))}
+	if said.Details != nil {
+		e.message += fmt.Sprintf(" %.500s", said.Details)
+	}
+	switch {
+	case status == http.StatusTooManyRequests && e.code != discordgo.ErrCodeMaximumNumberOfEditsToMessagesOlderThanOneHourReached:
+		e.meaning = &chat.FloodError{
+			RetryAfter: cmp.Or(seconds(said.RetryAfter), headerSeconds(header, "Retry-After"), time.Second),
+			// One that is not Discord's own is a ban on the whole machine.
+			Overall: said.Global || header.Get("X-Ratelimit-Global") != "" || !json.Valid(answer),
+		}
+	case status == http.StatusUnauthorized && req.interactionToken == "":
+		e.meaning = errTokenRefused
+	case status == http.StatusRequestEntityTooLarge:
+		e.meaning = chat.ErrRejected
+	case status/100 == 4 && fromDiscord: // Anything else is an outage, or the word of a proxy.
+		e.meaning = meaning(req, status, e.code)
+	}
+	return e
+}
+
+func meaning(req request, status, code int) error {
+	switch code {
+	case discordgo.ErrCodeUnknownMessage, discordgo.ErrCodeCannotEditFromAnotherUser,
+		discordgo.ErrCodeMaximumNumberOfEditsToMessagesOlderThanOneHourReached:
+		return chat.ErrGone
+	case discordgo.ErrCodePerformedOperationOnArchivedThread:
+		if req.method == http.MethodPatch {
+			return chat.ErrGone // A new message reopens the thread.
+		}
+		return chat.ErrClosed
+	case discordgo.ErrCodeThreadIsLocked:
+		return chat.ErrClosed
+	case discordgo.ErrCodeUnknownInteraction, discordgo.ErrCodeUnknownWebhook,
+		discordgo.ErrCodeInvalidWebhookTokenProvided, codeTooManyFollowUps:
+		return chat.ErrExpired
+	case discordgo.ErrCodeMissingPermissions:
+		if req.body.hasFile { // Discord does not say which, and a second try without the file will tell.
+			return &chat.NoPicturesError{Permission: attachFiles}
+		}
+		return chat.ErrRefused
+	case discordgo.ErrCodeUnknownChannel, discordgo.ErrCodeUnknownGuild, discordgo.ErrCodeMissingAccess,
+		discordgo.ErrCodeCannotSendMessagesToThisUser, codeNoMutualServers:
+		return chat.ErrRefused
+	case discordgo.ErrCodeCannotExecuteActionOnDMChannel, discordgo.ErrCodeReactionBlocked,
+		discordgo.ErrCodeTooManyReactions, codeAutoMod:
+		return chat.ErrRejected // These come as 403s, but the chat still takes other writes.
+	case discordgo.ErrCodeOpeningDirectMessagesTooFast, codeCloudflare:
+		return nil
+	}
+	switch status {
+	case http.StatusUnauthorized:
+		return chat.ErrExpired
+	case http.StatusForbidden:
+		return chat.ErrRefused
+	case http.StatusRequestTimeout:
+		return nil
+	default:
+		return chat.ErrRejected
+	}
+}
+
+// final reports whether the same request would only fail again.
+func final(err error) bool {
+	e, ok := errors.AsType[*apiError](err)
+	return ok && e.meaning != nil && !flooded(err) || errors.Is(err, errTokenRefused)
+}
+
+func flooded(err error) bool {
+	_, ok := errors.AsType[*chat.FloodError](err)
+	return ok
+}
+
+// codeOf returns Discord's error code, or 0.
+func codeOf(err error) int {
+	if e, ok := errors.AsType[*apiError](err); ok {
+		return e.code
+	}
+	return 0
+}
+
+// withoutURL unwraps an error of net/http, whose URL may hold a token or name the wrong host.
+func withoutURL(err error) error {
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+// scrub takes the tokens out of an error that quotes the other side, which may have quoted the request.
+func (r *rest) scrub(err error, req request) error {
+	secret := cmp.Or(req.interactionToken, r.token)
+	hide := func(text string) string { return strings.ReplaceAll(text, secret, "[token]") }
+	if e, ok := errors.AsType[*apiError](err); ok {
+		e.message = hide(e.message)
+	} else if text := err.Error(); strings.Contains(text, secret) {
+		return errors.New(hide(text))
+	}
+	return err
+}

@@ -1,0 +1,138 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/bwmarrin/discordgo"
+	"github.com/segmentio/encoding/json"
+
+	"chat2048/bot/discord/internal/gateway"
+	"chat2048/bot/internal/chat"
+)
+
+// unreadableNotice answers an event of which too little is known to pass it on, its language included.
+const unreadableNotice = "The bot could not read that, and nothing has changed. Please try again."
+
+// errMalformed stands for the decoder's own errors, which quote the event and so its token.
+var errMalformed = errors.New("the event is not the JSON that was expected")
+
+// dispatch takes an event from the gateway.
+func (a *Adapter) dispatch(core chat.Core, d gateway.Dispatch) {
+	defer logPanic(a.log)
+	var err error
+	switch d.Name {
+	case "INTERACTION_CREATE":
+		var in incoming
+		if json.Unmarshal(d.Data, &in) != nil {
+			a.turnAway(d.Data, errMalformed)
+		} else if _, err := a.submit(core, &in); err != nil {
+			a.turnAway(d.Data, err)
+		}
+	case "MESSAGE_REACTION_ADD":
+		err = a.reactions.receive(core, d, true)
+	case "MESSAGE_REACTION_REMOVE":
+		err = a.reactions.receive(core, d, false)
+	case "GUILD_DELETE", "CHANNEL_DELETE", "THREAD_DELETE":
+		err = a.removed(core, d)
+	}
+	if err != nil {
+		a.log.Warn("dropped an event from Discord", "event", d.Name, "err", err)
+	}
+}
+
+// submit passes an interaction to the core, or says what is wrong with it.
+func (a *Adapter) submit(core chat.Core, in *incoming) (<-chan error, error) {
+	e := chat.Event{
+		ID: in.ID,
+		Chat: chat.Chat{
+			ID: in.channelID(), Server: in.GuildID, Locale: in.GuildLocale,
+			Private: in.private(), Visiting: in.visiting(), Missing: in.missing(),
+		},
+		User:   cmp.Or(in.Member.User, in.User).named(in.Member.Nick),
+		Rights: in.rights(),
+	}
+	e.User.Locale = in.Locale
+	switch {
+	case in.ID == "" || in.Token == "" || in.App == "" || e.Chat.ID == "" || e.User.ID == "":
+		return nil, errors.New("the interaction lacks its id, token, application, channel or user")
+	case in.Type == discordgo.InteractionMessageComponent && in.Message.ID != "":
+		e.Kind, e.Message, e.Data = chat.Pressed, in.Message.ID, in.Data.CustomID
+		a.reactions.noteOwnMessage(&in.Message)
+	case in.Type == discordgo.InteractionApplicationCommand && in.Data.Name != "":
+		in.Message = postedMessage{}
+		readCommand(in, &e)
+	default:
+		return nil, fmt.Errorf("an interaction of type %d is neither a whole command nor a whole press", in.Type)
+	}
+	if in.GuildID != "" && !e.Chat.Visiting {
+		a.reactions.noteChannel(e.Chat.ID, in.GuildID, in.Permissions)
+	}
+	e.Responder = a.newInteraction(in)
+	return core.Submit(e), nil
+}
+
+func readCommand(in *incoming, e *chat.Event) {
+	name, options := in.Data.Name, in.Data.Options
+	if len(options) == 1 && options[0].Type == discordgo.ApplicationCommandOptionSubCommand {
+		name, options = options[0].Name, options[0].Options
+	}
+	var args []string
+	for _, o := range options {
+		var value string
+		if json.Unmarshal(o.Value, &value) != nil {
+			value = string(o.Value) // a number
+		}
+		if o.Type == discordgo.ApplicationCommandOptionUser {
+			target := in.Data.Resolved.Users[value].named(in.Data.Resolved.Members[value].Nick)
+			if target.ID = chat.UserID(value); target.ID != "" {
+				e.Target = &target
+			}
+		} else if value != "" {
+			args = append(args, value)
+		}
+	}
+	e.Kind, e.Addressed = chat.Typed, true
+	e.Command, e.Args = strings.ToLower(name), strings.Join(args, " ")
+}
+
+// turnAway answers an interaction that cannot be passed on, and reports whether it has the token for that.
+func (a *Adapter) turnAway(data []byte, reason error) bool {
+	var address struct {
+		ID    string `json:"id"`
+		Token string `json:"token"`
+	}
+	answerable := json.Unmarshal(data, &address) == nil && address.ID != "" && address.Token != ""
+	a.log.Warn("could not read an interaction from Discord", "err", reason, "answered", answerable)
+	return answerable && a.tasks.spawn(func(ctx context.Context, _ chat.Core) {
+		i := a.newInteraction(&incoming{ID: address.ID, Token: address.Token})
+		i.stall.Stop()
+		if err := attempt(ctx, func(ctx context.Context) error { return i.Acknowledge(ctx, unreadableNotice) }); err != nil {
+			a.log.Warn("could not answer an unreadable interaction from Discord", "err", err)
+		}
+	})
+}
+
+// removed tells the core about the lately used channels that went with a server, a channel or a
+// thread. It learns of any others when a write to them is refused.
+func (a *Adapter) removed(core chat.Core, d gateway.Dispatch) error {
+	var gone struct {
+		ID     string `json:"id"`
+		Outage bool   `json:"unavailable"`
+	}
+	if json.Unmarshal(d.Data, &gone) != nil {
+		return errMalformed
+	}
+	if !gone.Outage {
+		for _, c := range a.reactions.dropChannels(gone.ID, d.Name == "GUILD_DELETE") {
+			core.Submit(chat.Event{Kind: chat.Removed, ID: dispatchID(d) + "." + c.ID, Chat: c})
+		}
+	}
+	return nil
+}
+
+// dispatchID names an event that has no id of its own.
+func dispatchID(d gateway.Dispatch) string { return fmt.Sprintf("%s.%010d", d.Session, d.Sequence) }

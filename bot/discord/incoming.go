@@ -1,0 +1,158 @@
+package discord
+
+import (
+	"cmp"
+
+	"github.com/bwmarrin/discordgo"
+	"github.com/segmentio/encoding/json"
+
+	"chat2048/bot/internal/chat"
+)
+
+// The places in which an interaction can happen.
+const (
+	inServer  = 0
+	inBotDM   = 1
+	inOtherDM = 2
+)
+
+// attachFiles is the name of the permission that pictures need.
+const attachFiles = "Attach Files"
+
+// incoming is the part of an interaction that the bot reads. discordgo's type lacks the context,
+// the installs and the channel, and fails on a message with a component that it does not know.
+type incoming struct {
+	ID        string                    `json:"id"`
+	Token     string                    `json:"token"`
+	App       string                    `json:"application_id"`
+	Type      discordgo.InteractionType `json:"type"`
+	Context   *int                      `json:"context"`
+	GuildID   string                    `json:"guild_id"`
+	ChannelID string                    `json:"channel_id"`
+	Channel   struct {
+		ID   string                `json:"id"`
+		Type discordgo.ChannelType `json:"type"`
+	} `json:"channel"`
+	Installs struct {
+		Server string `json:"0"`
+		User   string `json:"1"`
+	} `json:"authorizing_integration_owners"`
+	Permissions permissions   `json:"app_permissions"`
+	Locale      string        `json:"locale"`
+	GuildLocale string        `json:"guild_locale"`
+	Member      member        `json:"member"` // in a server
+	User        user          `json:"user"`   // elsewhere
+	Message     postedMessage `json:"message"`
+	Data        struct {
+		CustomID string   `json:"custom_id"`
+		Name     string   `json:"name"`
+		Options  []option `json:"options"`
+		Resolved struct {
+			Users   map[string]user   `json:"users"`
+			Members map[string]member `json:"members"`
+		} `json:"resolved"`
+	} `json:"data"`
+}
+
+type option struct {
+	Name    string                                 `json:"name"`
+	Type    discordgo.ApplicationCommandOptionType `json:"type"`
+	Value   json.RawMessage                        `json:"value"`
+	Options []option                               `json:"options"`
+}
+
+type user struct {
+	ID         chat.UserID `json:"id"`
+	Username   string      `json:"username"`
+	GlobalName string      `json:"global_name"`
+	Bot        bool        `json:"bot"`
+}
+
+type member struct {
+	User        user        `json:"user"`
+	Nick        string      `json:"nick"`
+	Permissions permissions `json:"permissions"`
+}
+
+// postedMessage is the part of a message that the bot reads.
+type postedMessage struct {
+	ID     chat.MessageID `json:"id"`
+	Author struct {
+		ID chat.UserID `json:"id"`
+	} `json:"author"`
+	Reactions []struct {
+		Emoji discordgo.ComponentEmoji `json:"emoji"`
+	} `json:"reactions"`
+}
+
+// permissions is a set of bits in decimal, or empty if the event does not tell.
+type permissions string
+
+// allow reports whether the set has any of the bits.
+func (p permissions) allow(bits uint64) bool {
+	// Discord may come to have more than 64 bits. Overflow drops those, where strconv would fail.
+	var set uint64
+	for _, digit := range []byte(p) {
+		if digit < '0' || digit > '9' {
+			return false
+		}
+		set = set*10 + uint64(digit-'0')
+	}
+	return set&(bits|discordgo.PermissionAdministrator) != 0
+}
+
+// named is the user under the name that others see in the chat.
+func (u user) named(nick string) chat.User {
+	return chat.User{ID: u.ID, Name: cmp.Or(nick, u.GlobalName, u.Username), Bot: u.Bot}
+}
+
+func (in *incoming) channelID() string { return cmp.Or(in.ChannelID, in.Channel.ID) }
+
+func (in *incoming) private() bool {
+	if in.Context != nil {
+		return *in.Context == inBotDM
+	}
+	return in.GuildID == "" && in.Channel.Type != discordgo.ChannelTypeGroupDM
+}
+
+// visiting reports whether the bot is here only because a user has installed it.
+func (in *incoming) visiting() bool {
+	return in.Installs.Server == "" && in.Installs.User != "" || in.GuildID == "" && !in.private()
+}
+
+func (in *incoming) rights() chat.Rights {
+	if in.private() || in.Member.Permissions.allow(discordgo.PermissionManageServer|discordgo.PermissionManageMessages) {
+		return chat.RightsModerator
+	}
+	return chat.RightsNone
+}
+
+// missing names the permissions that the bot lacks, as Discord's own settings do.
+func (in *incoming) missing() *chat.Missing {
+	if in.private() {
+		return &chat.Missing{} // The permissions sent from a direct message leave out much that works there.
+	}
+	if in.Permissions == "" {
+		return nil
+	}
+	lacks := func(bit uint64, name string) string {
+		if in.Permissions.allow(bit) {
+			return ""
+		}
+		return name
+	}
+	missing := &chat.Missing{Pictures: lacks(discordgo.PermissionAttachFiles, attachFiles)}
+	if in.visiting() {
+		return missing // No permission would let a visitor react or post.
+	}
+	view := lacks(discordgo.PermissionViewChannel, "View Channel")
+	missing.Reactions = cmp.Or(view,
+		lacks(discordgo.PermissionReadMessageHistory, "Read Message History"),
+		lacks(discordgo.PermissionAddReactions, "Add Reactions"))
+	if channel := (discordgo.Channel{Type: in.Channel.Type}); channel.IsThread() {
+		missing.Posting = cmp.Or(view, lacks(discordgo.PermissionSendMessagesInThreads, "Send Messages in Threads"))
+	} else {
+		missing.Posting = cmp.Or(view, lacks(discordgo.PermissionSendMessages, "Send Messages"))
+	}
+	return missing
+}

@@ -1,0 +1,139 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"chat2048/bot/discord/internal/wait"
+)
+
+// The close codes that need more than a resume.
+const (
+	closeNotAuthenticated  = 4003
+	closeBadToken          = 4004
+	closeBadSequence       = 4007
+	closeTimedOut          = 4009
+	closeBadShard          = 4010
+	closeShardingRequired  = 4011
+	closeBadVersion        = 4012
+	closeBadIntents        = 4013
+	closeIntentsNotAllowed = 4014
+)
+
+const (
+	// steady is how long a connection must last for earlier failures to be forgotten.
+	steady = 10 * time.Second
+	// resumeURLTries is how often the resume URL may fail before the general one is tried as well.
+	resumeURLTries = 5
+)
+
+// A shard is one session after another, each over one connection after another.
+type shard struct {
+	Config
+	starts        *starts
+	number, count int
+
+	up       atomic.Bool
+	sequence atomic.Int64 // of the session's last event
+
+	session        string // empty if there is none to resume
+	url, resumeURL string
+	failures       int // connections in a row that did not become steady
+	refusals       int // identifies in a row that brought no session
+}
+
+// run returns when ctx ends, or Discord will never take the shard.
+func (s *shard) run(ctx context.Context) error {
+	for {
+		url, err := s.nextURL(ctx)
+		if err != nil {
+			return err
+		}
+		c := &connection{shard: s, beatNow: make(chan struct{}, 1)}
+		err = c.run(ctx, url)
+		s.up.Store(false)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err := s.judge(c, err); err != nil {
+			return err
+		}
+		if errors.Is(err, errAskedToReconnect) {
+			s.Log.Debug("Discord's gateway asked for a new connection")
+		} else {
+			// The cause may quote the other side.
+			cause := strings.ReplaceAll(err.Error(), s.Token, "[token]")
+			s.Log.Warn("lost Discord's gateway; connecting again", "resume", s.session != "", "err", cause)
+		}
+	}
+}
+
+// nextURL waits until it is time to connect.
+func (s *shard) nextURL(ctx context.Context) (string, error) {
+	// A resume is free and presses are waiting, so the first attempts come quickly.
+	pause := wait.Backoff(s.failures, 100*time.Millisecond, 30*time.Second)
+	pause = max(pause, wait.Backoff(s.refusals, 5*time.Second, 10*time.Minute))
+	if err := wait.For(ctx, pause); err != nil {
+		return "", err
+	}
+	switch {
+	case s.session == "":
+		var err error
+		s.url, err = s.starts.await(ctx, s.number)
+		return s.url, err
+	case s.resumeURL == "", s.failures > resumeURLTries && s.failures%2 == 0:
+		return s.url, nil
+	default:
+		return s.resumeURL, nil
+	}
+}
+
+// judge draws the lessons from a connection that has ended. It returns an error if there is no use in another.
+func (s *shard) judge(c *connection, cause error) error {
+	s.failures++
+	switch ready := !c.readyAt.IsZero(); {
+	case ready && time.Since(c.readyAt) >= steady:
+		s.failures, s.refusals = 0, 0
+	case ready:
+		s.refusals = 0
+	case c.identified:
+		s.refusals++
+	}
+
+	closed, ok := errors.AsType[*websocket.CloseError](cause)
+	if !ok {
+		return nil
+	}
+	if reason := fatalReason(closed.Code); reason != "" {
+		return fmt.Errorf("the Discord gateway closed with code %d: %s", closed.Code, reason)
+	}
+	if closed.Code == closeBadSequence || closed.Code == closeTimedOut || closed.Code == closeNotAuthenticated && c.readyAt.IsZero() {
+		s.session = ""
+	}
+	return nil
+}
+
+func fatalReason(code int) string {
+	switch code {
+	case closeBadToken:
+		return "it refused the token; check discord.token"
+	case closeBadShard:
+		return "it refused the shard's number"
+	case closeShardingRequired:
+		return "the bot needs more shards; start it again to get them"
+	case closeBadVersion:
+		return "it no longer speaks this version of the API; upgrade chat2048"
+	case closeBadIntents:
+		return "it does not know the intents that the bot asks for; upgrade chat2048"
+	case closeIntentsNotAllowed:
+		return "the application may not have the intents that the bot asks for"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,80 @@
+package gateway
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"chat2048/bot/discord/internal/wait"
+	"chat2048/bot/internal/chat"
+)
+
+const (
+	// identifyEvery is Discord's five seconds, and a margin for the time it takes to connect.
+	identifyEvery = 5500 * time.Millisecond
+	// fewStarts is the number of session starts below which the rest are spread out.
+	fewStarts = 100
+)
+
+// starts rations new sessions among the shards. Discord allows 1,000 a day, and resets the
+// token of a bot that uses them up.
+type starts struct {
+	Config
+
+	lock    chan struct{} // guards the fields below, also while a shard waits for its share
+	gateway discordgo.GatewayBotResponse
+	asked   time.Time
+}
+
+func newStarts(config Config) *starts {
+	return &starts{Config: config, lock: make(chan struct{}, 1)}
+}
+
+// await waits until a shard may identify, and returns the URL at which to do it.
+func (s *starts) await(ctx context.Context, shard int) (string, error) {
+	gateway, err := s.take(ctx)
+	if err != nil {
+		return "", err
+	}
+	slot := shard % max(gateway.SessionStartLimit.MaxConcurrency, 1)
+	err = s.Turn(ctx, "discord identify "+strconv.Itoa(slot), chat.Pace{Every: identifyEvery, Burst: 1})
+	return gateway.URL, err
+}
+
+// take uses up one session start.
+func (s *starts) take(ctx context.Context) (discordgo.GatewayBotResponse, error) {
+	select {
+	case s.lock <- struct{}{}:
+		defer func() { <-s.lock }()
+	case <-ctx.Done():
+		return discordgo.GatewayBotResponse{}, ctx.Err()
+	}
+	if time.Since(s.asked) > time.Second {
+		if err := s.refresh(ctx); err != nil {
+			return discordgo.GatewayBotResponse{}, err
+		}
+	}
+	limit := &s.gateway.SessionStartLimit
+	if limit.Remaining < fewStarts {
+		// The wait comes before the start, so that it also holds back a process that keeps
+		// crashing. The last start of all waits for the reset.
+		share := time.Duration(limit.ResetAfter) * time.Millisecond / time.Duration(max(limit.Remaining, 1))
+		s.Log.Warn("few Discord session starts are left today, so the next one waits", "left", limit.Remaining, "wait", share)
+		if err := wait.For(ctx, share); err != nil {
+			return discordgo.GatewayBotResponse{}, err
+		}
+	}
+	limit.Remaining--
+	return s.gateway, nil
+}
+
+func (s *starts) refresh(ctx context.Context) error {
+	gateway, err := s.Locate(ctx)
+	if err != nil {
+		return err
+	}
+	s.gateway, s.asked = *gateway, time.Now()
+	return nil
+}

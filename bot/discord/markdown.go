@@ -1,0 +1,48 @@
+package discord
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// writeEscaped writes plain text so that Discord shows it as it is, with no formatting, mention or link.
+func writeEscaped(b *strings.Builder, text string) {
+	onlyDigits := true // so far in this line, spaces aside
+	for i := range len(text) {
+		c := text[i]
+		switch c {
+		case '\\', '*', '_', '~', '`', '|', '>', '<', '#', '-', '[', ']', '(', ')', '@':
+			b.WriteByte('\\')
+		case '.': // Discord would take "3." for a list, and number it afresh.
+			if onlyDigits {
+				b.WriteByte('\\')
+			}
+		case ':':
+			if strings.HasPrefix(text[i:], "://") {
+				b.WriteByte('\\')
+			}
+		}
+		b.WriteByte(c)
+		onlyDigits = c == '\n' || onlyDigits && (c == ' ' || '0' <= c && c <= '9')
+	}
+}
+
+// writeBlock writes a fixed-width block. Nothing can be escaped in one, so backticks are replaced.
+func writeBlock(b *strings.Builder, text string) {
+	b.WriteString("```\n")
+	b.WriteString(strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "`", "'"))
+	b.WriteString("\n```")
+}
+
+// fits reports whether text has at most limit characters.
+func fits(text string, limit int) bool {
+	return len(text) <= limit || utf8.RuneCountInString(text) <= limit
+}
+
+// cut shortens text to limit characters, with an ellipsis.
+func cut(text string, limit int) string {
+	if fits(text, limit) {
+		return text
+	}
+	return strings.TrimRight(string([]rune(text)[:limit-1]), `\`) + "…"
+}

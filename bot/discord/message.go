@@ -1,0 +1,181 @@
+package discord
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/bwmarrin/discordgo"
+	"github.com/segmentio/encoding/json"
+
+	"chat2048/bot/internal/chat"
+)
+
+// Discord's limits, in characters.
+const (
+	maxContent     = 2000
+	maxEmbed       = 4096
+	maxLabel       = 80
+	maxDescription = 1024
+)
+
+// blankLabel stands on a button that has neither label nor emoji, which Discord refuses.
+const blankLabel = "\u200b"
+
+// A message is a whole message as it is sent or edited. No list is ever null or left out,
+// since an edit would then keep, or pile up, what was there before.
+//
+// discordgo's types have no alt text and no nonce, and send null for an empty list.
+type message struct {
+	Content      string                           `json:"content"`
+	Embeds       []*discordgo.MessageEmbed        `json:"embeds"`
+	Components   []row                            `json:"components"`
+	Attachments  []attachment                     `json:"attachments"`
+	Mentions     discordgo.MessageAllowedMentions `json:"allowed_mentions"`
+	Flags        discordgo.MessageFlags           `json:"flags,omitempty"`
+	Nonce        string                           `json:"nonce,omitempty"`
+	EnforceNonce bool                             `json:"enforce_nonce,omitempty"`
+
+	file *chat.File
+}
+
+type attachment struct {
+	ID          string `json:"id"`
+	Name        string `json:"filename"`
+	Description string `json:"description,omitempty"`
+}
+
+type row struct {
+	Type    discordgo.ComponentType `json:"type"`
+	Buttons []button                `json:"components"`
+}
+
+// A button is discordgo's without its MarshalJSON, which encodes each one three times over.
+type button struct {
+	Type     discordgo.ComponentType   `json:"type"`
+	Style    discordgo.ButtonStyle     `json:"style"`
+	Label    string                    `json:"label,omitempty"`
+	Emoji    *discordgo.ComponentEmoji `json:"emoji,omitempty"`
+	CustomID string                    `json:"custom_id,omitempty"`
+	URL      string                    `json:"url,omitempty"`
+	Disabled bool                      `json:"disabled,omitempty"`
+}
+
+// compose turns a view into a message that pings nobody.
+func (a *Adapter) compose(v chat.View) *message {
+	m := &message{
+		Content:     a.markdown(v),
+		Embeds:      []*discordgo.MessageEmbed{},
+		Components:  rows(v.Buttons),
+		Attachments: []attachment{},
+		Mentions:    noMentions(),
+		file:        v.File,
+	}
+	if !fits(m.Content, maxContent) { // An embed holds more, but needs a permission.
+		m.Embeds = append(m.Embeds, &discordgo.MessageEmbed{Description: cut(m.Content, maxEmbed)})
+		m.Content = ""
+	}
+	if v.File != nil {
+		m.Attachments = append(m.Attachments, attachment{ID: "0", Name: v.File.Name, Description: cut(v.File.Description, maxDescription)})
+	}
+	return m
+}
+
+func noMentions() discordgo.MessageAllowedMentions {
+	return discordgo.MessageAllowedMentions{Parse: []discordgo.AllowedMentionType{}}
+}
+
+func (a *Adapter) markdown(v chat.View) string {
+	var b strings.Builder
+	b.Grow(len(v.Title) + len(v.Grid) + len(v.Text) + 32)
+	newLine := func() {
+		if b.Len() > 0 {
+			b.WriteByte('\n')
+		}
+	}
+	if title := strings.TrimSpace(strings.ReplaceAll(v.Title, "\n", " ")); title != "" {
+		b.WriteString("**")
+		writeEscaped(&b, title)
+		b.WriteString("**")
+	}
+	if emoji := a.tiles.covering(v.Tiles); emoji != nil {
+		newLine()
+		emoji.write(&b, v.Tiles)
+	} else if v.Grid != "" {
+		newLine()
+		writeBlock(&b, v.Grid)
+	}
+	if v.Text != "" {
+		newLine()
+		writeEscaped(&b, v.Text)
+	}
+	return b.String()
+}
+
+func rows(layout [][]chat.Button) []row {
+	rows := make([]row, 0, len(layout))
+	for _, line := range layout {
+		if len(line) == 0 {
+			continue
+		}
+		buttons := make([]button, len(line))
+		for i, b := range line {
+			buttons[i] = newButton(b)
+		}
+		rows = append(rows, row{Type: discordgo.ActionsRowComponent, Buttons: buttons})
+	}
+	return rows
+}
+
+func newButton(b chat.Button) button {
+	out := button{Type: discordgo.ButtonComponent, Label: cut(strings.TrimSpace(b.Label), maxLabel), Disabled: b.Filler}
+	if b.Emoji != "" {
+		out.Emoji = &discordgo.ComponentEmoji{Name: b.Emoji}
+	} else {
+		out.Label = cmp.Or(out.Label, blankLabel)
+	}
+	if b.URL != "" {
+		out.Style, out.URL = discordgo.LinkButton, b.URL
+		return out
+	}
+	out.CustomID = b.Data
+	switch b.Style {
+	case chat.Primary:
+		out.Style = discordgo.PrimaryButton
+	case chat.Success:
+		out.Style = discordgo.SuccessButton
+	case chat.Danger:
+		out.Style = discordgo.DangerButton
+	case chat.Plain:
+		out.Style = discordgo.SecondaryButton
+	}
+	return out
+}
+
+// encode makes a request's body of a payload, and of a file if there is one.
+func encode(payload any, file *chat.File) (b body, err error) {
+	if file == nil {
+		b.contentType = "application/json"
+		b.data, err = json.Marshal(payload)
+	} else {
+		b.hasFile = true
+		upload := &discordgo.File{Name: file.Name, ContentType: contentType(file.Kind), Reader: bytes.NewReader(file.Data)}
+		b.contentType, b.data, err = discordgo.MultipartBodyWithJSON(payload, []*discordgo.File{upload})
+	}
+	if err != nil {
+		return body{}, fmt.Errorf("%w: %w", chat.ErrRejected, err)
+	}
+	return b, nil
+}
+
+func contentType(kind chat.FileKind) string {
+	switch kind {
+	case chat.Picture:
+		return "image/png"
+	case chat.Animation:
+		return "image/gif"
+	default:
+		return "application/octet-stream"
+	}
+}

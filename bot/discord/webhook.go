@@ -1,0 +1,83 @@
+package discord
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+	"github.com/segmentio/encoding/json"
+)
+
+const (
+	maxInteraction = 256 << 10
+	// maxClockSkew is how far a signed timestamp may be from now. The core remembers an event's
+	// id for longer, so a recorded request is never good for a second move.
+	maxClockSkew = 5 * time.Minute
+)
+
+// ServeHTTP is the interactions endpoint. It confirms an interaction with 202 once the bot has
+// committed it; the answer that the player sees goes through the callback route, which can carry
+// a picture. A request that Discord has not signed in the last five minutes gets 401.
+func (a *Adapter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	status := http.StatusInternalServerError
+	defer func() {
+		if status != http.StatusOK {
+			w.WriteHeader(status)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, `{"type":1}`) // Only a ping gets 200.
+	}()
+	defer logPanic(a.log)
+	r.Body = http.MaxBytesReader(w, r.Body, maxInteraction)
+	status = a.receive(r)
+}
+
+func (a *Adapter) receive(r *http.Request) (status int) {
+	if a.publicKey == nil {
+		return http.StatusNotFound
+	}
+	// discordgo checks the signature, but neither the timestamp's age nor the body's length.
+	if r.Method != http.MethodPost || !fresh(r.Header.Get("X-Signature-Timestamp")) || !discordgo.VerifyInteraction(r, a.publicKey) {
+		return http.StatusUnauthorized
+	}
+	core := a.tasks.currentCore()
+	if core == nil {
+		return http.StatusServiceUnavailable
+	}
+
+	var in incoming
+	var done <-chan error
+	data, err := io.ReadAll(r.Body)
+	switch {
+	case errors.Join(err, json.Unmarshal(data, &in)) != nil:
+		err = errMalformed
+	case in.Type == discordgo.InteractionPing:
+		return http.StatusOK
+	default:
+		done, err = a.submit(core, &in)
+	}
+	if err != nil {
+		if a.turnAway(data, err) {
+			return http.StatusAccepted
+		}
+		return http.StatusBadRequest
+	}
+
+	select {
+	case err := <-done:
+		if err == nil {
+			return http.StatusAccepted
+		}
+	case <-r.Context().Done():
+	}
+	return http.StatusServiceUnavailable
+}
+
+func fresh(timestamp string) bool {
+	signed, err := strconv.ParseInt(timestamp, 10, 64)
+	return err == nil && time.Since(time.Unix(signed, 0)).Abs() <= maxClockSkew
+}

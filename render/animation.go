@@ -30,13 +30,19 @@ const (
 // that merge swell, and the new one grows. The first and the last frame are both
 // the picture that [Renderer.Move] gives, since a client may show only one.
 func (r *Renderer) Animation(t Theme, s engine.Step) []byte {
+	// A crowded board on which everything moves gets fewer frames.
+	for slides := slideFrames; ; slides = max(slides-2, 0) {
+		if gif := r.animate(t, s, slides); len(gif) <= maxAnimationBytes || slides == 0 {
+			return gif
+		}
+	}
+}
+
+func (r *Renderer) animate(t Theme, s engine.Step, slides int) []byte {
 	f := r.startFilm(t, false)
 	defer r.books.Put(f.Book)
 
 	f.still(art.After(s), posterTime)
-	// No frame costs much more than this whole one, so a crowded board gets fewer.
-	const stills = 3
-	slides := min(max(maxAnimationBytes/f.Len()-stills, 1), slideFrames)
 	f.still(art.Position{Board: s.Before}, readyTime)
 	f.motion(s, slides)
 	f.still(art.After(s), resultTime)

@@ -30,9 +30,9 @@ const (
 	themes
 )
 
-// A Renderer draws pictures, and remembers a few megabytes of tiles at most to
-// draw the next ones faster. It is safe for concurrent use, and the caller owns
-// the bytes that it returns.
+// A Renderer draws pictures, and keeps the tiles that it has drawn: at most 3 MB
+// of them for PNGs, and 8 MB for GIFs. It is safe for concurrent use, and the
+// caller owns the bytes that it returns.
 type Renderer struct {
 	sets  [themes]*sprite.Set
 	books sync.Pool
@@ -73,7 +73,7 @@ func (r *Renderer) Move(t Theme, s engine.Step) []byte {
 func (r *Renderer) Tile(t Theme, tile engine.Tile) []byte {
 	const side, gap = 128, 3
 	c := canvas.New(side, side, color.RGBA{})
-	r.set(t).Theme.DrawIcon(c, canvas.Box{W: side, H: side}.Inset(gap), tile)
+	r.set(t).Theme.DrawTile(c, canvas.Box{W: side, H: side}.Inset(gap), tile, art.Tiny)
 	return encodePNG(c.Image)
 }
 

@@ -57,22 +57,24 @@ func (r *Renderer) Replay(ctx context.Context, t Theme, start engine.Game, moves
 
 // sample plays a game through and returns n of its moves, evenly spaced and ending with the last.
 func sample(ctx context.Context, g engine.Game, moves []engine.Direction, n int) ([]engine.Step, error) {
-	steps := make([]engine.Step, n)
-	played := 0
-	for i := range steps {
-		if err := pause(ctx); err != nil {
-			return nil, err
+	const movesBetweenPauses = 256
+	steps := make([]engine.Step, 0, n)
+	for i, d := range moves {
+		if i%movesBetweenPauses == 0 {
+			if err := pause(ctx); err != nil {
+				return nil, err
+			}
 		}
-		last := int(int64(len(moves))*int64(i+1)/int64(n)) - 1
-		before, err := g.Replay(moves[played:last])
-		if err != nil {
-			return nil, err
+		step, moved := engine.Step{}, false
+		if d < engine.Directions {
+			g, step, moved = g.Play(d)
 		}
-		if g, err = before.Replay(moves[last : last+1]); err != nil {
-			return nil, err
+		if !moved {
+			return nil, fmt.Errorf("move %d (%s) cannot be made", i+1, d)
 		}
-		_, steps[i], _ = before.Play(moves[last])
-		played = last + 1
+		if int64(i+1)*int64(n) >= int64(len(steps)+1)*int64(len(moves)) {
+			steps = append(steps, step)
+		}
 	}
 	return steps, ctx.Err()
 }

@@ -12,9 +12,9 @@ const (
 	// suits the video that Telegram makes of a GIF.
 	Side = cellsSide + 2*Margin
 	// Margin is the bare board around the cells.
-	Margin = 10
+	Margin = 8
 	// cellsSide can be divided by every size of board.
-	cellsSide = 540
+	cellsSide = 480
 )
 
 // A Mark says what the last move did to a tile.
@@ -56,10 +56,15 @@ func Corner(size, cell int) image.Point {
 	return image.Pt(cell%size, cell/size).Mul(Pitch(size)).Add(image.Pt(Margin, Margin))
 }
 
-// DrawMiniature draws a small board's cells from the canvas's origin.
-func (th *Theme) DrawMiniature(c canvas.Canvas, pitch int, b engine.Board) {
-	box := canvas.Box{W: float64(pitch), H: float64(pitch)}.Inset(2)
+// DrawMiniature draws a small board in a square box.
+func (th *Theme) DrawMiniature(c canvas.Canvas, box canvas.Box, b engine.Board) {
+	const halfGap = 2
+	c.Fill(canvas.Rounded(box, 10), th.Board)
+	size, center := b.Size(), box.Center()
+	pitch := int(box.W-2*halfGap) / size
+	c = c.At(image.Pt(int(center.X)-size*pitch/2, int(center.Y)-size*pitch/2))
+	tile := canvas.Box{W: float64(pitch), H: float64(pitch)}.Inset(halfGap)
 	for cell := range b.Cells() {
-		th.DrawIcon(c.At(image.Pt(cell%b.Size(), cell/b.Size()).Mul(pitch)), box, b.At(cell))
+		th.DrawTile(c.At(image.Pt(cell%size, cell/size).Mul(pitch)), tile, b.At(cell), Small)
 	}
 }

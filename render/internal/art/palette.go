@@ -9,36 +9,44 @@ import (
 	"chat2048/render/internal/canvas"
 )
 
+// shades is the number of steps across an edge in a cell. More do not show on
+// digits this bold, and seven make a PNG a fifth larger.
+const shades = 3
+
 // A Palette is the colours, fewer than 256, that a theme's boards are stored in.
 type Palette struct {
 	// Colors starts with the board's own colour.
 	Colors []color.RGBA
-	// shadesAt is where the shades of each face start. They lie side by side, so
-	// the edges of a digit are small steps in index, which compress well.
-	shadesAt [faceCount]int
+	// The colours of face i are those from starts[i] to starts[i+1]. As they lie side
+	// by side, the edges within a tile are small steps in index, which compress well.
+	starts [faceCount + 1]int
 }
 
 // Palette returns the theme's colours, and the blends that its edges need.
 func (th *Theme) Palette() *Palette {
-	p := &Palette{Colors: []color.RGBA{th.Board, th.Empty, th.Mark}}
-	p.addBlends(th.Board, th.Empty, 2)
-	p.addBlends(th.Board, th.Mark, canvas.Shades-1)
+	p := &Palette{Colors: []color.RGBA{th.Board}}
+	p.addRamp(th.Board, th.Mark)
+	p.addRamp(th.Board, th.Empty)
 	for i, f := range th.faces {
-		p.addBlends(th.Board, f.Fill, 2)
-		p.shadesAt[i] = len(p.Colors)
-		p.Colors = append(p.Colors, f.Fill)
-		p.addBlends(f.Fill, f.Ink, canvas.Shades-1)
-		p.Colors = append(p.Colors, f.Ink, f.Lip())
-		p.addBlends(f.Fill, f.Lip(), 1)
-		p.addBlends(th.Board, f.Lip(), 2)
+		p.starts[i] = len(p.Colors)
+		p.addRamp(th.Board, f.Lip())
+		p.addBlends(f.Lip(), f.Fill)
+		p.addRamp(th.Board, f.Fill)
+		p.addRamp(f.Fill, f.Ink)
 	}
+	p.starts[faceCount] = len(p.Colors)
 	return p
 }
 
-func (p *Palette) addBlends(a, b color.RGBA, n int) {
-	for step := range n {
-		p.Colors = append(p.Colors, canvas.Mix(a, b, step+1, n+1))
+func (p *Palette) addBlends(from, to color.RGBA) {
+	for step := 1; step < shades; step++ {
+		p.Colors = append(p.Colors, canvas.Mix(from, to, step, shades))
 	}
+}
+
+func (p *Palette) addRamp(from, to color.RGBA) {
+	p.addBlends(from, to)
+	p.Colors = append(p.Colors, to)
 }
 
 // Index returns the first of the colours that are nearest to c.
@@ -58,9 +66,8 @@ func (p *Palette) Reduce(drawing *image.RGBA, t engine.Tile) *image.Paletted {
 	indexes := map[color.RGBA]uint8{}
 	if t > 0 {
 		// Faces share their inks, and this tile's own copy is the nearest in index.
-		first := p.shadesAt[faceIndex(t)]
-		for shade, c := range p.Colors[first:][:canvas.Shades+1] {
-			indexes[c] = uint8(first + shade)
+		for i := p.starts[faceIndex(t)]; i < p.starts[faceIndex(t)+1]; i++ {
+			indexes[p.Colors[i]] = uint8(i)
 		}
 	}
 	indexes[p.Colors[0]] = 0
@@ -70,7 +77,7 @@ func (p *Palette) Reduce(drawing *image.RGBA, t engine.Tile) *image.Paletted {
 	for i := range reduced.Pix {
 		pixel := drawing.Pix[4*i:][:4]
 		if c := (color.RGBA{R: pixel[0], G: pixel[1], B: pixel[2], A: pixel[3]}); c != last {
-			known := false
+			var known bool
 			if index, known = indexes[c]; !known {
 				index = p.Index(c)
 				indexes[c] = index

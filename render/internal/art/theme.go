@@ -50,7 +50,7 @@ func Classic() *Theme {
 		Board: rgb(0x7f7062), Empty: rgb(0x988979), Mark: rgb(white), Muted: rgb(0xe6dbcd),
 		Panel: rgb(0x52473e), Series: rgb(0xf9a05c), Best: rgb(0xffdd4d), Good: rgb(0x1fa35a), Bad: rgb(0xff6f5e),
 		faces: [...]Face{
-			face(0xf7f0e6, brown), face(0xf1dfba, brown), face(0xf9b872, brown), face(0xec7330, white),
+			face(0xf7f0e6, brown), face(0xf1dfba, brown), face(0xf9b872, brown), face(0xea6f2c, white),
 			face(0xec5b4b, white), face(0xd42f2f, white), face(0xfae57f, brown), face(0xfacb35, brown),
 			face(0xf0a511, brown), face(0xbf7d04, white), face(0x2f2822, 0xffd60a), face(0x1f9e6b, white),
 			face(0x1592b0, white), face(0x3568d4, white), face(0x7a4bd0, white), face(0xc2358c, white),
@@ -61,9 +61,9 @@ func Classic() *Theme {
 
 // Dark returns colours that brighten as the tiles grow, on a board that suits a dark chat.
 func Dark() *Theme {
-	const night, white = 0x14161f, 0xffffff
+	const night, white = 0x10121a, 0xffffff
 	return &Theme{
-		Board: rgb(night), Empty: rgb(0x222634), Mark: rgb(white), Muted: rgb(0x9aa3bd),
+		Board: rgb(0x14161f), Empty: rgb(0x242939), Mark: rgb(white), Muted: rgb(0x9aa3bd),
 		Panel: rgb(0x1e2230), Series: rgb(0x5b8ff5), Best: rgb(0xffd43b), Good: rgb(0x1fa35a), Bad: rgb(0xf0483e),
 		faces: [...]Face{
 			face(0x3d455e, 0xe6eaf7), face(0x4a5a94, white), face(0x3574e0, white), face(0x7357e8, white),

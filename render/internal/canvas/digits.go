@@ -10,7 +10,8 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// rubik is the ten digits of Rubik SemiBold, under the licence in OFL.txt.
+// rubik is the ten digits of Rubik SemiBold, under the licence in OFL.txt. They
+// were cut from the font by `pyftsubset --text=0123456789 --no-hinting`.
 //
 //go:embed rubik-digits.ttf
 var rubik []byte

@@ -1,9 +1,6 @@
 package canvas
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // A Point is a place in pixels; Y grows downward.
 type Point struct{ X, Y float64 }
@@ -93,7 +90,7 @@ func Line(width float64, points ...Point) Shape {
 		from := points[max(i-1, 0)]
 		length := math.Hypot(to.X-from.X, to.Y-from.Y)
 		degrees := math.Atan2(to.Y-from.Y, to.X-from.X) * 180 / math.Pi
-		s = slices.Concat(s, Rounded(Box{W: length}.Inset(-width/2), width).Turn(degrees).Place(from, 1))
+		s = append(s, Rounded(Box{W: length}.Inset(-width/2), width).Turn(degrees).Place(from, 1)...)
 	}
 	return s
 }

@@ -146,15 +146,12 @@ func (s sheet) card(box canvas.Box, m Mistake) {
 	middle := box.Center().X
 	s.Fill(number(int64(m.Move), 24).Place(canvas.Point{X: middle, Y: box.Y + cardHeader/2 + 7}, 1), s.Mark)
 
-	size := m.Board.Size()
-	pitch := (cardWidth - 10) / size
-	corner := image.Pt(int(middle)-size*pitch/2, int(box.Y)+cardHeader+5)
-	s.DrawMiniature(s.At(corner), pitch, m.Board)
+	s.DrawMiniature(s.Canvas, canvas.Box{X: box.X, Y: box.Y + cardHeader, W: box.W, H: box.W}.Inset(5), m.Board)
 
 	y := box.Bottom() - cardFooter/2 - 3
 	played, better := canvas.Point{X: middle - 50, Y: y}, canvas.Point{X: middle + 42, Y: y}
-	s.Fill(arrow(m.Played).Place(played, 19), s.Muted)
-	s.Fill(noEntry().Place(played, 30), s.Bad)
+	s.Fill(arrow(m.Played).Place(played, 22), s.Mark)
+	s.Fill(noEntry().Place(played, 32), s.Bad)
 	s.Fill(canvas.Circle(better, 36), s.Good)
 	s.Fill(arrow(m.Better).Place(better, 24), color.RGBA{R: 0xff, G: 0xff, B: 0xff, A: 0xff})
 }
@@ -170,7 +167,7 @@ func arrow(d engine.Direction) canvas.Shape {
 
 // noEntry returns a ring of radius 1 with a stroke across it.
 func noEntry() canvas.Shape {
-	const stroke = 0.14
+	const stroke = 0.12
 	hole := canvas.Circle(canvas.Point{}, 1-stroke)
 	slices.Reverse(hole[0])
 	bar := canvas.Line(stroke, canvas.Point{X: stroke - 1}, canvas.Point{X: 1 - stroke}).Turn(45)

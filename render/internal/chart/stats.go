@@ -2,6 +2,7 @@ package chart
 
 import (
 	"image"
+	"image/color"
 	"math"
 	"slices"
 
@@ -57,7 +58,7 @@ func (s sheet) topTiles(box canvas.Box, games []int) {
 	const headroom, gap = 32, 10
 	tiles := tilesToShow(games)
 	slot := box.W / float64(len(tiles))
-	side := math.Round(min(slot-6, 76))
+	side := math.Round(min(slot-6, 84))
 	baseline := box.Bottom() - side - gap
 	most := 1
 	for _, n := range games {
@@ -65,15 +66,26 @@ func (s sheet) topTiles(box canvas.Box, games []int) {
 	}
 	for i, t := range tiles {
 		foot := canvas.Point{X: box.X + slot*(float64(i)+0.5), Y: baseline}
-		s.DrawIcon(s.Canvas, canvas.Box{X: math.Round(foot.X - side/2), Y: baseline + gap, W: side, H: side}, t)
+		s.DrawTile(s.Canvas, canvas.Box{X: math.Round(foot.X - side/2), Y: baseline + gap, W: side, H: side}, t, art.Regular)
 		n, top, ink := 0, foot, s.Muted
 		if int(t) < len(games) && games[t] > 0 {
 			n, ink = games[t], s.Mark
-			top = s.bar(foot, side, (baseline-box.Y-headroom)*float64(n)/float64(most), s.Face(t).Fill)
+			top = s.bar(foot, side, (baseline-box.Y-headroom)*float64(n)/float64(most), s.barColor(t))
 		}
 		label := number(int64(n), 22)
 		s.Fill(label.Place(canvas.Point{X: top.X, Y: top.Y - 20}, min(1, side/label.Bounds().W)), ink)
 	}
+}
+
+// barColor returns a tile's colour, or its ink if the colour would be lost on a panel.
+func (s sheet) barColor(t engine.Tile) color.RGBA {
+	const leastDifference = 120
+	apart := func(a, b uint8) int { return int(max(a, b) - min(a, b)) }
+	f := s.Face(t)
+	if apart(f.Fill.R, s.Panel.R)+apart(f.Fill.G, s.Panel.G)+apart(f.Fill.B, s.Panel.B) < leastDifference {
+		return f.Ink
+	}
+	return f.Fill
 }
 
 // tilesToShow returns, in order, a range of tiles that covers the games. Where

@@ -16,6 +16,7 @@ const (
 	Tick = 10 * time.Millisecond
 	// transparent is the one colour that a frame may not use.
 	transparent = 255
+	pieceBytes  = 128 << 10
 	// Pixels are compared a word at a time.
 	wordBytes = 8
 	everyByte = 0x0101010101010101
@@ -29,8 +30,9 @@ type Book struct {
 	shown      []byte // what a viewer sees after the frames so far
 	changes    []byte
 	compressed []byte
-	out        []byte
-	delayAt    int // where in out the last frame's delay is
+	sealed     [][]byte // the start of a long GIF, in pieces that are not copied again as it grows
+	out        []byte   // the rest
+	delayAt    int      // where in out the last frame's delay is
 	lzw        lzw
 }
 
@@ -46,6 +48,7 @@ func New(side int) *Book {
 // Start begins a GIF of up to 255 colours, which plays once or for ever.
 func (b *Book) Start(palette []color.RGBA, loop bool) {
 	const globalPaletteOf256 = 0xf7
+	b.sealed = nil
 	b.out = appendUint16s(append(b.out[:0], "GIF89a"...), b.Frame.Rect.Dx(), b.Frame.Rect.Dy())
 	b.out = append(b.out, globalPaletteOf256, 0, 0)
 	for _, c := range palette {
@@ -64,6 +67,9 @@ func (b *Book) Show(d time.Duration) {
 	if box.Empty() {
 		b.Hold(d)
 		return
+	}
+	if len(b.out) > pieceBytes {
+		b.sealed, b.out = append(b.sealed, slices.Clone(b.out)), b.out[:0]
 	}
 	const keepFrameAndUseTransparency = 1<<2 | 1
 	b.out = append(b.out, 0x21, 0xf9, 4, keepFrameAndUseTransparency)
@@ -86,15 +92,19 @@ func (b *Book) Hold(d time.Duration) {
 }
 
 // Len returns the size of the GIF so far.
-func (b *Book) Len() int { return len(b.out) }
+func (b *Book) Len() int {
+	n := len(b.out)
+	for _, piece := range b.sealed {
+		n += len(piece)
+	}
+	return n
+}
 
 // Finish returns the GIF.
 func (b *Book) Finish() []byte {
-	const keepAtMost = 256 << 10
-	gif := slices.Concat(b.out, []byte{0x3b})
-	if cap(b.out) > keepAtMost {
-		b.out = nil
-	}
+	const trailer = 0x3b
+	gif := bytes.Join(append(b.sealed, append(b.out, trailer)), nil)
+	b.sealed = nil
 	return gif
 }
 

@@ -2,6 +2,7 @@ package splice
 
 import (
 	"math/bits"
+	"slices"
 
 	"chat2048/render/internal/bitio"
 )
@@ -22,20 +23,16 @@ const (
 //
 // Decoders refuse a code with gaps, so 2^-length must sum to exactly 1.
 func codeLen(symbol int) uint {
-	step := min(symbol, 256-symbol)
-	switch {
-	case symbol >= firstLength+20:
-		return 8
+	byStep := [...]uint{2, 3, 4, 6, 8, 8, 11, 11, 11, 11, 11}
+	switch step := min(symbol, 256-symbol); {
+	case slices.Contains([]int{265, 266, 278, 279, 285}, symbol): // the commonest gaps between edges
+		return 6
 	case symbol >= firstLength:
 		return 7
-	case symbol == 0:
-		return 2
-	case symbol == endOfBlock || step > 10:
-		return 11
-	case step > 7:
-		return 10
+	case symbol != endOfBlock && step < len(byStep):
+		return byStep[step]
 	default:
-		return 5
+		return 12
 	}
 }
 
@@ -84,11 +81,12 @@ func blockHeader() []bitio.Code {
 	return header
 }
 
-// run adds n of one byte to codes: the byte, then copies from one place back.
+// run adds n of one byte to codes: the byte, then copies of it where those are shorter.
 func (h *huffman) run(codes []bitio.Code, b byte, n int) []bitio.Code {
 	for done := 0; done < n; {
-		if length := min(n-done, maxCopy); done > 0 && length >= minCopy {
-			codes = join(codes, h.copy(length).Then(bitio.Bits(0, 1)))
+		length := min(n-done, maxCopy)
+		if done > 0 && length >= minCopy && h.copy(length).Len() < uint(length)*h[b].Len() {
+			codes = join(codes, h.copy(length))
 			done += length
 		} else {
 			codes = join(codes, h[b])
@@ -98,14 +96,15 @@ func (h *huffman) run(codes []bitio.Code, b byte, n int) []bitio.Code {
 	return codes
 }
 
-// copy returns the symbol and the extra bits for a copy's length.
+// copy returns the code for a copy from one byte back.
 func (h *huffman) copy(length int) bitio.Code {
+	oneBack := bitio.Bits(0, 1)
 	if length == maxCopy {
-		return h[symbols-1]
+		return h[symbols-1].Then(oneBack)
 	}
 	over := uint(length - minCopy)
 	extra := uint(max(bits.Len(over)-3, 0))
-	return h[firstLength+4*extra+over>>extra].Then(bitio.Bits(uint64(over&(1<<extra-1)), extra))
+	return h[firstLength+4*extra+over>>extra].Then(bitio.Bits(uint64(over&(1<<extra-1)), extra)).Then(oneBack)
 }
 
 // join adds c to codes, as part of the last one if there is room.

@@ -53,7 +53,7 @@ func (s *Set) Landing(frame *image.Paletted, step engine.Step, merged, spawned f
 
 // Progress fills a part, from 0 to 1, of a bar in the margin below the cells.
 func (s *Set) Progress(frame *image.Paletted, part float64) {
-	const height = 6
+	const height = 5
 	colour, width := s.Palette.Index(s.Theme.Mark), scale(art.Side, part)
 	for y := art.Side - height; y < art.Side; y++ {
 		bar := row(frame, y)[:width]

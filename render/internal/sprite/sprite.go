@@ -13,7 +13,7 @@ import (
 	"chat2048/render/internal/splice"
 )
 
-// keptSprites bounds the cells that are kept as pixels, which take 8 to 32 KB each.
+// keptSprites bounds the cells that are kept as pixels, which take 6 to 26 KB each.
 const keptSprites = 96
 
 // A Set holds one theme's cells. It draws each when first asked, and is safe for concurrent use.

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"chat2048/cmd/chat2048/internal/config"
+	"chat2048/store"
+)
+
+type copyStoreCmd struct {
+	From string `arg:"" help:"A file, a PostgreSQL URL, or the word store.path or store.url for that setting's value."`
+	To   string `arg:"" help:"The same. It must be new or empty."`
+}
+
+func (c copyStoreCmd) Run(ctx context.Context, a *app) (err error) {
+	source, sourceErr := a.namedStore(c.From)
+	target, targetErr := a.namedStore(c.To)
+	if err := errors.Join(sourceErr, targetErr); err != nil {
+		return err
+	}
+	if source == target || sameFile(source.Path, target.Path) {
+		return errors.New("the source and the target are the same store")
+	}
+	source.MustExist = true
+	from, err := store.Open(ctx, source)
+	if errors.Is(err, store.ErrLocked) {
+		return fmt.Errorf("%w; stop the bot first, or the copy would miss its later moves", err)
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, from.Close()) }()
+	to, err := store.Open(ctx, target)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, to.Close()) }()
+
+	progress := copyProgress{w: a.err}
+	if err := store.Copy(ctx, to, from, progress.update); err != nil {
+		return err
+	}
+	progress.flush()
+	fmt.Fprintf(a.out, "Copied %s to %s, and verified the copy.\n", storeName(source), storeName(target))
+	return nil
+}
+
+// namedStore reads one of copy-store's arguments. A setting's name keeps a password off the command line.
+func (a *app) namedStore(name string) (store.Options, error) {
+	options := store.Options{Log: a.log}
+	switch {
+	case name == "store.path":
+		options.Path = a.cfg.Store.Path
+	case name == "store.url":
+		options.URL = a.cfg.Store.URL
+	case config.IsDatabase(name):
+		options.URL = name
+	case name == "" || strings.Contains(name, "://"):
+		return options, errors.New("expected a file, or a URL that starts with postgres://")
+	default:
+		options.Path = name
+	}
+	if options.Path == "" && options.URL == "" {
+		return options, fmt.Errorf("%s is not set", name)
+	}
+	return options, nil
+}
+
+// copyProgress prints each table's count once a second, and when the table is done.
+type copyProgress struct {
+	w       io.Writer
+	table   string
+	copied  int64
+	pending bool
+	due     time.Time
+}
+
+func (p *copyProgress) update(table string, copied int64) {
+	if table != p.table {
+		p.flush()
+		p.due = time.Now().Add(time.Second)
+	}
+	p.table, p.copied, p.pending = table, copied, true
+	if time.Now().After(p.due) {
+		p.flush()
+	}
+}
+
+func (p *copyProgress) flush() {
+	if p.pending {
+		fmt.Fprintf(p.w, "%s: %d\n", p.table, p.copied)
+		p.pending, p.due = false, time.Now().Add(time.Second)
+	}
+}

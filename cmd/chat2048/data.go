@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"chat2048/cmd/chat2048/internal/admin"
+	"chat2048/store"
+)
+
+type backupCmd struct {
+	File string `arg:"" help:"Where to write the copy. A file that is there is replaced."`
+}
+
+func (c backupCmd) Run(ctx context.Context, a *app) error {
+	if sameFile(c.File, a.cfg.Store.Path) {
+		return fmt.Errorf("%s is the store itself: name another file", c.File)
+	}
+	if isDir(c.File) {
+		return fmt.Errorf("%s is a directory: name a file in it", c.File)
+	}
+	if dir := filepath.Dir(c.File); !isDir(dir) {
+		return fmt.Errorf("there is no directory %s", dir)
+	}
+	if err := a.withStore(ctx, func(s admin.Store) error { return s.Backup(ctx, c.File) }); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.out, "Wrote a verified backup to %s.\n", c.File)
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+type restoreCmd struct {
+	File string `arg:"" help:"The backup."`
+}
+
+func (c restoreCmd) Run(ctx context.Context, a *app) error {
+	to, err := a.storeOptions()
+	if err != nil {
+		return err
+	}
+	if sameFile(c.File, to.Path) {
+		return fmt.Errorf("%s is the store itself: name a backup", c.File)
+	}
+	err = store.Restore(ctx, c.File, to)
+	if errors.Is(err, store.ErrLocked) {
+		return fmt.Errorf("%w; stop the bot before a restore", err)
+	}
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(a.out, "Restored %s from %s.\n", storeName(to), c.File)
+	return nil
+}
+
+// A playerArg is a [store.PlayerID] on the command line.
+type playerArg store.PlayerID
+
+func (p *playerArg) UnmarshalText(text []byte) error {
+	platform, id, _ := strings.Cut(strings.TrimSpace(string(text)), ":")
+	if platform == "" || id == "" {
+		return fmt.Errorf("expected a platform and a user's id there, such as telegram:101, not %q", text)
+	}
+	*p = playerArg(strings.ToLower(platform) + ":" + id)
+	return nil
+}
+
+func (p playerArg) explain(err error) error {
+	if errors.Is(err, store.ErrNoPlayer) {
+		return fmt.Errorf("the store has no player %s", p)
+	}
+	return err
+}
+
+type exportCmd struct {
+	Player playerArg `arg:"" optional:"" help:"Such as telegram:101 or discord:80351110224678912 (default: everyone)."`
+}
+
+func (c exportCmd) Run(ctx context.Context, a *app) error {
+	return c.Player.explain(a.withStore(ctx, func(s admin.Store) error {
+		return s.Export(ctx, a.out, store.PlayerID(c.Player))
+	}))
+}
+
+type forgetCmd struct {
+	Player playerArg `arg:"" help:"Such as telegram:101 or discord:80351110224678912."`
+}
+
+func (c forgetCmd) Run(ctx context.Context, a *app) error {
+	err := a.withStore(ctx, func(s admin.Store) error { return s.Forget(ctx, store.PlayerID(c.Player)) })
+	if err != nil {
+		return c.Player.explain(err)
+	}
+	fmt.Fprintf(a.out, "Deleted the data of %s. Backups made before now still hold it.\n", c.Player)
+	return nil
+}

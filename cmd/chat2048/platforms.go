@@ -1,0 +1,55 @@
+package main
+
+import (
+	"net/http"
+
+	"chat2048/bot"
+	"chat2048/bot/discord"
+	"chat2048/bot/telegram"
+	"chat2048/cmd/chat2048/internal/config"
+)
+
+// platforms holds an adapter for each platform that has a token, and nil for the others.
+type platforms struct {
+	telegram *telegram.Adapter
+	discord  *discord.Adapter
+	// webhooks routes the events of those that receive them over HTTP.
+	webhooks *http.ServeMux
+}
+
+// newPlatforms uses no network.
+func (a *app) newPlatforms() (platforms, error) {
+	p := platforms{webhooks: http.NewServeMux()}
+	err := a.cfg.Conflict()
+	if err != nil {
+		return p, err
+	}
+	if c := a.cfg.Telegram; c.Token != "" {
+		options := telegram.Options{Token: c.Token, APIURL: c.APIURL, WebhookURL: a.cfg.TelegramWebhook(), Log: a.log}
+		if p.telegram, err = telegram.New(options); err != nil {
+			return p, err
+		}
+		if options.WebhookURL != "" {
+			p.webhooks.Handle(config.TelegramPath, p.telegram)
+		}
+	}
+	if c := a.cfg.Discord; c.Token != "" {
+		options := discord.Options{Token: c.Token, APIURL: c.APIURL, Controls: c.Controls, Webhook: c.PublicKey != "", PublicKey: c.PublicKey, Log: a.log}
+		if p.discord, err = discord.New(options); err != nil {
+			return p, err
+		}
+		if options.Webhook {
+			p.webhooks.Handle(config.DiscordPath, p.discord)
+		}
+	}
+	return p, nil
+}
+
+func (p platforms) addTo(b *bot.Bot) {
+	if p.telegram != nil {
+		b.Add(p.telegram)
+	}
+	if p.discord != nil {
+		b.Add(p.discord)
+	}
+}

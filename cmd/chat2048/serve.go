@@ -1,0 +1,175 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+
+	"golang.org/x/sync/errgroup"
+
+	"chat2048/bot"
+	"chat2048/bot/web"
+	"chat2048/cmd/chat2048/internal/admin"
+	"chat2048/cmd/chat2048/internal/backups"
+	"chat2048/cmd/chat2048/internal/httpd"
+	"chat2048/store"
+)
+
+// startCmd runs when no command is given.
+type startCmd struct{}
+
+func (startCmd) Run(ctx context.Context, a *app) error { return a.serve(ctx) }
+
+type serveCmd struct{}
+
+func (serveCmd) Run(ctx context.Context, a *app) error {
+	if !a.cfg.HasToken() {
+		return errors.New("no token: set telegram.token or discord.token (CHAT2048_TELEGRAM_TOKEN, CHAT2048_DISCORD_TOKEN), or run chat2048 alone to play on a local page")
+	}
+	return a.serve(ctx)
+}
+
+// serve runs the bot until ctx ends, which is no error.
+func (a *app) serve(ctx context.Context) (err error) {
+	platforms, err := a.newPlatforms()
+	if err != nil {
+		return err
+	}
+	metrics := newMetrics()
+	where, err := a.storeOptions()
+	if err != nil {
+		return err
+	}
+	where.OnCommit = metrics.observeCommit
+	s, err := store.Open(ctx, where)
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil
+		}
+		return err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+
+	options := a.botOptions(s)
+	options.Metrics = metrics.registry
+	b, err := bot.New(options)
+	if err != nil {
+		return err
+	}
+	platforms.addTo(b)
+
+	ctx, services := newServices(ctx, a)
+	defer func() { err = errors.Join(err, services.stop()) }()
+	if err := services.serveHTTP("ops.listen", a.cfg.Ops.Listen, opsHandler(b, metrics)); err != nil {
+		return err
+	}
+	if err := services.serveHTTP("webhook.listen", a.cfg.Webhook.Listen, platforms.webhooks); err != nil {
+		return err
+	}
+	if !s.Shared() {
+		services.serveAdmin(heldStore{s, b})
+	}
+	if !a.cfg.HasToken() {
+		l, err := a.addLocalPage(b)
+		if err != nil {
+			return err
+		}
+		defer l.Close()
+	}
+	if options.BackupDays > 0 {
+		daily := backups.Daily{Dir: a.cfg.BackupDir(), Keep: options.BackupDays, Backup: s.Backup, Log: a.log}
+		metrics.watchBackups(daily)
+		services.group.Go(func() error { daily.Run(ctx); return nil })
+	}
+
+	release, _ := buildVersion()
+	a.log.Info("started", "version", release, "store", storeName(where))
+	if err := b.Run(ctx); err != nil {
+		return err
+	}
+	a.log.Info("stopped")
+	return nil
+}
+
+func (a *app) addLocalPage(b *bot.Bot) (net.Listener, error) {
+	l, err := listen("web.listen", a.cfg.Web.Listen)
+	if err != nil {
+		return nil, err
+	}
+	page, err := web.New(web.Options{Listener: l, Log: a.log})
+	if err != nil {
+		l.Close()
+		return nil, err
+	}
+	b.Add(page)
+	fmt.Fprintf(a.out, "No token is set, so this is a local game. Play at http://%s and stop with Ctrl-C.\n", reachable(l.Addr().String()))
+	return l, nil
+}
+
+// services are what runs beside the bot. They outlast it, so that a webhook request
+// whose press is committed while the bot winds down still gets its answer.
+type services struct {
+	app    *app
+	group  *errgroup.Group
+	ctx    context.Context
+	cancel context.CancelFunc
+}
+
+// newServices also returns the bot's context, which ends with ctx or when a service fails.
+func newServices(ctx context.Context, a *app) (context.Context, *services) {
+	group, botCtx := errgroup.WithContext(ctx)
+	botCtx, stopBot := context.WithCancel(botCtx)
+	lasting, stopServices := context.WithCancel(context.WithoutCancel(ctx))
+	return botCtx, &services{app: a, group: group, ctx: lasting, cancel: func() { stopBot(); stopServices() }}
+}
+
+func (s *services) stop() error {
+	s.cancel()
+	return s.group.Wait()
+}
+
+// serveHTTP does nothing for a setting that is off.
+func (s *services) serveHTTP(setting, address string, h http.Handler) error {
+	if address == "" {
+		return nil
+	}
+	l, err := listen(setting, address)
+	if err != nil {
+		return err
+	}
+	s.app.log.Info("listening", "setting", setting, "address", l.Addr().String())
+	s.group.Go(func() error { return httpd.Serve(s.ctx, l, h, s.app.log) })
+	return nil
+}
+
+// serveAdmin only warns of a failure, since the game goes on without the socket.
+func (s *services) serveAdmin(held admin.Store) {
+	warn := func(err error) {
+		if err != nil {
+			s.app.log.Warn("no admin socket: backup, check, export and forget work only once the bot has stopped", "error", err)
+		}
+	}
+	server, err := admin.Listen(s.app.cfg.Store.Path, held, s.app.log)
+	if warn(err); err == nil {
+		s.group.Go(func() error { warn(server.Run(s.ctx)); return nil })
+	}
+}
+
+func listen(setting, address string) (net.Listener, error) {
+	l, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with %s", err, setting)
+	}
+	return l, nil
+}
+
+// reachable turns an address to listen on into one that this machine can connect to.
+func reachable(address string) string {
+	host, port, err := net.SplitHostPort(address)
+	if err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
+		return net.JoinHostPort("127.0.0.1", port)
+	}
+	return address
+}

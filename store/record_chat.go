@@ -45,6 +45,10 @@ type Chat struct {
 	// NoPictures and NoReactions name the permission for want of which the bot does without them.
 	NoPictures  string `cbor:"14,keyasint,omitzero" json:"no_pictures,omitzero"`
 	NoReactions string `cbor:"15,keyasint,omitzero" json:"no_reactions,omitzero"`
+	// Visiting says that the bot can write here only in answer to a player.
+	// NoPosting names the permission that it lacks, if that is the reason.
+	Visiting  bool   `cbor:"19,keyasint,omitzero" json:"visiting,omitzero"`
+	NoPosting string `cbor:"20,keyasint,omitzero" json:"no_posting,omitzero"`
 	// Refusing says that the chat refused a write, so none is tried until the bot is used there again.
 	Refusing bool `cbor:"16,keyasint,omitzero" json:"refusing,omitzero"`
 	// Tally sums up the chat's shared games.

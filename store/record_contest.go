@@ -14,6 +14,9 @@ type Streak struct {
 	Last   Day `cbor:"1,keyasint,omitzero" json:"last,omitzero"`
 	Length int `cbor:"2,keyasint,omitzero" json:"length,omitzero"`
 	Best   int `cbor:"3,keyasint,omitzero" json:"best,omitzero"`
+	// The run before this one is kept, since a puzzle that is finished late can join the two.
+	PriorLast   Day `cbor:"4,keyasint,omitzero" json:"prior_last,omitzero"`
+	PriorLength int `cbor:"5,keyasint,omitzero" json:"prior_length,omitzero"`
 }
 
 // A DuelID names a duel. It is below 1<<63, and zero is no duel.

@@ -43,8 +43,8 @@ type Game struct {
 	// Revision grows with each move and undo, so that a question about the game can lapse.
 	Revision uint64 `cbor:"13,keyasint,omitzero" json:"revision,omitzero"`
 	Assisted bool   `cbor:"14,keyasint,omitzero" json:"assisted,omitzero"`
-	// WonAt is the number of the move that first made 2048, or zero.
-	WonAt int `cbor:"15,keyasint,omitzero" json:"won_at,omitzero"`
+	// Won is the [Post.Version] that first had a 2048 to show, or zero.
+	Won uint64 `cbor:"15,keyasint,omitzero" json:"won,omitzero"`
 	// Counted says that the game's result is in the records. An undo may still reopen it.
 	Counted bool `cbor:"16,keyasint,omitzero" json:"counted,omitzero"`
 	// Closed says that the game was replaced, resigned or timed out, and takes no more moves.
@@ -53,9 +53,9 @@ type Game struct {
 	// Day is the day of a daily puzzle.
 	Day  Day    `cbor:"19,keyasint,omitzero" json:"day,omitzero"`
 	Duel DuelID `cbor:"20,keyasint,omitzero" json:"duel,omitzero"`
-	// Origin is where a daily puzzle was last asked for, until its result is shared there.
-	Origin Place `cbor:"21,keyasint,omitzero" json:"origin,omitzero"`
-	Post   Post  `cbor:"22,keyasint,omitzero" json:"post,omitzero"`
+	// Shared says that a daily puzzle's result was posted in [Daily.Origin].
+	Shared bool `cbor:"21,keyasint,omitzero" json:"shared,omitzero"`
+	Post   Post `cbor:"22,keyasint,omitzero" json:"post,omitzero"`
 }
 
 // A Position is the part of a game that a move changes.
@@ -102,8 +102,6 @@ type Post struct {
 	Picture bool `cbor:"3,keyasint,omitzero" json:"picture,omitzero"`
 	// Private says that only the game's owner sees the message.
 	Private bool `cbor:"4,keyasint,omitzero" json:"private,omitzero"`
-	// Visiting says that the bot can write the message only in answer to a player.
-	Visiting bool `cbor:"5,keyasint,omitzero" json:"visiting,omitzero"`
 	// Retired is an earlier message of this game, whose buttons are still to be taken away.
 	Retired string `cbor:"6,keyasint,omitzero" json:"retired,omitzero"`
 	// Version grows with each change that a player should see, and Shown is the last one known to be drawn.

@@ -67,6 +67,8 @@ type Daily struct {
 	Streak  Streak `cbor:"4,keyasint,omitzero" json:"streak,omitzero"`
 	// Chats lists the groups in whose standings the player takes part, latest last.
 	Chats []ChatID `cbor:"5,keyasint,omitzero" json:"chats,omitzero"`
+	// Origin is the place in a group where the player last asked for the puzzle.
+	Origin Place `cbor:"6,keyasint,omitzero" json:"origin,omitzero"`
 }
 
 // A DuelTally counts a player's finished duels.

@@ -1,0 +1,77 @@
+package quota
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"chat2048/store"
+)
+
+// ErrBusy says that a pool has no room for this player now.
+var ErrBusy = errors.New("the pool is busy")
+
+// A Pool runs costly work a few at a time, one piece for each player.
+type Pool struct {
+	*Allowance
+	workers chan struct{}
+	room    int
+
+	mu      sync.Mutex
+	players map[store.PlayerID]bool
+}
+
+// NewPool returns a pool that holds the work of at most room players, each within the allowance.
+func NewPool(workers, room int, each *Allowance) *Pool {
+	return &Pool{Allowance: each, workers: make(chan struct{}, workers), room: room, players: map[store.PlayerID]bool{}}
+}
+
+// Open reports whether Do would take the player's work now.
+func (p *Pool) Open(player store.PlayerID) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.open(player)
+}
+
+func (p *Pool) open(player store.PlayerID) bool {
+	return len(p.players) < p.room && !p.players[player] && p.Has(player)
+}
+
+// Do waits for a worker's place and calls work, or fails at once with [ErrBusy].
+func (p *Pool) Do(ctx context.Context, player store.PlayerID, work func() error) error {
+	if !p.enter(player) {
+		return ErrBusy
+	}
+	defer p.leave(player)
+	select {
+	case p.workers <- struct{}{}:
+		defer func() { <-p.workers }()
+		return work()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Depth counts the work that waits or is in hand.
+func (p *Pool) Depth() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.players)
+}
+
+func (p *Pool) enter(player store.PlayerID) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.open(player) {
+		return false
+	}
+	p.Take(player)
+	p.players[player] = true
+	return true
+}
+
+func (p *Pool) leave(player store.PlayerID) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.players, player)
+}

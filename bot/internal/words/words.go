@@ -1,0 +1,111 @@
+// Package words holds every sentence that the bot says, in each of its languages.
+//
+// The files in catalog/ map a key to a template, or to one template for each of the
+// language's plural forms. en.yaml is the original.
+package words
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/nicksnyder/go-i18n/v2/i18n"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+//go:embed catalog/*.yaml
+var files embed.FS
+
+// Languages lists the tags of the catalogs, English first.
+func Languages() []string { return []string{"en", "es", "pt-BR", "ru", "zh"} }
+
+// A Catalog speaks every language.
+type Catalog struct {
+	// voices is keyed by a tag's first part, since each language has one catalog.
+	voices map[string]Voice
+}
+
+// Load reads the embedded catalogs.
+func Load() (*Catalog, error) {
+	bundle := i18n.NewBundle(language.English)
+	bundle.RegisterUnmarshalFunc("yaml", yaml.Unmarshal)
+	c := &Catalog{voices: map[string]Voice{}}
+	for _, tag := range Languages() {
+		if _, err := bundle.LoadMessageFileFS(files, "catalog/"+tag+".yaml"); err != nil {
+			return nil, fmt.Errorf("load the %s catalog: %w", tag, err)
+		}
+		c.voices[baseOf(tag)] = Voice{
+			localizer: i18n.NewLocalizer(bundle, tag),
+			numbers:   message.NewPrinter(language.Make(tag)),
+		}
+	}
+	return c, nil
+}
+
+func baseOf(tag string) string {
+	base, _, _ := strings.Cut(tag, "-")
+	return strings.ToLower(base)
+}
+
+// Voice returns the first of the languages that there is a catalog for, or else English.
+// Its sentences write commands with commandPrefix, which templates know as Slash.
+func (c *Catalog) Voice(commandPrefix string, tags ...string) Voice {
+	v := c.voices["en"]
+	for _, tag := range tags {
+		if found, ok := c.voices[baseOf(tag)]; ok {
+			v = found
+			break
+		}
+	}
+	v.commandPrefix = commandPrefix
+	return v
+}
+
+// A Voice speaks one language.
+type Voice struct {
+	localizer     *i18n.Localizer
+	numbers       *message.Printer
+	commandPrefix string
+}
+
+// An Arg fills one blank of a sentence.
+type Arg struct {
+	name   string
+	text   string
+	number int64
+	isText bool
+}
+
+// Text fills a blank with text as it is.
+func Text(name, text string) Arg { return Arg{name: name, text: text, isText: true} }
+
+// Number fills a blank with a number in the language's format. The one named Count picks the plural form.
+func Number[N int | int64](name string, n N) Arg { return Arg{name: name, number: int64(n)} }
+
+// Say returns the sentence with this key. A key that no catalog has comes back in ‹angle quotes›.
+func (v Voice) Say(key string, args ...Arg) string {
+	blanks := make(map[string]string, len(args)+1)
+	blanks["Slash"] = v.commandPrefix
+	config := i18n.LocalizeConfig{MessageID: key, TemplateData: blanks}
+	for _, a := range args {
+		if a.isText {
+			blanks[a.name] = a.text
+			continue
+		}
+		blanks[a.name] = v.Figure(a.number)
+		if a.name == "Count" {
+			config.PluralCount = a.number
+		}
+	}
+	// An error that comes with a sentence only says that it is the English one.
+	sentence, err := v.localizer.Localize(&config)
+	if sentence == "" && err != nil {
+		return "‹" + key + "›"
+	}
+	return sentence
+}
+
+// Figure writes a number in the language's format.
+func (v Voice) Figure(n int64) string { return v.numbers.Sprintf("%d", n) }

@@ -1,0 +1,98 @@
+package bot
+
+import (
+	"cmp"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/words"
+	"chat2048/render"
+	"chat2048/store"
+)
+
+// The styles. Their names are stored in preferences.
+const (
+	styleAuto     = "auto"
+	styleText     = "text"
+	styleEmoji    = "emoji"
+	stylePicture  = "picture"
+	styleAnimated = "animated"
+)
+
+func styles() []string {
+	return []string{styleAuto, styleText, styleEmoji, stylePicture, styleAnimated}
+}
+
+// themes lists the names that are stored in preferences, each at the index of its [render.Theme].
+func themes() []string {
+	return []string{render.Classic: "classic", render.Dark: "dark", render.ColorBlind: "colorblind"}
+}
+
+// A look is how something is shown, once all preferences and the chat's limits are taken into account.
+type look struct {
+	style    string
+	theme    render.Theme
+	controls chat.Controls
+	voice    words.Voice
+	// lacking says which permissions stood in the way of the preferences.
+	lacking []string
+}
+
+// lookFor returns the look of what is the player's own, or, with no player, of what is the chat's.
+func (s *site) lookFor(c *store.Chat, p *store.Player) look {
+	var own store.Preferences
+	lk := look{voice: s.chatVoice(c)}
+	if p != nil {
+		own, lk.voice = p.Preferences, s.voice(p.Preferences.Language, cmp.Or(p.Locale, c.Locale))
+	}
+	for theme, name := range themes() {
+		if name == cmp.Or(own.Theme, c.Preferences.Theme) {
+			lk.theme = render.Theme(theme)
+		}
+	}
+	lk.style = cmp.Or(own.Style, c.Preferences.Style, s.bot.options.Style)
+	if lk.style == styleAuto {
+		if lk.style = stylePicture; s.PicturesFlicker {
+			lk.style = styleEmoji
+		}
+	}
+	if lk.hasPicture() && (c.Embedded || c.NoPictures != "") {
+		lk.style = styleEmoji
+		lk.lack("missing.pictures", c.NoPictures)
+	}
+	lk.controls = chat.Buttons
+	if s.Controls != "" {
+		lk.controls = cmp.Or(chat.Controls(own.Controls), chat.Controls(c.Preferences.Controls), s.Controls)
+	}
+	if lk.controls != chat.Buttons && (c.Visiting || c.NoReactions != "") {
+		lk.controls = chat.Buttons
+		lk.lack("missing.reactions", c.NoReactions)
+	}
+	lk.lack("missing.posting", c.NoPosting)
+	return lk
+}
+
+func (lk *look) hasPicture() bool { return lk.style == stylePicture || lk.style == styleAnimated }
+
+func (lk *look) lack(key, permission string) {
+	if permission != "" {
+		lk.lacking = append(lk.lacking, lk.voice.Say(key, words.Text("Permission", permission)))
+	}
+}
+
+// lookOf returns the look of a game's board: its owner's if it is theirs alone, and else the chat's.
+func (l *ledger) lookOf(s *site, g *store.Game, c *store.Chat) look {
+	var viewer store.PlayerID
+	if g.Kind != store.ChatGame {
+		viewer = g.Owner
+	} else if c.Private {
+		viewer = c.With
+	}
+	lk := s.lookFor(c, l.knownPlayer(viewer))
+	if isContest(g) {
+		lk.controls = chat.Buttons
+	}
+	return lk
+}
+
+// look returns the look of an answer to the player.
+func (t *turn) look() look { return t.site.lookFor(t.here, t.player) }

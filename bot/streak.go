@@ -1,0 +1,42 @@
+package bot
+
+import (
+	"time"
+
+	"chat2048/bot/internal/words"
+	"chat2048/store"
+)
+
+const dayLength = 24 * time.Hour
+
+func dayOf(t time.Time) store.Day { return store.Day(t.Unix() / int64(dayLength.Seconds())) }
+
+func startOf(d store.Day) time.Time { return time.Unix(int64(d)*int64(dayLength.Seconds()), 0).UTC() }
+
+func (l *ledger) today() store.Day { return dayOf(l.now) }
+
+// dateOf fills the blank Date.
+func dateOf(d store.Day) words.Arg { return words.Text("Date", startOf(d).Format(time.DateOnly)) }
+
+// extend adds a day whose puzzle was finished, perhaps after a later one was.
+func extend(s *store.Streak, day store.Day) {
+	switch {
+	case day == s.Last+1:
+		s.Last, s.Length = day, s.Length+1
+	case day > s.Last:
+		s.PriorLast, s.PriorLength, s.Last, s.Length = s.Last, s.Length, day, 1
+	case day == s.Last-store.Day(s.Length):
+		if s.Length++; s.PriorLast == day-1 {
+			s.Length, s.PriorLast, s.PriorLength = s.Length+s.PriorLength, 0, 0
+		}
+	}
+	s.Best = max(s.Best, s.Length)
+}
+
+// streakOn returns the length of a streak that is still alive on a day.
+func streakOn(s store.Streak, day store.Day) int {
+	if s.Last < day-1 {
+		return 0
+	}
+	return s.Length
+}

@@ -23,7 +23,7 @@ func (c copyStoreCmd) Run(ctx context.Context, a *app) (err error) {
 	if err := errors.Join(sourceErr, targetErr); err != nil {
 		return err
 	}
-	if source == target || sameFile(source.Path, target.Path) {
+	if source.URL != "" && source.URL == target.URL || sameFile(source.Path, target.Path) {
 		return errors.New("the source and the target are the same store")
 	}
 	source.MustExist = true

@@ -71,6 +71,8 @@ func TestOpeningAsksForABoardOnlyWhenNoneIsThere(t *testing.T) {
 		board := s.post(boardView("board"))
 		equal(t, "with a board", plays("player=3&chat=group"), 0)
 		equal(t, "in another chat", plays("player=3&chat=private"), 1)
+		s.edit(board, chat.View{Text: "Game over"})
+		equal(t, "with a finished game", plays("player=3&chat=group"), 0)
 		must(t, s.Retire(t.Context(), chat.Place{Chat: groupID}, board))
 		equal(t, "with a retired board", plays("player=3&chat=group"), 1)
 	})

@@ -151,9 +151,31 @@ func (w *window) text(selector string) string {
 	return eval[string](w, `$(%s).innerText`, selector)
 }
 
+// keys types as a keyboard does. chromedp.KeyEvent would type a character even if the page prevented it.
 func (w *window) keys(keys ...string) {
 	w.t.Helper()
-	w.do(chromedp.KeyEvent(strings.Join(keys, "")))
+	for _, r := range strings.Join(keys, "") {
+		key := kb.Keys[r]
+		for _, kind := range []cdpinput.DispatchKeyEventType{cdpinput.DispatchKeyEventTypeKeyDown, cdpinput.DispatchKeyEventTypeKeyUp} {
+			_, err := chromedp.Call(w.ctx, cdpinput.DispatchKeyEvent, cdpinput.DispatchKeyEventParams{
+				Type: kind, Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows,
+			})
+			must(w.t, err)
+		}
+	}
+}
+
+// tabTo goes back through the page with the keyboard until a matching element has the focus.
+func (w *window) tabTo(selector, text string) {
+	w.t.Helper()
+	w.see(selector, text)
+	for range 40 {
+		w.do(chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(chromedp.ModifierShift)))
+		if eval[bool](w, `document.activeElement.matches(%s) && document.activeElement.innerText.includes(%s)`, selector, text) {
+			return
+		}
+	}
+	w.t.Fatalf("the keyboard does not reach %s %q", selector, text)
 }
 
 // command types a line that starts with a slash, which also takes the focus to the command box.

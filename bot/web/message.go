@@ -18,6 +18,8 @@ type message struct {
 	Answers player `json:"answers,omitempty"`
 	// Private shows it to Answers alone.
 	Private bool `json:"private,omitempty"`
+	// Board says that it takes moves, or did so before its game ended.
+	Board bool `json:"board,omitempty"`
 	content
 
 	// revision is the room's revision when the message last changed.
@@ -56,7 +58,7 @@ type button struct {
 
 func (m message) visibleTo(p player) bool { return !m.Private || m.Answers == p }
 
-// playable says whether the message is a board that takes moves.
+// playable says whether the content has arrows to press.
 func (c content) playable() bool {
 	return slices.ContainsFunc(slices.Concat(c.Buttons...), func(b button) bool { return b.Arrow != "" })
 }

@@ -105,12 +105,7 @@ func TestBrowserRedrawKeepsFocusAndLayout(t *testing.T) {
 	for _, screen := range []chromedp.Action[chromedp.Void]{phone(), desktop()} {
 		s.edit(board, pictureView(t, "first", 2))
 		w := c.open(inGroup, screen)
-		for range 10 {
-			if eval[bool](w, `document.activeElement.matches("[data-arrow=up]")`) {
-				break
-			}
-			w.keys(kb.Tab)
-		}
+		w.tabTo("[data-arrow=up]", "")
 		const layout = `JSON.stringify($$(".figure img, .button").map((e) => e.getBoundingClientRect()))`
 		before := eval[string](w, layout)
 		eval[bool](w, `{

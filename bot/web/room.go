@@ -60,7 +60,7 @@ func (r *room) publish(i int) {
 	r.revision++
 	r.messages[i].revision = r.revision
 	if r.messages[i].playable() {
-		r.boardDue = time.Time{}
+		r.messages[i].Board, r.boardDue = true, time.Time{}
 	}
 	r.trim()
 	close(r.changed)
@@ -110,11 +110,12 @@ func (r *room) since(revision uint64, p player) history {
 }
 
 // claimOpening says whether the caller should ask the bot for a board, because p can see
-// none. Of several tabs that arrive together, as they do after a restart, only one is told to.
+// none. A finished game counts as one, so that coming to look at it does not start the next.
+// Of several tabs that arrive together, as they do after a restart, only one is told to ask.
 func (r *room) claimOpening(p player) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	hasBoard := slices.ContainsFunc(r.messages, func(m message) bool { return m.visibleTo(p) && m.playable() })
+	hasBoard := slices.ContainsFunc(r.messages, func(m message) bool { return m.visibleTo(p) && m.Board && !m.Retired })
 	if hasBoard || time.Now().Before(r.boardDue) {
 		return false
 	}

@@ -76,7 +76,7 @@ export class BotMessage extends Message {
     return this.element.querySelector(`[data-arrow=${direction}]`);
   }
 
-  draw({ title, grid, text, buttons = [], retired = false }, file) {
+  draw({ title, grid, text, buttons = [], board = false, retired = false }, file) {
     const hadFocus = this.element.contains(document.activeElement);
     const playable = buttons.flat().some((button) => button.arrow);
     const classes = this.element.classList;
@@ -87,7 +87,7 @@ export class BotMessage extends Message {
     this.retired = retired;
     classes.toggle("retired", retired);
     classes.toggle("playable", playable);
-    if (playable) classes.add("board"); // It keeps its shape when the game ends.
+    classes.toggle("board", board);
     setText(this.part("title"), title);
     setText(textBox, text);
     this.#drawFigure(grid, file);

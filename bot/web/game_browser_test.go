@@ -1,0 +1,300 @@
+//go:build browser
+
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"chat2048/bot"
+	"chat2048/engine"
+	"chat2048/store"
+)
+
+// These tests play on the page with the real bot and a real store.
+
+// A program is the bot with its page, which can be stopped and started again on the same store and port.
+type program struct {
+	t       *testing.T
+	path    string
+	address net.Addr
+	stop    func()
+}
+
+func realPage(t *testing.T) (*chromium, *program) {
+	p := &program{t: t, path: filepath.Join(t.TempDir(), "store.db"), address: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}}
+	p.start()
+	return startChromium(t, p.address), p
+}
+
+func (p *program) start() {
+	l := listen(p.t, p.address.String())
+	p.address = l.Addr()
+	s, err := store.Open(p.t.Context(), store.Options{Path: p.path})
+	must(p.t, err)
+	b, err := bot.New(bot.Options{Store: s, Style: "auto"})
+	must(p.t, err)
+	page, err := New(Options{Listener: l})
+	must(p.t, err)
+	b.Add(page)
+	p.stop = background(p.t, func(ctx context.Context) error { return errors.Join(b.Run(ctx), s.Close()) })
+}
+
+// A position is what the active board says, to a screen reader too.
+type position struct {
+	board engine.Board
+	score string
+	moves int
+}
+
+var (
+	cellPattern   = regexp.MustCompile(`\d+|empty`)
+	statusPattern = regexp.MustCompile(`Score ([\d,]+) · Moves (\d+)`)
+)
+
+func (w *window) position() position {
+	w.t.Helper()
+	shown := eval[[]string](w, `[$(".active .figure img").alt, $(".active .text").innerText]`)
+	_, cells, _ := strings.Cut(shown[0], ":")
+	var values []int64
+	for _, cell := range cellPattern.FindAllString(cells, -1) {
+		value, _ := strconv.ParseInt(cell, 10, 64) // "empty" is 0
+		values = append(values, value)
+	}
+	board, err := engine.BoardOf(values...)
+	must(w.t, err)
+	status := statusPattern.FindStringSubmatch(shown[1])
+	if status == nil {
+		w.t.Fatalf("no status line in %q", shown[1])
+	}
+	moves, err := strconv.Atoi(status[2])
+	must(w.t, err)
+	return position{board: board, score: status[1], moves: moves}
+}
+
+// open returns the moves that are not blocked. They are in another order at each move, which ends a game soon.
+func (p position) open() (moves []engine.Direction) {
+	for i := range 4 {
+		if d := engine.Direction((p.moves + i) % 4); p.board.Slide(d, engine.Classic).Moved {
+			moves = append(moves, d)
+		}
+	}
+	return moves
+}
+
+func (w *window) pressKey(d engine.Direction) {
+	w.keys([...]string{engine.Left: kb.ArrowLeft, engine.Right: kb.ArrowRight, engine.Up: kb.ArrowUp, engine.Down: kb.ArrowDown}[d])
+}
+
+// expectMove waits for the board that follows a move: the slide, and one new tile.
+func (w *window) expectMove(from position, d engine.Direction) position {
+	w.t.Helper()
+	w.see(activeBoard, fmt.Sprintf("Moves %d ·", from.moves+1))
+	to, slid, added := w.position(), from.board.Slide(d, engine.Classic).After, 0
+	for cell := range slid.Cells() {
+		if slid.At(cell) == 0 && to.board.At(cell) != 0 {
+			slid = slid.With(cell, to.board.At(cell))
+			added++
+		}
+	}
+	if added != 1 || slid != to.board {
+		w.t.Fatalf("%v led from %v to %v", d, from.board, to.board)
+	}
+	return to
+}
+
+// play makes up to limit moves with the arrow keys.
+func (w *window) play(limit int) position {
+	w.t.Helper()
+	p := w.position()
+	for ; limit > 0 && len(p.open()) > 0; limit-- {
+		w.pressKey(p.open()[0])
+		p = w.expectMove(p, p.open()[0])
+	}
+	return p
+}
+
+func (w *window) finish() position {
+	w.t.Helper()
+	p := w.play(999)
+	w.see(activeBoard, "Game over")
+	return p
+}
+
+// choose presses buttons of the newest message, one after another.
+func (w *window) choose(labels ...string) {
+	w.t.Helper()
+	for _, label := range labels {
+		w.click(newest+" .button", label)
+	}
+}
+
+// seePicture waits for the newest message to show a picture with some text.
+func (w *window) seePicture(text string) {
+	w.t.Helper()
+	w.see(newest, text)
+	w.await(`$(%s)?.naturalWidth > 0`, newest+" .figure img")
+}
+
+func TestBrowserWholeGameByKeyboardAcrossARestart(t *testing.T) {
+	c, program := realPage(t)
+	w := c.open("", desktop())
+	before := w.play(20)
+
+	program.stop()
+	w.see("#offline", "")
+	w.pressKey(before.open()[0]) // A move made blind is not kept.
+	eval[bool](w, `Boolean(window.oldBoard = $(".active"))`)
+	program.start()
+	w.await(`$("#offline").hidden && $(".active") !== null && $(".active") !== oldBoard`)
+	if after := w.position(); after != before {
+		t.Fatalf("the game was %+v, and came back as %+v", before, after)
+	}
+	equal(t, "messages", eval[int](w, `$$(".message").length`), 1)
+
+	end := w.finish()
+	w.command("/stats")
+	w.seePicture("best score " + end.score)
+	w.tabTo(".button", "New game")
+	w.keys(kb.Enter)
+	w.see(activeBoard, "Score 0 · Moves 0")
+	w.play(1)
+}
+
+func TestBrowserSwipesPlayTheAnimatedStyle(t *testing.T) {
+	c, _ := realPage(t)
+	w := c.open("", phone())
+	w.choose("Settings", "Style", "Animated")
+	w.see(newest, "Style: Animated")
+
+	// The policy keeps a script from reading a picture back, so note each one's type as it is made.
+	eval[bool](w, `{
+		const create = URL.createObjectURL;
+		window.types = {};
+		URL.createObjectURL = (blob) => { const url = create(blob); types[url] = blob.type; return url; };
+		return true;
+	}`)
+	p := w.position()
+	for range 8 {
+		d := p.open()[0]
+		w.swipe(activeBoard+" .figure", [...]point{engine.Left: {X: -80}, engine.Right: {X: 80}, engine.Up: {Y: -80}, engine.Down: {Y: 80}}[d])
+		p = w.expectMove(p, d)
+		w.await(`$$(".active .figure img").map((img) => img.naturalWidth > 0 && types[img.src]).join() === "image/gif"`)
+	}
+}
+
+func TestBrowserDailyPuzzle(t *testing.T) {
+	c, _ := realPage(t)
+	one, two := c.open("player=1&chat=group", desktop()), c.open("player=2&chat=group", phone())
+
+	one.command("/daily")
+	one.see(activeBoard+".private", "Daily puzzle")
+	start := one.position()
+	end := one.finish()
+	one.see(activeBoard, "Streak 1")
+	one.click(".button", "Share")
+	two.see(newest, "Player 1 scored "+end.score)
+	equal(t, "boards that the other player sees", eval[int](two, `$$(".board").length`), 1)
+
+	two.command("/daily")
+	two.see(activeBoard+".private", "Daily puzzle")
+	if two.position() != start || two.finish() != end {
+		t.Error("the same moves made a different game for the second player")
+	}
+	two.click(".button", "Standings")
+	two.see(newest, "Player 1 — "+end.score)
+	two.see(newest, "Player 2 — "+end.score)
+}
+
+func TestBrowserDuel(t *testing.T) {
+	c, _ := realPage(t)
+	one, two := c.open("player=1&chat=group", desktop()), c.open("player=2&chat=group", phone())
+
+	one.command("/duel @player2")
+	two.choose("Accept")
+	one.choose("Open my board")
+	for _, w := range []*window{one, two} {
+		w.see(activeBoard+".private", "Player 1 vs Player 2")
+	}
+	if one.position() != two.position() {
+		t.Error("the players were dealt different boards")
+	}
+	end := one.finish()
+	one.see(activeBoard, "when the other player has finished")
+	two.finish()
+	for _, w := range []*window{one, two} {
+		w.see(newest, "It is a draw.\nPlayer 1: "+end.score+"\nPlayer 2: "+end.score)
+	}
+	two.choose("Rematch")
+	one.see(newest, "Player 2 challenges Player 1")
+}
+
+func TestBrowserVotedGame(t *testing.T) {
+	c, _ := realPage(t)
+	one, two, three := c.open("player=1&chat=group"), c.open("player=2&chat=group"), c.open("player=3&chat=group")
+
+	two.choose("Settings", "This chat's settings")
+	two.see("#toast", "Only a moderator")
+	one.choose("Settings", "This chat's settings", "Mode", "Voting")
+	three.see(activeBoard, "Voting")
+
+	p := one.position()
+	outvoted, winner := p.open()[0], p.open()[1]
+	one.pressKey(outvoted)
+	two.pressKey(winner)
+	three.pressKey(winner)
+	for _, w := range []*window{one, two, three} {
+		w.expectMove(p, winner)
+	}
+}
+
+func TestBrowserLeaderboards(t *testing.T) {
+	c, _ := realPage(t)
+	one, two := c.open("player=1&chat=group", desktop()), c.open("player=2&chat=group", phone())
+	var rows []string
+	for i, w := range []*window{one, two} {
+		name := fmt.Sprint("Player ", i+1)
+		w.command("/solo 3")
+		w.see(activeBoard, name+"'s game")
+		rows = append(rows, name+" — "+w.finish().score)
+	}
+
+	two.command("/top 3")
+	for _, row := range rows {
+		two.see(newest, row)
+	}
+	two.choose("Today")
+	two.see(newest+" .title", "Today")
+	two.see(newest, rows[1])
+
+	three := c.open("player=3&chat=private", phone())
+	three.command("/top global 3")
+	three.see(newest, strings.Replace(rows[0], "Player 1", "A player", 1)) // Its name is not public.
+}
+
+func TestBrowserHintReviewAndReplay(t *testing.T) {
+	c, _ := realPage(t)
+	w := c.open("", phone())
+	w.command("/new 3")
+	w.await(`$(".active .figure img").alt.split(";").length === 3`)
+	w.play(3)
+
+	w.choose("Hint", "Yes, show a hint")
+	w.see(newest, "💡")
+	w.see(activeBoard, "assisted")
+
+	end := w.finish()
+	w.click(activeBoard+" .button", "Review")
+	w.seePicture(fmt.Sprintf("%% over %d moves", end.moves))
+	w.click(activeBoard+" .button", "Replay")
+	w.seePicture("for a score of " + end.score)
+}

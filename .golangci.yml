@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, postgres, recorded]
+  build-tags: [browser, postgres, recorded, installed]
 
 linters:
   default: standard

@@ -1,0 +1,42 @@
+# Only Go and make are needed. Git, if it is there, names the version.
+COMMIT ?= $(or $(shell git rev-parse HEAD 2>/dev/null),unknown)
+VERSION ?= $(or \
+	$(patsubst v%,%,$(shell git describe --tags --dirty --match 'v[0-9]*' 2>/dev/null)), \
+	$(shell TZ=UTC git log -1 --date=format-local:%Y%m%d%H%M%S --format=0.0.0-%cd-g%h 2>/dev/null), \
+	0.0.0-unknown)
+LDFLAGS = -s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+# Tools run at a fixed version, and stay out of go.mod.
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
+
+# The tests behind these tags need a browser, a database server, recorded moves or an installed copy.
+TAGS = browser,postgres,recorded,installed
+
+.PHONY: build check format lint test race dist clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' ./cmd/chat2048
+
+check: lint race
+
+format:
+	gofmt -w .
+
+lint:
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "Run make format: $$unformatted"; exit 1; }
+	go vet -tags $(TAGS) ./...
+	$(GOLANGCI_LINT) run ./...
+
+test:
+	go test ./...
+
+race:
+	go test -race ./...
+
+dist:
+	go run ./deploy/pack -version '$(VERSION)' -ldflags '$(LDFLAGS)' -nfpm '$(NFPM)' $(TARGETS)
+
+clean:
+	rm -rf chat2048 dist

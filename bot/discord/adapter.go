@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"net/url"
 	"strings"
 	"sync/atomic"
@@ -161,7 +160,7 @@ func (a *Adapter) serve(ctx context.Context, core chat.Core) error {
 	// numbers of shards, and would then get some servers' reactions twice.
 	a.standingBy.Store(new(time.Now()))
 	defer a.standingBy.Store(nil)
-	return core.Lead(ctx, "discord gateway", func(ctx context.Context) error {
+	return core.Lead(ctx, "gateway", func(ctx context.Context) error {
 		a.standingBy.Store(nil)
 		defer func() { a.standingBy.Store(new(time.Now())) }()
 		a.reactions.forgetChannels()
@@ -171,10 +170,11 @@ func (a *Adapter) serve(ctx context.Context, core chat.Core) error {
 
 func (a *Adapter) gatewayConfig(core chat.Core) gateway.Config {
 	return gateway.Config{
-		Token: a.rest.token,
+		Token:     a.rest.token,
+		UserAgent: userAgent,
 		// Reactions are asked for whatever the operator's default, since a chat may choose them.
 		Intents: discordgo.IntentGuilds | discordgo.IntentGuildMessageReactions | discordgo.IntentDirectMessageReactions,
-		Dialer:  &websocket.Dialer{Proxy: http.ProxyFromEnvironment, NetDialContext: a.rest.transport.DialContext, ReadBufferSize: 16 << 10},
+		Dialer:  &websocket.Dialer{Proxy: a.rest.transport.Proxy, NetDialContext: a.rest.transport.DialContext, ReadBufferSize: 16 << 10},
 		Log:     a.log,
 		Turn:    core.Turn,
 		Handle:  func(d gateway.Dispatch) { a.dispatch(core, d) },

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"chat2048/bot/discord/internal/wait"
+	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 )
 
@@ -72,15 +72,16 @@ func (c *chores) next(channel string) chore {
 }
 
 func (c *chores) request(ctx context.Context, core chat.Core, req request) (answer []byte, err error) {
+	retry := newRetry()
 	for failures := 1; ; failures++ {
-		if err := core.Turn(ctx, "discord reactions", chat.Pace{Every: choreEvery, Burst: 1}); err != nil {
+		if err := core.Turn(ctx, "reactions", chat.Pace{Every: choreEvery, Burst: 1}); err != nil {
 			return nil, err
 		}
 		err = attempt(ctx, func(ctx context.Context) error {
 			answer, err = c.rest.do(ctx, req)
 			return err
 		})
-		if err == nil || final(err) || failures == choreAttempts || wait.For(ctx, pauseAfter(err, failures)) != nil {
+		if err == nil || final(err) || failures == choreAttempts || backoff.Sleep(ctx, pauseAfter(err, retry)) != nil {
 			return answer, err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"chat2048/bot/discord/internal/wait"
+	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 	"chat2048/engine"
 )
@@ -64,8 +64,8 @@ func emojiName(t engine.Tile) string { return "tile_" + strconv.FormatInt(t.Valu
 func (a *Adapter) provideTiles(ctx context.Context, core chat.Core, app string) {
 	endpoint := discordgo.EndpointApplication(app) + "/emojis" // discordgo has no application emoji.
 	set, err := a.listTiles(ctx, endpoint)
-	if err == nil && slices.Contains(set[:], "") && wait.For(ctx, uploadDelay) == nil {
-		err = core.Lead(ctx, "discord emoji", func(ctx context.Context) error { return a.uploadTiles(ctx, core, endpoint) })
+	if err == nil && slices.Contains(set[:], "") && backoff.Sleep(ctx, uploadDelay) == nil {
+		err = core.Lead(ctx, "emoji", func(ctx context.Context) error { return a.uploadTiles(ctx, core, endpoint) })
 	}
 	if err != nil && ctx.Err() == nil {
 		a.log.Warn("boards on Discord do without some tile emoji until the next start", "err", err)
@@ -95,7 +95,7 @@ func (a *Adapter) listTiles(ctx context.Context, endpoint string) (emojiSet, err
 
 // uploadTiles lists the emoji again before each round, since an upload that failed may yet have arrived.
 func (a *Adapter) uploadTiles(ctx context.Context, core chat.Core, endpoint string) error {
-	for failures := 1; ; failures++ {
+	for retry := newRetry(); ; {
 		set, err := a.listTiles(ctx, endpoint)
 		for tile := engine.Tile(0); err == nil && tile <= topEmojiTile; tile++ {
 			if set[tile] == "" {
@@ -103,11 +103,11 @@ func (a *Adapter) uploadTiles(ctx context.Context, core chat.Core, endpoint stri
 				a.tiles.set.Store(new(set))
 			}
 		}
-		if err == nil || final(err) {
+		if err == nil || final(err) || ctx.Err() != nil {
 			return err
 		}
 		a.log.Debug("could not upload a tile emoji", "err", err)
-		if err := wait.For(ctx, max(uploadDelay, pauseAfter(err, failures))); err != nil {
+		if err := backoff.Sleep(ctx, max(uploadDelay, pauseAfter(err, retry))); err != nil {
 			return err
 		}
 	}
@@ -120,5 +120,5 @@ func (a *Adapter) uploadTile(ctx context.Context, endpoint string, tile engine.T
 	if err != nil {
 		return "", err
 	}
-	return made.MessageFormat(), wait.For(ctx, uploadEvery)
+	return made.MessageFormat(), backoff.Sleep(ctx, uploadEvery)
 }

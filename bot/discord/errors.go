@@ -71,7 +71,7 @@ func failure(req request, status int, header http.Header, answer []byte) error {
 		e.meaning = errTokenRefused
 	case status == http.StatusRequestEntityTooLarge:
 		e.meaning = chat.ErrRejected
-	case status/100 == 4 && fromDiscord: // Anything else is an outage, or the word of a proxy.
+	case status == http.StatusBadRequest, status/100 == 4 && fromDiscord: // Anything else is an outage, or the word of a proxy.
 		e.meaning = meaning(req, status, e.code)
 	}
 	return e

@@ -76,10 +76,7 @@ func (i *interaction) Acknowledge(ctx context.Context, notice string) error {
 	switch {
 	case notice != "":
 		return i.notify(ctx, notice)
-	case i.answered:
-		return nil
-	case i.pressed == "": // A command has no silent answer, and gets this only when it is delivered again.
-		i.stall.Stop()
+	case i.answered, i.pressed == "": // A command has no silent answer.
 		return nil
 	default:
 		_, err := i.answerFirst(ctx, answer{kind: discordgo.InteractionResponseDeferredMessageUpdate}, nil)
@@ -90,13 +87,17 @@ func (i *interaction) Acknowledge(ctx context.Context, notice string) error {
 func (i *interaction) notify(ctx context.Context, notice string) error {
 	m := i.adapter.compose(chat.View{Text: notice})
 	m.Flags = discordgo.MessageFlagsEphemeral
+	this := answer{discordgo.InteractionResponseChannelMessageWithSource, notice}
 	if !i.answered {
-		this := answer{discordgo.InteractionResponseChannelMessageWithSource, notice}
 		taken, err := i.answerFirst(ctx, this, m)
 		// With no doubt of ours, it was an earlier delivery of the event that was answered.
-		if taken || err != nil || i.doubt == this || i.doubt == (answer{}) {
+		if taken || err != nil || i.doubt == (answer{}) {
 			return err
 		}
+	}
+	if i.doubt == this { // The earlier attempt at this notice did arrive.
+		i.doubt = answer{}
+		return nil
 	}
 	_, err := i.followUp(ctx, m)
 	return err

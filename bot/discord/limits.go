@@ -9,7 +9,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"chat2048/bot/discord/internal/wait"
+	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 )
 
@@ -42,7 +42,7 @@ func (l *limits) admit(ctx context.Context, req request) error {
 	case pause <= 0:
 		return nil
 	case pause <= briefPause:
-		return wait.For(ctx, pause)
+		return backoff.Sleep(ctx, pause)
 	default:
 		return &chat.FloodError{RetryAfter: pause, Overall: overall}
 	}

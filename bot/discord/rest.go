@@ -17,8 +17,12 @@ import (
 	"github.com/segmentio/encoding/json"
 )
 
-// maxAnswer has room for a list of 2,000 emoji.
-const maxAnswer = 4 << 20
+const (
+	// userAgent has the form that Discord demands.
+	userAgent = "DiscordBot (https://github.com/bwmarrin/discordgo, v" + discordgo.VERSION + ") chat2048"
+	// maxAnswer has room for a list of 2,000 emoji.
+	maxAnswer = 4 << 20
+)
 
 // rest makes single attempts at Discord's REST API, within the limits that Discord has announced.
 //
@@ -110,7 +114,7 @@ func (r *rest) exchange(ctx context.Context, req request) (status int, header ht
 	if err != nil {
 		return 0, nil, nil, withoutURL(err)
 	}
-	out.Header.Set("User-Agent", "DiscordBot (https://github.com/bwmarrin/discordgo, v"+discordgo.VERSION+") chat2048")
+	out.Header.Set("User-Agent", userAgent)
 	if req.body.contentType != "" {
 		out.Header.Set("Content-Type", req.body.contentType)
 	}

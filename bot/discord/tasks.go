@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"chat2048/bot/discord/internal/wait"
+	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 )
 
@@ -20,7 +20,7 @@ type tasks struct {
 	log *slog.Logger
 
 	mu      sync.Mutex
-	ctx     context.Context //nolint:containedctx // It is Run's, for work that other calls set off.
+	ctx     context.Context // Run's, for work that other calls set off
 	core    chat.Core       // nil while Run is not running
 	running sync.WaitGroup
 }
@@ -69,14 +69,14 @@ func logPanic(log *slog.Logger) {
 
 // persist repeats a call until it works, fails for good, or ctx ends.
 func (a *Adapter) persist(ctx context.Context, purpose string, call func(context.Context) error) error {
-	for failures := 1; ; failures++ {
+	for retry := newRetry(); ; {
 		err := attempt(ctx, call)
 		if err == nil || final(err) || ctx.Err() != nil {
 			return err
 		}
-		pause := pauseAfter(err, failures)
+		pause := pauseAfter(err, retry)
 		a.log.Warn("could not "+purpose, "err", err, "retry_in", pause)
-		if err := wait.For(ctx, pause); err != nil {
+		if err := backoff.Sleep(ctx, pause); err != nil {
 			return err
 		}
 	}
@@ -88,9 +88,13 @@ func attempt(ctx context.Context, call func(context.Context) error) error {
 	return call(ctx)
 }
 
-func pauseAfter(err error, failures int) time.Duration {
+func newRetry() *backoff.Backoff {
+	return &backoff.Backoff{Min: 250 * time.Millisecond, Max: 30 * time.Second}
+}
+
+func pauseAfter(err error, retry *backoff.Backoff) time.Duration {
 	if flood, ok := errors.AsType[*chat.FloodError](err); ok {
 		return flood.RetryAfter
 	}
-	return wait.Backoff(failures, 500*time.Millisecond, 30*time.Second)
+	return retry.Next()
 }

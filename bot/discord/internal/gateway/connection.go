@@ -109,7 +109,7 @@ func (c *connection) run(ctx context.Context, url string) error {
 func (c *connection) dial(ctx context.Context, url string) error {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
-	socket, err := dial(ctx, *c.Dialer, strings.TrimSuffix(url, "/")+"/?v=10&encoding=json")
+	socket, err := dial(ctx, *c.Dialer, c.UserAgent, strings.TrimSuffix(url, "/")+"/?v=10&encoding=json")
 	if err != nil {
 		return err
 	}
@@ -225,7 +225,7 @@ func (c *connection) dispatch(f frame[json.RawMessage]) error {
 
 // beat sends heartbeats until one goes unanswered.
 func (c *connection) beat(ctx context.Context, interval time.Duration) error {
-	due := time.NewTimer(rand.N(interval)) //nolint:gosec // Jitter is no secret.
+	due := time.NewTimer(rand.N(interval))
 	defer due.Stop()
 	for {
 		select {

@@ -21,10 +21,11 @@ import (
 
 // Config is what the shards need.
 type Config struct {
-	Token   string
-	Intents discordgo.Intent
-	Dialer  *websocket.Dialer
-	Log     *slog.Logger
+	Token     string
+	UserAgent string
+	Intents   discordgo.Intent
+	Dialer    *websocket.Dialer
+	Log       *slog.Logger
 	// Locate asks Discord about its gateway. It rides out outages, so any error is final.
 	Locate func(context.Context) (*discordgo.GatewayBotResponse, error)
 	// Turn is [chat.Core.Turn].
@@ -57,8 +58,7 @@ func (c *Client) Run(ctx context.Context, config Config) error {
 	}
 	shards := make([]*shard, max(starts.gateway.Shards, 1))
 	for i := range shards {
-		shards[i] = &shard{Config: config, starts: starts, number: i, count: len(shards)}
-		shards[i].Log = config.Log.With("shard", i)
+		shards[i] = newShard(config, starts, i, len(shards))
 	}
 	c.shards.Store(&shards)
 	defer c.shards.Store(nil)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"chat2048/bot/discord/internal/wait"
+	"chat2048/bot/internal/backoff"
 )
 
 // The close codes that need more than a resume.
@@ -44,8 +44,21 @@ type shard struct {
 
 	session        string // empty if there is none to resume
 	url, resumeURL string
-	failures       int // connections in a row that did not become steady
-	refusals       int // identifies in a row that brought no session
+
+	failures int           // connections in a row that did not become steady
+	pause    time.Duration // before the next connection
+	// afterLoss and afterRefusal space out connections that are lost, and identifies that bring no session.
+	afterLoss, afterRefusal backoff.Backoff
+}
+
+func newShard(config Config, starts *starts, number, count int) *shard {
+	config.Log = config.Log.With("shard", number)
+	return &shard{
+		Config: config, starts: starts, number: number, count: count,
+		// A resume is free and presses are waiting, so the first attempts come quickly.
+		afterLoss:    backoff.Backoff{Min: 50 * time.Millisecond, Max: 30 * time.Second},
+		afterRefusal: backoff.Backoff{Min: 3 * time.Second, Max: 10 * time.Minute},
+	}
 }
 
 // run returns when ctx ends, or Discord will never take the shard.
@@ -76,10 +89,7 @@ func (s *shard) run(ctx context.Context) error {
 
 // nextURL waits until it is time to connect.
 func (s *shard) nextURL(ctx context.Context) (string, error) {
-	// A resume is free and presses are waiting, so the first attempts come quickly.
-	pause := wait.Backoff(s.failures, 100*time.Millisecond, 30*time.Second)
-	pause = max(pause, wait.Backoff(s.refusals, 5*time.Second, 10*time.Minute))
-	if err := wait.For(ctx, pause); err != nil {
+	if err := backoff.Sleep(ctx, s.pause); err != nil {
 		return "", err
 	}
 	switch {
@@ -96,14 +106,18 @@ func (s *shard) nextURL(ctx context.Context) (string, error) {
 
 // judge draws the lessons from a connection that has ended. It returns an error if there is no use in another.
 func (s *shard) judge(c *connection, cause error) error {
-	s.failures++
-	switch ready := !c.readyAt.IsZero(); {
+	ready := !c.readyAt.IsZero()
+	if ready {
+		s.afterRefusal.Reset()
+	}
+	switch {
 	case ready && time.Since(c.readyAt) >= steady:
-		s.failures, s.refusals = 0, 0
-	case ready:
-		s.refusals = 0
-	case c.identified:
-		s.refusals++
+		s.afterLoss.Reset()
+		s.failures, s.pause = 0, 0
+	case !ready && c.identified:
+		s.pause = s.afterRefusal.Next()
+	default:
+		s.failures, s.pause = s.failures+1, s.afterLoss.Next()
 	}
 
 	closed, ok := errors.AsType[*websocket.CloseError](cause)
@@ -113,7 +127,7 @@ func (s *shard) judge(c *connection, cause error) error {
 	if reason := fatalReason(closed.Code); reason != "" {
 		return fmt.Errorf("the Discord gateway closed with code %d: %s", closed.Code, reason)
 	}
-	if closed.Code == closeBadSequence || closed.Code == closeTimedOut || closed.Code == closeNotAuthenticated && c.readyAt.IsZero() {
+	if closed.Code == closeBadSequence || closed.Code == closeTimedOut || closed.Code == closeNotAuthenticated && !ready {
 		s.session = ""
 	}
 	return nil

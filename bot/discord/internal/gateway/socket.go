@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"net"
+	"net/http"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -10,7 +11,7 @@ import (
 
 // dial opens a WebSocket. The library heeds a context's deadline but not its cancellation
 // while it waits for the upgrade, which would hold up a shutdown.
-func dial(ctx context.Context, dialer websocket.Dialer, url string) (*websocket.Conn, error) {
+func dial(ctx context.Context, dialer websocket.Dialer, userAgent, url string) (*websocket.Conn, error) {
 	connect, release := dialer.NetDialContext, func() bool { return false }
 	dialer.NetDialContext = func(dialCtx context.Context, network, address string) (net.Conn, error) {
 		conn, err := connect(dialCtx, network, address)
@@ -19,7 +20,7 @@ func dial(ctx context.Context, dialer websocket.Dialer, url string) (*websocket.
 		}
 		return conn, err
 	}
-	socket, response, err := dialer.DialContext(ctx, url, nil)
+	socket, response, err := dialer.DialContext(ctx, url, http.Header{"User-Agent": {userAgent}})
 	release()
 	if response != nil {
 		_ = response.Body.Close()

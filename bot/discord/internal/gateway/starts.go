@@ -7,7 +7,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"chat2048/bot/discord/internal/wait"
+	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 )
 
@@ -39,7 +39,7 @@ func (s *starts) await(ctx context.Context, shard int) (string, error) {
 		return "", err
 	}
 	slot := shard % max(gateway.SessionStartLimit.MaxConcurrency, 1)
-	err = s.Turn(ctx, "discord identify "+strconv.Itoa(slot), chat.Pace{Every: identifyEvery, Burst: 1})
+	err = s.Turn(ctx, "identify "+strconv.Itoa(slot), chat.Pace{Every: identifyEvery, Burst: 1})
 	return gateway.URL, err
 }
 
@@ -62,7 +62,7 @@ func (s *starts) take(ctx context.Context) (discordgo.GatewayBotResponse, error)
 		// crashing. The last start of all waits for the reset.
 		share := time.Duration(limit.ResetAfter) * time.Millisecond / time.Duration(max(limit.Remaining, 1))
 		s.Log.Warn("few Discord session starts are left today, so the next one waits", "left", limit.Remaining, "wait", share)
-		if err := wait.For(ctx, share); err != nil {
+		if err := backoff.Sleep(ctx, share); err != nil {
 			return discordgo.GatewayBotResponse{}, err
 		}
 	}

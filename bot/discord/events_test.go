@@ -1,0 +1,152 @@
+package discord_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/bwmarrin/discordgo"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	fake "chat2048/bot/discord/internal/discordtest"
+	"chat2048/bot/internal/chat"
+)
+
+func TestCommandBecomesAnEvent(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		who, where := fake.User{ID: "11", Name: "Ann", Nick: "Annie", Locale: "ru"}, lounge
+		where.Locale = "pt-BR"
+		s.Command(who, where, "duel", fake.Option{Name: "size", Value: 5}, fake.Option{Name: "user", Value: fake.User{ID: "13", Bot: true}},
+			fake.Option{Name: "moves", Value: `⬅ "up"`})
+		equal(t, "event", s.event(), chat.Event{
+			Kind: chat.Typed, Command: "duel", Addressed: true, Args: `5 ⬅ "up"`,
+			Chat:   chat.Chat{ID: "100", Server: "1", Locale: "pt-BR", Missing: &chat.Missing{}},
+			User:   chat.User{ID: "11", Name: "Annie", Locale: "ru"},
+			Target: &chat.User{ID: "13", Name: "user13", Bot: true},
+		}, cmpopts.IgnoreFields(chat.Event{}, "ID", "Responder"))
+	})
+}
+
+func TestPressBecomesAnEventWhateverItsMessageHolds(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		in := s.Interact(ann, annsDM.ID, "", map[string]any{
+			"id": "77", "type": 3, "data": json.RawMessage(`{"custom_id":"💥"}`),
+			"message": json.RawMessage(`{"id":"9","components":[{"type":17,"components":[{"type":99}]}]}`),
+		})
+		s.Deliver(in)
+		want := chat.Event{
+			Kind: chat.Pressed, ID: "77", Message: "9", Data: "💥", Rights: chat.RightsModerator,
+			Chat: chat.Chat{ID: "102", Private: true, Missing: &chat.Missing{}},
+			User: chat.User{ID: "11", Name: "Ann", Locale: "en-US"},
+		}
+		equal(t, "events", s.events(), []chat.Event{want, want}, cmpopts.IgnoreFields(chat.Event{}, "Responder"))
+	})
+}
+
+func TestModeratorsManageTheServerOrItsMessages(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		for permissions, want := range map[int64]chat.Rights{
+			fake.Usual: chat.RightsNone, discordgo.PermissionManageServer: chat.RightsModerator,
+			discordgo.PermissionManageMessages: chat.RightsModerator, discordgo.PermissionAdministrator: chat.RightsModerator,
+		} {
+			s.Command(fake.User{ID: "11", Permissions: permissions}, lounge, "settings")
+			equal(t, "rights", s.event().Rights, want)
+		}
+		s.Interact(ann, lounge.ID, "", map[string]any{"type": 2, "data": json.RawMessage(`{"name":"2048"}`),
+			"member": json.RawMessage(`{"user":{"id":"11"},"permissions":"1180591620717411303456"}`)}) // 1<<70 | 1<<5
+		equal(t, "rights among more than 64", s.event().Rights, chat.RightsModerator)
+	})
+}
+
+func TestMissingPermissionsAreNamed(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		for _, c := range []struct {
+			without int64
+			thread  bool
+			want    chat.Missing
+		}{
+			{discordgo.PermissionAttachFiles, false, chat.Missing{Pictures: "Attach Files"}},
+			{discordgo.PermissionAddReactions, false, chat.Missing{Reactions: "Add Reactions"}},
+			{discordgo.PermissionReadMessageHistory, true, chat.Missing{Reactions: "Read Message History"}},
+			{discordgo.PermissionViewChannel, false, chat.Missing{Reactions: "View Channel", Posting: "View Channel"}},
+			{discordgo.PermissionSendMessages, false, chat.Missing{Posting: "Send Messages"}},
+			{discordgo.PermissionSendMessages, true, chat.Missing{}},
+			{discordgo.PermissionSendMessagesInThreads, false, chat.Missing{}},
+			{discordgo.PermissionSendMessagesInThreads, true, chat.Missing{Posting: "Send Messages in Threads"}},
+		} {
+			s.Command(ann, fake.Channel{ID: "5", Server: "1", Thread: c.thread, Permissions: fake.Usual &^ c.without}, "play")
+			equal(t, "missing", *s.event().Chat.Missing, c.want)
+		}
+	})
+}
+
+func TestUserInstallIsAVisit(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.Command(ann, fake.Channel{ID: "5", Server: "2", Visiting: true}, "play")
+		equal(t, "in a server", s.event().Chat,
+			chat.Chat{ID: "5", Server: "2", Locale: "en-US", Visiting: true, Missing: &chat.Missing{Pictures: "Attach Files"}})
+		s.Command(ann, fake.Channel{ID: "6", Visiting: true, Permissions: discordgo.PermissionAttachFiles}, "play")
+		e := s.event()
+		equal(t, "between friends", e.Chat, chat.Chat{ID: "6", Visiting: true, Missing: &chat.Missing{}})
+		equal(t, "rights", e.Rights, chat.RightsNone)
+	})
+}
+
+func TestUnreadableInteractionIsAnsweredIfItCanBe(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		command := json.RawMessage(`{"name":"2048"}`)
+		for _, fields := range []map[string]any{
+			{"type": 2}, {"type": 3}, {"type": 5}, {"type": "two"}, {"type": 2, "data": []int{1}},
+			{"type": 2, "data": command, "member": nil}, {"type": 2, "data": command, "channel_id": nil, "channel": nil},
+		} {
+			in := s.Interact(ann, lounge.ID, "", fields)
+			equal(t, "events", len(s.events()), 0)
+			if posted := in.Messages(); len(posted) != 1 || !posted[0].Ephemeral {
+				t.Errorf("%v was answered with %+v", fields, posted)
+			}
+		}
+	})
+}
+
+func TestJunkIsDroppedWithALogLine(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		for _, frame := range []string{
+			`{"op":0,"t":"INTERACTION_CREATE","d":{}}`, `{"op":0,"t":"INTERACTION_CREATE","d":null}`, `{"op":0,"t":"INTERACTION_CREATE"}`,
+			`{"op":0,"t":"MESSAGE_REACTION_ADD","d":{"emoji":{"name":"⬅️"}}}`, `{"op":0,"t":"MESSAGE_REACTION_REMOVE","d":7}`,
+			`{"op":0,"t":"GUILD_DELETE","d":[]}`, `{"op":0,"d":{"token":"` + fake.InteractionSecret,
+		} {
+			before := strings.Count(s.log.String(), "WARN")
+			s.Tell(0, frame)
+			equal(t, "events", len(s.events()), 0)
+			equal(t, "warnings about "+frame, strings.Count(s.log.String(), "WARN"), before+1)
+		}
+		s.Command(ann, lounge, "play")
+		equal(t, "the next command", s.event().Command, "play")
+	})
+}
+
+func TestPanicIsLoggedAndTheBotGoesOn(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.core.setOnSubmit(func(chat.Event) <-chan error { panic("boom") })
+		s.Command(ann, lounge, "play")
+		s.Tap(ann, s.post(lounge, text("a")).ID, left)
+		s.Command(ann, lounge, "play")
+		equal(t, "events", len(s.events()), 3)
+		equal(t, "panics logged", strings.Count(s.log.String(), "cause=boom"), 3)
+	})
+}
+
+func TestRemovalIsToldButAnOutageIsNot(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.typed(lounge)
+		s.typed(managed)
+		s.typed(onShard(0))
+		s.Dispatch("1", "GUILD_DELETE", json.RawMessage(`{"id":"1","unavailable":true}`))
+		s.Dispatch("1", "CHANNEL_DELETE", json.RawMessage(`{"id":"999"}`))
+		s.Dispatch("1", "CHANNEL_DELETE", json.RawMessage(`{"id":"101"}`))
+		s.Dispatch("1", "GUILD_DELETE", json.RawMessage(`{"id":"1"}`))
+		equal(t, "events", s.events(), []chat.Event{
+			{Kind: chat.Removed, Chat: chat.Chat{ID: "101", Server: "1"}}, {Kind: chat.Removed, Chat: chat.Chat{ID: "100", Server: "1"}},
+		}, cmpopts.IgnoreFields(chat.Event{}, "ID"))
+	})
+}

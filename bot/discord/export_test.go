@@ -1,0 +1,16 @@
+package discord
+
+import (
+	"context"
+	"net"
+
+	"chat2048/bot/internal/chat"
+)
+
+// DialWith replaces the way in which the adapter connects, to the API and to the gateway.
+func (a *Adapter) DialWith(dial func(ctx context.Context, network, address string) (net.Conn, error)) {
+	a.rest.transport.DialContext, a.rest.transport.Proxy = dial, nil
+}
+
+// ChorePace is the pace of requests about reactions.
+func ChorePace() chat.Pace { return chat.Pace{Every: choreEvery, Burst: 1} }

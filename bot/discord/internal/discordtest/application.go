@@ -1,0 +1,152 @@
+package discordtest
+
+import (
+	"crypto/ed25519"
+	"encoding/hex"
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// A Command is a registered command, or one of its options.
+type Command struct {
+	Type         int
+	Name         string
+	Description  string
+	Descriptions map[string]string `json:"description_localizations"`
+	Required     bool
+	Choices      []struct{ Value any }
+	Options      []Command
+	Installs     []int `json:"integration_types"`
+	Contexts     []int
+}
+
+type emoji struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+func (s *Server) routes() map[string]handler {
+	const message, hook = "channels/{channel}/messages/{message}", "webhooks/" + AppID + "/{token}"
+	return map[string]handler{
+		"GET users/@me": func(*http.Request, []byte) (int, any) {
+			return http.StatusOK, object{"id": BotID, "username": "Tiles", "bot": true}
+		},
+		"GET applications/@me":                    s.application,
+		"GET gateway/bot":                         s.locateGateway,
+		"PUT applications/" + AppID + "/commands": s.register,
+		"POST applications/" + AppID + "/emojis":  s.addEmoji,
+		"GET applications/" + AppID + "/emojis": func(*http.Request, []byte) (int, any) {
+			return http.StatusOK, object{"items": slices.Clone(s.emoji)}
+		},
+		"POST interactions/{id}/{token}/callback": s.callback,
+		"POST " + hook:                                    s.throughToken,
+		"GET " + hook + "/messages/{message}":             s.throughToken,
+		"PATCH " + hook + "/messages/{message}":           s.throughToken,
+		"DELETE " + hook + "/messages/{message}":          s.throughToken,
+		"POST channels/{channel}/messages":                s.throughChannel,
+		"GET " + message:                                  s.throughChannel,
+		"PATCH " + message:                                s.throughChannel,
+		"PUT " + message + "/reactions/{emoji}/{user}":    s.changeReaction,
+		"DELETE " + message + "/reactions/{emoji}/{user}": s.changeReaction,
+	}
+}
+
+// PublicKey is the application's, in hexadecimal.
+func (s *Server) PublicKey() string { return hex.EncodeToString(s.key[ed25519.SeedSize:]) }
+
+func (s *Server) application(*http.Request, []byte) (int, any) {
+	installs := object{}
+	for _, kind := range s.settings.Installs {
+		installs[strconv.Itoa(kind)] = object{"oauth2_install_params": object{"scopes": []string{"applications.commands"}}}
+	}
+	return http.StatusOK, object{
+		"id": AppID, "verify_key": s.PublicKey(), "interactions_endpoint_url": s.settings.EndpointURL, "integration_types_config": installs,
+	}
+}
+
+func (s *Server) locateGateway(*http.Request, []byte) (int, any) {
+	s.renewStarts()
+	return http.StatusOK, object{"url": s.socketURL("gateway"), "shards": s.settings.Shards, "session_start_limit": object{
+		"total": 1000, "remaining": s.settings.StartsLeft, "max_concurrency": s.settings.MaxConcurrency,
+		"reset_after": time.Until(s.settings.StartsReset).Milliseconds() + 1,
+	}}
+}
+
+func (s *Server) renewStarts() {
+	if !time.Now().Before(s.settings.StartsReset) {
+		s.settings.StartsLeft, s.settings.StartsReset = 1000, time.Now().Add(24*time.Hour)
+	}
+}
+
+// Commands returns the registered commands.
+func (s *Server) Commands() []Command {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.commands
+}
+
+func (s *Server) register(_ *http.Request, body []byte) (int, any) {
+	var commands []Command
+	if err := json.Unmarshal(body, &commands); err != nil {
+		s.t.Errorf("unreadable commands: %v", err)
+	}
+	for _, c := range commands {
+		if size := s.checkCommand(c); size > 8000 {
+			s.t.Errorf("/%s has %d characters", c.Name, size)
+		}
+		for _, kind := range c.Installs {
+			if !slices.Contains(s.settings.Installs, kind) {
+				s.t.Errorf("/%s asks for the install %d, which is switched off", c.Name, kind)
+			}
+		}
+	}
+	s.commands = commands
+	return http.StatusOK, []object{}
+}
+
+// checkCommand returns the characters that count toward the command's limit.
+func (s *Server) checkCommand(c Command) int {
+	longest := utf8.RuneCountInString(c.Description)
+	for locale, text := range c.Descriptions {
+		if longest = max(longest, utf8.RuneCountInString(text)); !slices.Contains([]string{"es-ES", "es-419", "pt-BR", "ru", "zh-CN"}, locale) {
+			s.t.Errorf("%s has the locale %q", c.Name, locale)
+		}
+	}
+	if c.Description == "" || longest > 100 || len(c.Options) > 25 || len(c.Choices) > 25 || c.Name != strings.ToLower(c.Name) {
+		s.t.Errorf("the command or option %q breaks a limit", c.Name)
+	}
+	size := len(c.Name) + longest
+	for _, o := range c.Options {
+		size += s.checkCommand(o)
+	}
+	return size
+}
+
+// Emoji returns the names of the application's emoji.
+func (s *Server) Emoji() (names []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, e := range s.emoji {
+		names = append(names, e.Name)
+	}
+	return names
+}
+
+func (s *Server) addEmoji(_ *http.Request, body []byte) (int, any) {
+	var upload struct{ Name, Image string }
+	err := json.Unmarshal(body, &upload)
+	taken := slices.ContainsFunc(s.emoji, func(e emoji) bool { return e.Name == upload.Name })
+	if err != nil || taken || !regexp.MustCompile(`^\w{2,32}$`).MatchString(upload.Name) || !strings.HasPrefix(upload.Image, "data:image/png;base64,") {
+		s.t.Errorf("the emoji %q is malformed, or was uploaded before", upload.Name)
+		return refusal(http.StatusBadRequest, 50035)
+	}
+	made := emoji{s.newID(), upload.Name}
+	s.emoji = append(s.emoji, made)
+	return http.StatusCreated, made
+}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,12 +21,6 @@ func overHTTP(t *testing.T, test func(*testing.T, *scene)) {
 		s.start()
 		test(t, s)
 	})
-}
-
-func serve(endpoint http.Handler, r *http.Request) *httptest.ResponseRecorder {
-	answer := httptest.NewRecorder()
-	endpoint.ServeHTTP(answer, r)
-	return answer
 }
 
 // badlySigned returns requests with the body that an endpoint must refuse.
@@ -57,10 +50,8 @@ func badlySigned(server *fake.Server, body []byte) map[string]*http.Request {
 
 func TestEndpointAnswersAPingAndOpensNoGateway(t *testing.T) {
 	overHTTP(t, func(t *testing.T, s *scene) {
-		answer := serve(s.adapter, s.Signed([]byte(`{"type":1}`), time.Now()))
-		equal(t, "status", answer.Code, http.StatusOK)
-		equal(t, "type", answer.Header().Get("Content-Type"), "application/json")
-		equal(t, "body", answer.Body.String(), `{"type":1}`)
+		equal(t, "answer", s.Post(s.Signed([]byte(`{"type":1}`), time.Now())),
+			fake.Response{Status: http.StatusOK, ContentType: "application/json", Body: `{"type":1}`})
 		pass(time.Minute)
 		equal(t, "requests about the gateway", len(s.Requests("gateway")), 0)
 		equal(t, "commands", len(s.Commands()), 1)
@@ -72,7 +63,7 @@ func TestEndpointAnswersAPingAndOpensNoGateway(t *testing.T) {
 func TestEndpointRefusesWhatDiscordHasNotJustSigned(t *testing.T) {
 	overHTTP(t, func(t *testing.T, s *scene) {
 		for name, r := range badlySigned(s.Server, s.typed(lounge).Body) {
-			equal(t, name, serve(s.adapter, r).Code, http.StatusUnauthorized)
+			equal(t, name, s.Post(r).Status, http.StatusUnauthorized)
 		}
 		equal(t, "events", len(s.events()), 0)
 	})
@@ -96,7 +87,7 @@ func TestEndpointConfirmsOnlyWhatIsCommitted(t *testing.T) {
 
 func TestEndpointTurnsAwayWhatItCannotRead(t *testing.T) {
 	overHTTP(t, func(t *testing.T, s *scene) {
-		equal(t, "no JSON", serve(s.adapter, s.Signed([]byte(`{"type":`), time.Now())).Code, http.StatusBadRequest)
+		equal(t, "no JSON", s.Post(s.Signed([]byte(`{"type":`), time.Now())).Status, http.StatusBadRequest)
 		in := s.Interact(ann, lounge.ID, "", map[string]any{"type": 3})
 		equal(t, "events", len(s.events()), 0)
 		equal(t, "status and answer", []int{in.Status, in.Answer()}, []int{http.StatusAccepted, 4})
@@ -110,6 +101,7 @@ func TestEndpointIsClosedUnlessItIsInUse(t *testing.T) {
 		equal(t, "links", s.adapter.Links(), []chat.Link{{Name: "endpoint"}})
 	})
 	play(t, func(t *testing.T, s *scene) {
-		equal(t, "on the gateway", serve(s.adapter, s.Signed([]byte(`{"type":1}`), time.Now())).Code, http.StatusNotFound)
+		s.Change(func(settings *fake.Settings) { settings.Endpoint = s.adapter })
+		equal(t, "on the gateway", s.Post(s.Signed([]byte(`{"type":1}`), time.Now())).Status, http.StatusNotFound)
 	})
 }

@@ -6,8 +6,8 @@ import (
 	"crypto/ed25519"
 	"encoding/hex"
 	"encoding/json"
+	"io"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strconv"
 	"time"
@@ -142,22 +142,49 @@ func (in *Interaction) wire(id string) object {
 // Deliver sends an interaction, perhaps once more, and returns the endpoint's status if there is one.
 func (s *Server) Deliver(in *Interaction) (status int) {
 	s.mu.Lock()
-	endpoint := s.settings.Endpoint
-	if endpoint == nil {
+	if s.settings.Endpoint == nil {
 		defer s.mu.Unlock()
 		s.dispatch(in.channel.Server, "INTERACTION_CREATE", json.RawMessage(in.Body))
 		return 0
 	}
 	s.mu.Unlock()
-	answer := httptest.NewRecorder()
-	endpoint.ServeHTTP(answer, s.Signed(in.Body, time.Now()))
-	return answer.Code
+	return s.Post(s.Signed(in.Body, time.Now())).Status
+}
+
+// A Response is the endpoint's.
+type Response struct {
+	Status            int
+	ContentType, Body string
+}
+
+// Post makes a request to the endpoint, over a connection like those to the API.
+func (s *Server) Post(r *http.Request) Response {
+	transport := &http.Transport{DialContext: s.Dial}
+	defer transport.CloseIdleConnections()
+	response, err := transport.RoundTrip(r)
+	if err != nil {
+		s.t.Errorf("the endpoint did not answer: %v", err)
+		return Response{}
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	return Response{response.StatusCode, response.Header.Get("Content-Type"), string(body)}
+}
+
+func (s *Server) serveEndpoint(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	endpoint := s.settings.Endpoint
+	s.mu.Unlock()
+	// A pipe has no buffer to take what the endpoint leaves unread.
+	body, _ := io.ReadAll(r.Body)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	endpoint.ServeHTTP(w, r)
 }
 
 // Signed returns a request to the interactions endpoint, as Discord would make it at the given time.
 func (s *Server) Signed(body []byte, at time.Time) *http.Request {
 	timestamp := strconv.FormatInt(at.Unix(), 10)
-	r := httptest.NewRequest(http.MethodPost, "/discord", bytes.NewReader(body))
+	r, _ := http.NewRequestWithContext(s.t.Context(), http.MethodPost, s.URL+"/discord", io.NopCloser(bytes.NewReader(body)))
 	r.Header.Set("X-Signature-Timestamp", timestamp)
 	r.Header.Set("X-Signature-Ed25519", hex.EncodeToString(ed25519.Sign(s.key, append([]byte(timestamp), body...))))
 	return r
@@ -208,6 +235,7 @@ func (s *Server) callback(r *http.Request, body []byte) (int, any) {
 func (in *Interaction) posted(message any) string {
 	id := message.(object)["id"].(string)
 	in.messages = append(in.messages, id)
+	in.server.find(id).Asker = in.user.ID
 	return id
 }
 

@@ -39,6 +39,8 @@ type Message struct {
 	Rows      [][]Button
 	Files     []File
 	Ephemeral bool
+	// Asker is the user whose interaction it answers, and who alone sees it if it is ephemeral.
+	Asker string
 	// Loading marks the placeholder of an answer that was put off.
 	Loading   bool
 	Reactions []Reaction

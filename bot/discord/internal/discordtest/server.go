@@ -108,6 +108,7 @@ func OnLoopback(t testing.TB) *Server {
 // InMemory starts a server that only its Dial can reach, and that works on synctest's clock.
 func InMemory(t testing.TB) *Server {
 	listener := &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
+	t.Cleanup(func() { <-time.After(time.Second) }) // net/http lingers over a connection whose request was too large.
 	return start(t, listener, listener.dial)
 }
 
@@ -119,6 +120,7 @@ func start(t testing.TB, listener net.Listener, dial func(context.Context, strin
 		lastID:   1 << 50, channels: map[string]Channel{}, interactions: map[string]*Interaction{}, sessions: map[int]*session{},
 	}
 	mux := http.NewServeMux()
+	mux.HandleFunc("/discord", s.serveEndpoint)
 	mux.HandleFunc("GET /gateway/", s.serveGateway)
 	mux.HandleFunc("GET /resume/", s.serveGateway)
 	for pattern, handle := range s.routes() {

@@ -12,6 +12,7 @@ import (
 
 	"chat2048/store/internal/backend"
 	"chat2048/store/internal/boltdb"
+	"chat2048/store/internal/postgres"
 )
 
 // FormatVersion is the version of the file that this release writes. A newer file is refused.
@@ -55,7 +56,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	var err error
 	switch {
 	case o.URL != "":
-		err = errors.New("this build has no PostgreSQL store")
+		s.db, err = postgres.Open(ctx, postgres.Options{URL: o.URL, Create: !o.MustExist, Log: s.log, OnCommit: o.OnCommit})
 	case o.Path != "":
 		s.path = o.Path
 		s.db, err = boltdb.Open(boltdb.Options{
@@ -112,7 +113,8 @@ func (s *Store) Shared() bool { return s.db.Shared() }
 // If fn fails or panics, its writes are undone and nobody else's. If it writes nothing, nothing is synced.
 //
 // fn may run more than once, and on another goroutine. Other updates wait for it, so it must
-// not use the network or start a transaction.
+// not use the network or start a transaction. It should return any error from the [Tx] but
+// [ErrDamaged] as it is: the error may only mean that this run has to give way to another update.
 func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
 	return s.db.Update(ctx, s.contained(fn))
 }

@@ -54,7 +54,7 @@ func (db *DB) Snapshot(ctx context.Context, dir string, fn func(backend.Tx) erro
 	if db.options.ReadOnly || dir == "" {
 		return db.View(ctx, fn)
 	}
-	file, err := os.CreateTemp(dir, ".snapshot-*")
+	file, err := os.CreateTemp(dir, draftPrefix+"*")
 	if err != nil {
 		return err
 	}

@@ -5,14 +5,32 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"chat2048/store/internal/backend"
 )
 
+const (
+	draftPrefix = ".chat2048-draft-"
+	// A draft that nothing has written for draftLife was left by a crash.
+	draftLife = 12 * time.Hour
+)
+
 // DraftBeside returns an unused name in path's directory, which it creates owner-only if need be.
+// It removes abandoned drafts there, which would otherwise keep players' data for ever.
 func DraftBeside(path string) (string, error) {
 	dir := filepath.Dir(path)
-	return filepath.Join(dir, ".draft-"+rand.Text()), os.MkdirAll(dir, 0o700)
+	entries, _ := os.ReadDir(dir) // There may be no directory yet.
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), draftPrefix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > draftLife {
+			Discard(filepath.Join(dir, entry.Name()))
+		}
+	}
+	return filepath.Join(dir, draftPrefix+rand.Text()), os.MkdirAll(dir, 0o700)
 }
 
 // Publish renames a finished draft, durably.

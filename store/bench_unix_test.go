@@ -1,0 +1,43 @@
+//go:build unix
+
+package store
+
+import (
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// BenchmarkSteadyLoad has 500 players press once a second each, evenly spread.
+func BenchmarkSteadyLoad(b *testing.B) {
+	var commits, waited atomic.Int64
+	o := newFile(b)
+	o.OnCommit = func(time.Duration, int) { commits.Add(1) }
+	p := (&presser{s: open(b, o)}).seatAll(b, activePlayers)
+	commits.Store(0)
+	var all sync.WaitGroup
+	start, cpu, presses := time.Now(), cpuTime(b), 0
+	for ; b.Loop(); presses++ {
+		time.Sleep(time.Until(start.Add(time.Duration(presses) * time.Second / activePlayers)))
+		// The stride keeps the players of one commit on different pages.
+		player := presses * 37 % activePlayers
+		all.Go(func() {
+			pressed := time.Now()
+			failsWith(b, p.press(b.Context(), player), nil)
+			waited.Add(time.Since(pressed).Microseconds())
+		})
+	}
+	all.Wait()
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64((cpuTime(b)-cpu).Microseconds())/float64(presses), "cpu-us/press")
+	b.ReportMetric(float64(waited.Load())/1000/float64(presses), "ms/press")
+	b.ReportMetric(float64(presses)/float64(commits.Load()), "presses/commit")
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	ok(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}

@@ -1,0 +1,57 @@
+package store
+
+import (
+	"bytes"
+	"compress/gzip"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"testing"
+	"time"
+)
+
+var writeFixture = flag.Bool("write-fixture", false, "write the fixture of the present format anew")
+
+func fixture(format int, extension string) string {
+	return fmt.Sprintf("testdata/format-%d.%s", format, extension)
+}
+
+func TestEveryFormatOpensWhole(t *testing.T) {
+	if *writeFixture {
+		makeFixture(t)
+	}
+	for format := 1; format <= FormatVersion; format++ {
+		t.Run(fmt.Sprint("format ", format), func(t *testing.T) {
+			o := newFile(t)
+			packed := got(gzip.NewReader(bytes.NewReader(got(os.ReadFile(fixture(format, "db.gz"))))))
+			ok(t, os.WriteFile(o.Path, got(io.ReadAll(packed)), 0o600))
+			s := open(t, o)
+			// A checkout on Windows may have changed the line ends.
+			want := bytes.ReplaceAll(got(os.ReadFile(fixture(format, "json"))), []byte("\r"), nil)
+			equal(t, "export", export(t, s, ""), string(want))
+			equal(t, "secret", s.Secret(), [32]byte{1, 2, 3})
+			update(t, s, func(tx *Tx) {
+				equal(t, "remembered", got(tx.Remembered("event")), true)
+				must(tx.PutGame(play(tx, got(tx.Game(10)), 70)))
+			})
+			sound(t, s)
+		})
+	}
+}
+
+func makeFixture(t *testing.T) {
+	o := newFile(t)
+	s := open(t, o)
+	populate(t, s)
+	update(t, s, func(tx *Tx) {
+		newFullSet("é", time.UTC).put(tx)
+		must(secrets.put(tx, secretKey(), &secret{Value: [32]byte{1, 2, 3}}))
+	})
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	got(w.Write(got(os.ReadFile(o.Path))))
+	ok(t, w.Close(),
+		os.WriteFile(fixture(FormatVersion, "db.gz"), packed.Bytes(), 0o644),
+		os.WriteFile(fixture(FormatVersion, "json"), []byte(export(t, s, "")), 0o644))
+}

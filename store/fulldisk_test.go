@@ -1,0 +1,50 @@
+//go:build linux || darwin
+
+package store
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+)
+
+// The limit on the size of files holds for the whole process, so this test must not run beside others.
+func TestAFullDiskLosesNothing(t *testing.T) {
+	o := newFile(t)
+	s := open(t, o)
+	populate(t, s)
+	var roomy syscall.Rlimit
+	ok(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &roomy))
+	makeRoom := func() { ok(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &roomy)) }
+	defer makeRoom()
+	ok(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: uint64(got(os.Stat(o.Path)).Size()), Max: roomy.Max}))
+
+	var saved, tried atomic.Int64
+	write := func() error {
+		p := &Player{ID: PlayerID(fmt.Sprint(tried.Add(1))), Name: strings.Repeat("x", 30_000)}
+		err := s.Update(t.Context(), func(tx *Tx) error { return tx.PutPlayer(p) })
+		if err == nil {
+			saved.Add(1)
+		}
+		return err
+	}
+	var writers sync.WaitGroup
+	for range 4 {
+		writers.Go(func() {
+			for write() == nil {
+			}
+		})
+	}
+	writers.Wait()
+	failsSaying(t, write(), "file too large")
+	failsSaying(t, s.Ping(t.Context()), "file too large")
+	equal(t, "while full", got(s.Check(t.Context())), Report{Games: 7, Players: 2 + int(saved.Load()), Chats: 3})
+
+	makeRoom()
+	ok(t, s.Ping(t.Context()), write(), s.Close())
+	equal(t, "afterwards", got(open(t, o).Check(t.Context())), Report{Games: 7, Players: 2 + int(saved.Load()), Chats: 3})
+}

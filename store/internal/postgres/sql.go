@@ -1,0 +1,157 @@
+package postgres
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"chat2048/store/internal/backend"
+)
+
+// The names in this file's SQL come from the table definitions. Every value is a parameter.
+
+// parameters collects a statement's arguments.
+type parameters []any
+
+// add returns the placeholders for some values of columns.
+func (p *parameters) add(values ...any) string {
+	marks := make([]string, len(values))
+	for i, value := range values {
+		*p = append(*p, columnValue(value))
+		marks[i] = "$" + strconv.Itoa(len(*p))
+	}
+	return list(marks)
+}
+
+// compare returns a comparison of the first columns with as many values.
+func (p *parameters) compare(columns []backend.Column, operator string, values backend.Key) string {
+	return "(" + list(names(columns[:len(values)])) + ") " + operator + " (" + p.add(values...) + ")"
+}
+
+func list(items []string) string { return strings.Join(items, ", ") }
+
+func names(columns []backend.Column) []string {
+	all := make([]string, len(columns))
+	for i, c := range columns {
+		all[i] = c.Name
+	}
+	return all
+}
+
+// storedColumns selects what a [stored] holds.
+func storedColumns(t *backend.Table) string {
+	if t.Seed == nil {
+		return "data, NULL::bytea"
+	}
+	return "data, seed"
+}
+
+// rowColumns names all of a table's columns, in the order of [rowValues].
+func rowColumns(t *backend.Table) []string {
+	columns := append(names(slices.Concat(t.Key, t.Columns)), "data")
+	if t.Seed != nil {
+		columns = append(columns, "seed")
+	}
+	return columns
+}
+
+func rowValues(t *backend.Table, key backend.Key, record any, value *stored) []any {
+	var values []any
+	for _, part := range key {
+		values = append(values, columnValue(part))
+	}
+	for _, c := range t.Columns {
+		values = append(values, columnValue(c.Of(record)))
+	}
+	if t.Seed == nil {
+		return append(values, value.data)
+	}
+	return append(values, value.data, value.seed)
+}
+
+func selectRecord(t *backend.Table, key backend.Key) statement {
+	var p parameters
+	sql := "SELECT " + storedColumns(t) + " FROM " + t.Name + " WHERE " + p.compare(t.Key, "=", key)
+	return statement{sql: sql, args: p}
+}
+
+func deleteRecord(t *backend.Table, key backend.Key) statement {
+	var p parameters
+	sql := "DELETE FROM " + t.Name + " WHERE " + p.compare(t.Key, "=", key)
+	return statement{sql: sql, args: p}
+}
+
+func upsertRecord(t *backend.Table, key backend.Key, record any, value *stored) statement {
+	columns := rowColumns(t)
+	var marks, updates []string
+	for i, name := range columns {
+		marks = append(marks, "$"+strconv.Itoa(i+1))
+		updates = append(updates, name+" = excluded."+name)
+	}
+	sql := fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s) ON CONFLICT (%s) DO UPDATE SET %s",
+		t.Name, list(columns), list(marks), list(names(t.Key)), list(updates[len(key):]))
+	return statement{sql: sql, args: rowValues(t, key, record, value)}
+}
+
+// selectRange selects a query's rows for [scanRow].
+func selectRange(q backend.Query, withRecords bool) statement {
+	var p parameters
+	columns := q.Table.Index(q.By).Columns
+	conditions := []string{"true"}
+	for i, value := range q.Prefix {
+		if columns[i].Type == backend.Texts {
+			conditions = append(conditions, columns[i].Name+" @> ARRAY["+p.add(value)+"::text]")
+		} else {
+			conditions = append(conditions, columns[i].Name+" = "+p.add(value))
+		}
+	}
+	rest := columns[len(q.Prefix):]
+	if q.After != nil {
+		conditions = append(conditions, p.compare(rest, ">", q.After))
+	}
+	if q.Before != nil {
+		conditions = append(conditions, p.compare(rest, "<", q.Before))
+	}
+	sql := "SELECT " + list(names(q.Table.Key))
+	if withRecords {
+		sql += ", " + storedColumns(q.Table)
+	}
+	sql += " FROM " + q.Table.Name + " WHERE " + strings.Join(conditions, " AND ")
+	if len(rest) > 0 {
+		sql += " ORDER BY " + list(names(rest))
+	}
+	if q.Limit > 0 {
+		sql += " LIMIT " + p.add(int64(q.Limit))
+	}
+	if q.Offset > 0 {
+		sql += " OFFSET " + p.add(int64(q.Offset))
+	}
+	return statement{sql: sql, args: p}
+}
+
+func scanRow(t *backend.Table, result pgx.Row, withRecord bool) (backend.Row, error) {
+	row := backend.Row{Key: make(backend.Key, len(t.Key))}
+	var targets []any
+	for i := range row.Key {
+		targets = append(targets, &row.Key[i])
+	}
+	var value stored
+	if withRecord {
+		targets = append(targets, &value.data, &value.seed)
+	}
+	if err := result.Scan(targets...); err != nil {
+		return backend.Row{}, err
+	}
+	for i, part := range row.Key {
+		if text, ok := part.(string); ok {
+			row.Key[i] = fromColumn(text)
+		}
+	}
+	if withRecord {
+		row.Record, row.Damage = value.decode(t, row.Key)
+	}
+	return row, nil
+}

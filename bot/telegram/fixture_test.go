@@ -60,20 +60,23 @@ type fixture struct {
 	log  logBuffer
 }
 
-// scenario runs a test in a bubble, and checks at the end that no token was logged.
+// newFixture checks, at the end of the test, that no token was logged.
+func newFixture(t *testing.T) *fixture {
+	f := &fixture{T: t, api: telegramtest.NewServer(), core: &stubCore{}}
+	t.Cleanup(func() {
+		if log := f.log.String(); strings.Contains(log, telegramtest.Secret) {
+			t.Errorf("the log holds the token:\n%s", log)
+		} else if t.Failed() {
+			t.Logf("log:\n%s", log)
+		}
+	})
+	return f
+}
+
+// scenario runs a test in a bubble.
 func scenario(t *testing.T, test func(f *fixture)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
-		f := &fixture{T: t, api: telegramtest.NewServer(), core: &stubCore{}}
-		t.Cleanup(func() {
-			if log := f.log.String(); strings.Contains(log, telegramtest.Secret) {
-				t.Errorf("the log holds the token:\n%s", log)
-			} else if t.Failed() {
-				t.Logf("log:\n%s", log)
-			}
-		})
-		test(f)
-	})
+	synctest.Test(t, func(t *testing.T) { test(newFixture(t)) })
 }
 
 func (f *fixture) logger() *slog.Logger { return slog.New(slog.NewTextHandler(&f.log, nil)) }

@@ -13,9 +13,9 @@ import (
 func TestPausesDoubleUpToMaxAndStartOver(t *testing.T) {
 	b := backoff.Backoff{Min: time.Second, Max: 10 * time.Second}
 	for range 100 {
-		for i, want := range [][2]time.Duration{{1, 2}, {2, 4}, {4, 8}, {5, 10}, {5, 10}} {
-			if got := b.Next(); got < want[0]*time.Second || got > want[1]*time.Second {
-				t.Fatalf("pause %d is %v, want %d to %d s", i, got, want[0], want[1])
+		for i, want := range [][2]float64{{1, 2}, {2, 4}, {4, 8}, {5, 10}, {5, 10}} {
+			if got := b.Next().Seconds(); got < want[0] || got > want[1] {
+				t.Fatalf("pause %d is %v s, want %v to %v", i, got, want[0], want[1])
 			}
 		}
 		b.Reset()

@@ -100,7 +100,7 @@ func (sc *scene) standing() (lines []string) {
 	g := sc.game
 	switch {
 	case isOver(g):
-		lines = append(lines, sc.say("board.ended", words.Number("Tile", g.Position.Board.Top().Value())))
+		lines = append(lines, sc.say("board.ended", tileOf(g.Position.Board.Top())))
 	case g.Closed && !isContest(g):
 		lines = append(lines, sc.say("board.replaced"))
 	case g.Kind != store.ChatGame || sc.here.Private:
@@ -169,3 +169,6 @@ func readOut(v words.Voice, b engine.Board) string {
 	}
 	return v.Say("board.description", words.Text("Rows", rows.String()))
 }
+
+// tileOf fills the blank Tile. A tile is written as it is on the board, with no separators.
+func tileOf(t engine.Tile) words.Arg { return words.Text("Tile", strconv.FormatInt(t.Value(), 10)) }

@@ -90,8 +90,8 @@ func New(options Options) (*Bot, error) {
 		renderer: render.New(),
 		solver:   solver.New(),
 		drawing:  make(chan struct{}, cores),
-		hints:    quota.NewPool(max(1, cores/4), 32, quota.NewAllowance(time.Second, 10)),
-		studies:  quota.NewPool(max(1, cores/4), 16, quota.NewAllowance(10*time.Second, 6)),
+		hints:    quota.NewPool(poolWorkers(cores), 32, quota.NewAllowance(time.Second, 10)),
+		studies:  quota.NewPool(poolWorkers(cores), 16, quota.NewAllowance(10*time.Second, 6)),
 	}
 	b.intake, b.outbox, b.painter, b.metrics = newIntake(b), newOutbox(b), newPainter(b), newMetrics(b)
 	if options.Metrics != nil {
@@ -155,3 +155,6 @@ func (b *Bot) siteOf(id store.ChatID) *site {
 	}
 	return nil
 }
+
+// poolWorkers leaves most of the cores to presses, whatever the pools are asked to do.
+func poolWorkers(cores int) int { return max(1, cores/4) }

@@ -32,20 +32,13 @@ func (t *turn) pressArrow(g *store.Game, d engine.Direction) {
 	if !t.isOpen(g) {
 		return
 	}
-	// A board that was sent but is not on record yet, or that only an interaction
-	// can reach, is wherever the player presses it.
-	current := messageOf(g, t.here)
-	unrecorded := current == "" && g.Post.Version > g.Post.Shown && !g.Post.Stalled && g.Post.Shown == 0
-	if t.pressed != current && t.pressed != "" && (unrecorded || t.needsInteraction(g)) {
+	// A board that only an interaction can reach is wherever the player presses it.
+	if t.kind == chat.Pressed && t.needsInteraction(g) && t.pressed != messageOf(g, t.here) {
 		t.adopt(g)
 		t.redraw(g)
 	}
-	if _, allowed := t.makeMoves(g, []engine.Direction{d}); !allowed {
-		return
-	}
-	t.answerWith(g)
-	if t.line != nil {
-		t.meanwhile = "" // an interaction's notice would be a message
+	if _, allowed := t.makeMoves(g, []engine.Direction{d}); allowed {
+		t.showMoved(g)
 	}
 }
 
@@ -70,22 +63,24 @@ func (t *turn) typeMoves() {
 		if made, allowed := t.makeMoves(g, moves); !made && allowed {
 			t.tell("move.blocked")
 		} else if made {
-			t.showTyped(g)
+			t.showMoved(g)
 		}
 	}
 }
 
-// showTyped answers a command that has changed a board. An interaction must have an answer,
-// and gets what meanwhile holds; elsewhere the redraw says enough.
-func (t *turn) showTyped(g *store.Game) {
-	if t.needsInteraction(g) {
-		t.open(g)
-		return
-	}
-	t.answerWith(g)
-	if t.line != nil {
+// showMoved answers a move or an undo with its board. What meanwhile holds is a toast if
+// the redraw has to wait, and the answer to a command that must have one.
+func (t *turn) showMoved(g *store.Game) {
+	switch {
+	case t.line == nil:
+	case t.kind == chat.Pressed:
+		t.meanwhile = "" // an interaction's notice would be a message
+	case t.needsInteraction(g):
+		t.open(g) // a command's interaction cannot reach the old message
+	default:
 		t.notice = t.meanwhile
 	}
+	t.answerWith(g)
 }
 
 func (t *turn) modeOf(g *store.Game) store.Mode {

@@ -57,7 +57,7 @@ func (t *turn) share(g *store.Game) {
 	}
 	t.announce(place, func(v words.Voice, s *site) chat.View {
 		top := g.Position.Board.Top()
-		result := v.Say("daily.result", words.Text("Name", nameIn(v, t.player)), words.Number("Score", g.Position.Score), words.Number("Tile", top.Value()))
+		result := v.Say("daily.result", words.Text("Name", nameIn(v, t.player)), words.Number("Score", g.Position.Score), tileOf(top))
 		return chat.View{
 			Title:   v.Say("daily.title", dateOf(g.Day)),
 			Text:    strings.Join([]string{result, ladder(top), t.dailyResult(v, g)}, "\n"),

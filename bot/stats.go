@@ -58,7 +58,7 @@ func (t *turn) tallyLines(tally store.Tally) []string {
 	var wins int64
 	var bests []string
 	for _, r := range tally.Records {
-		line := t.say("stats.best", words.Number("Size", r.Size), words.Number("Score", r.Score), words.Number("Tile", r.Tile.Value()))
+		line := t.say("stats.best", words.Number("Size", r.Size), words.Number("Score", r.Score), tileOf(r.Tile))
 		switch r.Class {
 		case store.ClassicClass:
 			wins += r.Wins

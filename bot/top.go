@@ -136,7 +136,7 @@ func (t *turn) topPage(tb table, page int) chat.View {
 	}
 	for _, r := range t.here.Tally.Records {
 		if tb == (table{scopeChat, periodAll, r.Size}) && r.Class == store.ClassicClass {
-			lines = append(lines, t.say("top.together", words.Number("Score", r.Score), words.Number("Tile", r.Tile.Value())))
+			lines = append(lines, t.say("top.together", words.Number("Score", r.Score), tileOf(r.Tile)))
 		}
 	}
 	return chat.View{
@@ -186,7 +186,7 @@ func (t *turn) rankLines(v words.Voice, in *store.Chat, leaderboard string, offs
 			place = medals[offset+i]
 		}
 		lines = append(lines, v.Say("top.row", words.Text("Place", place), words.Text("Name", nameIn(v, p)),
-			words.Number("Score", r.Score), words.Number("Tile", r.Tile.Value())))
+			words.Number("Score", r.Score), tileOf(r.Tile)))
 	}
 	return lines, len(ranks) > pageLength
 }

@@ -40,17 +40,9 @@ func (t *turn) mayUndo(g *store.Game) bool {
 }
 
 func (t *turn) undo(g *store.Game) {
-	if !t.mayUndo(g) {
-		return
-	}
-	t.takeBack(g)
-	if t.kind == chat.Typed {
-		t.showTyped(g)
-		return
-	}
-	t.answerWith(g)
-	if t.line != nil {
-		t.meanwhile = ""
+	if t.mayUndo(g) {
+		t.takeBack(g)
+		t.showMoved(g)
 	}
 }
 

@@ -1,0 +1,68 @@
+// Package conversation tests the bot as players meet it, through any adapter.
+//
+// An adapter's tests implement [Driver] over their stand-in for the platform and call [Run].
+// Everything happens in a testing/synctest bubble, whose clock starts at midnight UTC, so the
+// stand-in must be reached over in-memory connections.
+package conversation
+
+import "chat2048/bot/internal/chat"
+
+// A Driver plays the part of a platform and its users. None of its methods waits for the bot.
+type Driver interface {
+	// Platform returns a new adapter that talks to the stand-in. It is called at each start of the bot.
+	Platform() chat.Platform
+	// Type sends a command.
+	Type(who Person, in Room, c Command)
+	// Press taps a button. For a link, it does what the platform does with one.
+	Press(who Person, m Message, b Button)
+	// Messages returns the bot's messages that a person sees in a room, oldest first.
+	Messages(who Person, in Room) []Message
+	// Toasts returns all the notices that a person has had outside any message, oldest first.
+	Toasts(who Person) []string
+}
+
+// A Person is a user of the platform. Their ids are 1, 2 and 3, and the first is the group's moderator.
+type Person struct {
+	ID int
+	// Name may be ignored by a platform that names its users itself, if it implements [Namer].
+	Name      string
+	Moderator bool
+}
+
+// A Namer is a [Driver] whose users have names of its own.
+type Namer interface {
+	Name(id int) string
+}
+
+// A Room is a chat.
+type Room int
+
+// The rooms. Everyone is in the one group, and has a private chat with the bot.
+const (
+	Group Room = iota
+	Private
+)
+
+// A Command is typed without its prefix. Options are named where the platform has named ones.
+type Command struct {
+	Name    string
+	Options []Option
+	// Target is the user whom it names, or replies to.
+	Target *Person
+}
+
+// An Option is one argument of a command.
+type Option struct{ Name, Value string }
+
+// A Message is what a person sees of one of the bot's messages.
+type Message struct {
+	ID   string
+	Room Room
+	// Text is all of its text, with no markup or escapes, and each row of a grid on a line of its own.
+	Text    string
+	File    []byte
+	Buttons []Button
+}
+
+// A Button's Label includes its emoji.
+type Button struct{ Label, Data, URL string }

@@ -1,0 +1,225 @@
+package conversation
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"chat2048/bot"
+	"chat2048/store"
+)
+
+// A World is a running bot with a store and three players. It must be made inside a bubble.
+type World struct {
+	T           *testing.T
+	Ann, Bo, Cy Person
+	// Options are used at the next start. Boards are text, so that they can be read.
+	Options bot.Options
+	Bot     *bot.Bot
+
+	driver Driver
+	path   string
+	stop   func()
+}
+
+// New starts a bot. Its options may be changed first.
+func New(t *testing.T, d Driver, change ...func(*bot.Options)) *World {
+	t.Helper()
+	w := &World{
+		T: t, driver: d, path: filepath.Join(t.TempDir(), "games.db"), Options: bot.Options{Style: "text", BackupDays: 7},
+		Ann: Person{1, "Ann", true}, Bo: Person{2, "Bo", false}, Cy: Person{3, "Cy", false},
+	}
+	if namer, ok := d.(Namer); ok {
+		w.Ann.Name, w.Bo.Name, w.Cy.Name = namer.Name(1), namer.Name(2), namer.Name(3)
+	}
+	for _, c := range change {
+		c(&w.Options)
+	}
+	w.Start()
+	t.Cleanup(w.Stop)
+	return w
+}
+
+// Start opens the store, runs a bot on it, and gives that time to connect.
+func (w *World) Start() {
+	w.T.Helper()
+	ctx, cancel := context.WithCancel(context.Background())
+	s, err := store.Open(ctx, store.Options{Path: w.path})
+	w.Must(err)
+	w.Options.Store = s
+	w.Bot, err = bot.New(w.Options)
+	w.Must(err)
+	w.Bot.Add(w.driver.Platform())
+	ended := make(chan error)
+	go func() { ended <- w.Bot.Run(ctx) }()
+	w.stop = func() {
+		cancel()
+		w.Must(<-ended)
+		w.Must(s.Close())
+	}
+	w.Pass(6 * time.Second)
+}
+
+// Stop ends the bot, if it is running.
+func (w *World) Stop() {
+	if stop := w.stop; stop != nil {
+		w.stop = nil
+		stop()
+	}
+}
+
+// Restart stops the bot and starts another on the same store.
+func (w *World) Restart() {
+	w.Stop()
+	w.Start()
+}
+
+// Skip moves the clock far on, with the bot stopped for all but the last minute, since that is quicker.
+func (w *World) Skip(d time.Duration) {
+	w.Stop()
+	w.Pass(d - time.Minute)
+	w.Start()
+	w.Pass(time.Minute)
+}
+
+// CrossMidnight moves the clock to just after the next midnight UTC.
+func (w *World) CrossMidnight() {
+	w.Skip(time.Until(time.Now().Truncate(24 * time.Hour).Add(24 * time.Hour)))
+}
+
+// Pass moves the bubble's clock on, and waits until the bot has done what it can.
+func (w *World) Pass(d time.Duration) {
+	<-time.After(d)
+	synctest.Wait()
+}
+
+// Must ends the test if there is an error.
+func (w *World) Must(err error) {
+	w.T.Helper()
+	if err != nil {
+		w.T.Fatal(err)
+	}
+}
+
+// Heard is all the text that was new to a person after they did something.
+type Heard struct {
+	t    *testing.T
+	Text string
+}
+
+// Says checks that each part was heard.
+func (h Heard) Says(parts ...string) Heard {
+	h.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(h.Text, part) {
+			h.t.Fatalf("want %q in:\n%s", part, h.Text)
+		}
+	}
+	return h
+}
+
+// Omits checks that no part was heard.
+func (h Heard) Omits(parts ...string) Heard {
+	h.t.Helper()
+	for _, part := range parts {
+		if strings.Contains(h.Text, part) {
+			h.t.Fatalf("want no %q in:\n%s", part, h.Text)
+		}
+	}
+	return h
+}
+
+// During returns what a person hears while something happens.
+func (w *World) During(who Person, act func()) Heard {
+	w.T.Helper()
+	seen := func() []Message { return slices.Concat(w.driver.Messages(who, Group), w.driver.Messages(who, Private)) }
+	before, toasts := map[string]string{}, len(w.driver.Toasts(who))
+	key := func(m Message) string { return fmt.Sprint(m.Room, "/", m.ID) }
+	for _, m := range seen() {
+		before[key(m)] = m.Text
+	}
+	act()
+	w.Pass(200 * time.Millisecond)
+	news := slices.Clone(w.driver.Toasts(who)[toasts:])
+	for _, m := range seen() {
+		if text, old := before[key(m)]; !old || text != m.Text {
+			news = append(news, m.Text)
+		}
+	}
+	return Heard{w.T, strings.Join(news, "\n")}.Omits("‹", "<no value>")
+}
+
+// Type sends a command. Each option is written as "name:value".
+func (w *World) Type(who Person, in Room, name string, options ...string) Heard {
+	w.T.Helper()
+	c := Command{Name: name}
+	for _, o := range options {
+		name, value, _ := strings.Cut(o, ":")
+		c.Options = append(c.Options, Option{name, value})
+	}
+	return w.During(who, func() { w.driver.Type(who, in, c) })
+}
+
+// TypeAt sends a command that names another person.
+func (w *World) TypeAt(who Person, in Room, name string, target Person) Heard {
+	w.T.Helper()
+	return w.During(who, func() { w.driver.Type(who, in, Command{Name: name, Target: &target}) })
+}
+
+// Button returns the first button whose label contains the text.
+func (m Message) Button(text string) (Button, bool) {
+	i := slices.IndexFunc(m.Buttons, func(b Button) bool { return strings.Contains(b.Label, text) })
+	if i < 0 {
+		return Button{}, false
+	}
+	return m.Buttons[i], true
+}
+
+// Press taps the button of a message whose label contains the text.
+func (w *World) Press(who Person, m Message, label string) Heard {
+	w.T.Helper()
+	b, ok := m.Button(label)
+	if !ok {
+		w.T.Fatalf("no %q among %v under:\n%s", label, m.Buttons, m.Text)
+	}
+	return w.During(who, func() { w.driver.Press(who, m, b) })
+}
+
+// Tap presses the newest button with this label that a person sees in a room.
+func (w *World) Tap(who Person, in Room, label string) Heard {
+	w.T.Helper()
+	return w.Press(who, w.newest(who, "a button "+label, func(m Message) bool { _, ok := m.Button(label); return ok }, in), label)
+}
+
+// Find returns the newest message with this text that a person sees in the first of the rooms that has one.
+func (w *World) Find(who Person, text string, in ...Room) Message {
+	w.T.Helper()
+	return w.newest(who, text, func(m Message) bool { return strings.Contains(m.Text, text) }, in...)
+}
+
+// Sees returns the text of all the messages that a person sees in a room.
+func (w *World) Sees(who Person, in Room) Heard {
+	var all []string
+	for _, m := range w.driver.Messages(who, in) {
+		all = append(all, m.Text)
+	}
+	return Heard{w.T, strings.Join(all, "\n---\n")}
+}
+
+func (w *World) newest(who Person, what string, match func(Message) bool, rooms ...Room) Message {
+	w.T.Helper()
+	for _, in := range rooms {
+		for _, m := range slices.Backward(w.driver.Messages(who, in)) {
+			if match(m) {
+				return m
+			}
+		}
+	}
+	w.T.Fatalf("%s sees no %s in:\n%s", who.Name, what, w.Sees(who, rooms[0]).Text)
+	return Message{}
+}

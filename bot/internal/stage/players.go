@@ -1,0 +1,191 @@
+package stage
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/conversation"
+)
+
+// GroupID is the id of the chat that everyone is in.
+const GroupID = "group"
+
+const privatePrefix = "private"
+
+// ChatID returns the id of a person's room.
+func ChatID(who conversation.Person, in conversation.Room) string {
+	if in == conversation.Private {
+		return privatePrefix + strconv.Itoa(who.ID)
+	}
+	return GroupID
+}
+
+// User returns a person as the platform knows them.
+func User(who conversation.Person) chat.User {
+	return chat.User{ID: chat.UserID(strconv.Itoa(who.ID)), Name: who.Name}
+}
+
+// Event returns a new event of a person's, which has yet to be submitted.
+func (s *Stage) Event(kind chat.EventKind, who conversation.Person, in conversation.Room) chat.Event {
+	e := chat.Event{Kind: kind, User: User(who), Addressed: true, Chat: chat.Chat{ID: ChatID(who, in), Private: in == conversation.Private}}
+	s.locked(func() { e.ID = s.nextID() })
+	switch {
+	case !s.Interactive:
+		e.Rights = chat.RightsUnknown
+	case who.Moderator:
+		e.Rights = chat.RightsModerator
+	}
+	return e
+}
+
+// Submit hands an event to the bot, with the responder that its kind has.
+func (s *Stage) Submit(e chat.Event) <-chan error {
+	if s.Adjust != nil {
+		s.Adjust(&e)
+	}
+	r := &responder{stage: s, event: e, sent: time.Now()}
+	switch {
+	case s.Interactive && (e.Kind == chat.Typed || e.Kind == chat.Pressed):
+		e.Responder = interaction{r}
+	case e.Kind == chat.Pressed:
+		e.Responder = r
+	}
+	if e.Responder != nil {
+		s.locked(func() { s.answers = append(s.answers, r) })
+	}
+	return s.Core().Submit(e)
+}
+
+// Type implements [conversation.Driver].
+func (s *Stage) Type(who conversation.Person, in conversation.Room, c conversation.Command) {
+	e := s.Event(chat.Typed, who, in)
+	e.Command = c.Name
+	for _, o := range c.Options {
+		e.Args += " " + o.Value
+	}
+	if c.Target != nil {
+		target := User(*c.Target)
+		e.Target = &target
+	}
+	s.Submit(e)
+}
+
+// Press implements [conversation.Driver].
+func (s *Stage) Press(who conversation.Person, m conversation.Message, b conversation.Button) {
+	if payload, isLink := strings.CutPrefix(b.URL, linkPrefix); isLink {
+		s.Type(who, conversation.Private, conversation.Command{Name: "start", Options: []conversation.Option{{Value: payload}}})
+		return
+	}
+	e := s.Event(chat.Pressed, who, m.Room)
+	e.Message, e.Data = chat.MessageID(m.ID), b.Data
+	s.Submit(e)
+}
+
+// Messages implements [conversation.Driver].
+func (s *Stage) Messages(who conversation.Person, in conversation.Room) (seen []conversation.Message) {
+	for _, m := range s.Posts(ChatID(who, in)) {
+		if m.Only == "" || m.Only == User(who).ID {
+			seen = append(seen, m.Seen())
+		}
+	}
+	return seen
+}
+
+// Toasts implements [conversation.Driver].
+func (s *Stage) Toasts(who conversation.Person) (all []string) {
+	s.locked(func() { all = slices.Clone(s.toasts[User(who).ID]) })
+	return all
+}
+
+// Unanswered returns the events that the bot did not answer within three seconds.
+func (s *Stage) Unanswered() (events []chat.Event) {
+	s.locked(func() {
+		for _, r := range s.answers {
+			if !r.inTime {
+				events = append(events, r.event)
+			}
+		}
+	})
+	return events
+}
+
+type responder struct {
+	stage *Stage
+	event chat.Event
+	sent  time.Time
+
+	// The stage's lock guards these.
+	answered, inTime bool
+	// reach lists the messages that an interaction can edit, other than the pressed one.
+	reach []chat.MessageID
+	// lostPressed says that the first answer was a new message, after which the pressed one is out of reach.
+	lostPressed bool
+}
+
+func (r *responder) answer(withMessage bool) (first bool) {
+	r.stage.locked(func() {
+		if first = !r.answered; first {
+			r.answered, r.lostPressed = true, withMessage
+			// A command is not answered by silence.
+			r.inTime = time.Since(r.sent) <= 3*time.Second && (withMessage || r.event.Kind != chat.Typed)
+		}
+	})
+	return first
+}
+
+func (r *responder) toast(notice string) {
+	if notice != "" {
+		r.stage.locked(func() { r.stage.toasts[r.event.User.ID] = append(r.stage.toasts[r.event.User.ID], notice) })
+	}
+}
+
+func (r *responder) Acknowledge(_ context.Context, notice string) error {
+	if r.answer(false) {
+		r.toast(notice)
+	}
+	return nil
+}
+
+type interaction struct{ *responder }
+
+func (i interaction) Expires() time.Time { return i.sent.Add(15 * time.Minute) }
+
+func (i interaction) place() chat.Place {
+	return chat.Place{Chat: i.event.Chat.ID, Topic: i.event.Chat.Topic}
+}
+
+func (i interaction) Acknowledge(_ context.Context, notice string) error {
+	i.answer(notice != "")
+	i.toast(notice)
+	return nil
+}
+
+func (i interaction) Send(ctx context.Context, v chat.View) (chat.MessageID, error) {
+	var only chat.UserID
+	if v.Private {
+		only = i.event.User.ID
+	}
+	id, err := i.stage.write(ctx, Write{Kind: "send", Place: i.place(), View: v, Interaction: true}, only)
+	if err == nil {
+		i.answer(true)
+		i.stage.locked(func() { i.reach = append(i.reach, id) })
+	}
+	return id, err
+}
+
+func (i interaction) Edit(ctx context.Context, m chat.MessageID, v chat.View) error {
+	var reaches bool
+	i.stage.locked(func() { reaches = m == i.event.Message && !i.lostPressed || slices.Contains(i.reach, m) })
+	if !reaches || time.Now().After(i.Expires()) {
+		return chat.ErrExpired
+	}
+	_, err := i.stage.write(ctx, Write{Kind: "edit", Place: i.place(), Message: m, View: v, Interaction: true}, "")
+	if err == nil {
+		i.answer(false)
+	}
+	return err
+}

@@ -1,0 +1,201 @@
+// Package stage is a chat platform in memory, for testing the bot without an adapter.
+package stage
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/conversation"
+)
+
+// A Stage is a platform, its chats and a [conversation.Driver] for them.
+// Its exported fields are set before the bot starts, or while it is at rest.
+type Stage struct {
+	Nature chat.Traits
+	// Interactive gives each command and press an interaction. Without it, presses get toasts,
+	// rights must be looked up, and what is private opens through a link.
+	Interactive bool
+	// Before sees each write and each lookup first, and may delay it or fail it.
+	Before func(context.Context, Write) error
+	// Adjust may change each event that the driver's methods make.
+	Adjust func(*chat.Event)
+
+	mu       sync.Mutex
+	core     chat.Core
+	lastID   int
+	messages []*Posted
+	toasts   map[chat.UserID][]string
+	writes   []Write
+	answers  []*responder
+}
+
+// A Write is one call from the bot.
+type Write struct {
+	// Kind is send, edit, retire or lookup.
+	Kind    string
+	Place   chat.Place
+	Message chat.MessageID
+	View    chat.View
+	// Interaction says that it came through one.
+	Interaction bool
+	At          time.Time
+}
+
+// Posted is a message of the bot's.
+type Posted struct {
+	chat.View
+	ID    chat.MessageID
+	Place chat.Place
+	// Only is the one user who sees a private message.
+	Only chat.UserID
+}
+
+// New returns a stage with a pace like Telegram's.
+func New(interactive bool) *Stage {
+	return &Stage{Interactive: interactive, toasts: map[chat.UserID][]string{}, Nature: chat.Traits{
+		Name: "stage", CommandPrefix: "/", PicturesStay: !interactive,
+		PrivatePace: chat.Pace{Every: time.Second, Burst: 4}, GroupPace: chat.Pace{Every: 4 * time.Second, Burst: 4},
+	}}
+}
+
+// Platform implements [conversation.Driver].
+func (s *Stage) Platform() chat.Platform { return s }
+
+// Traits implements [chat.Platform].
+func (s *Stage) Traits() chat.Traits { return s.Nature }
+
+// Links implements [chat.Platform].
+func (s *Stage) Links() []chat.Link { return []chat.Link{{Name: "memory", Up: s.Core() != nil}} }
+
+// Run implements [chat.Platform].
+func (s *Stage) Run(ctx context.Context, core chat.Core) error {
+	s.locked(func() { s.core = core })
+	<-ctx.Done()
+	s.locked(func() { s.core = nil })
+	return nil
+}
+
+// Core returns the bot that is running, or nil.
+func (s *Stage) Core() (core chat.Core) {
+	s.locked(func() { core = s.core })
+	return core
+}
+
+func (s *Stage) locked(do func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	do()
+}
+
+func (s *Stage) nextID() string {
+	s.lastID++
+	return strconv.Itoa(s.lastID)
+}
+
+func (s *Stage) write(ctx context.Context, w Write, only chat.UserID) (chat.MessageID, error) {
+	w.At = time.Now()
+	s.locked(func() { s.writes = append(s.writes, w) })
+	if s.Before != nil {
+		if err := s.Before(ctx, w); err != nil {
+			return "", err
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := slices.IndexFunc(s.messages, func(m *Posted) bool { return m.ID == w.Message && m.Place.Chat == w.Place.Chat })
+	switch {
+	case w.Kind == "lookup":
+	case w.Kind == "send":
+		w.Message = chat.MessageID(s.nextID())
+		s.messages = append(s.messages, &Posted{View: w.View, ID: w.Message, Place: w.Place, Only: only})
+	case i < 0 || s.messages[i].Only != "" && !w.Interaction:
+		return "", chat.ErrGone
+	case w.Kind == "retire":
+		s.messages[i].Buttons, s.messages[i].Arrows = nil, false
+	case s.Nature.PicturesStay && s.messages[i].File != nil && w.View.File == nil:
+		return "", errors.Join(chat.ErrRejected, errors.New("a picture cannot become text"))
+	default:
+		s.messages[i].View = w.View
+	}
+	return w.Message, nil
+}
+
+// Send implements [chat.Platform].
+func (s *Stage) Send(ctx context.Context, to chat.Place, v chat.View) (chat.MessageID, error) {
+	return s.write(ctx, Write{Kind: "send", Place: to, View: v}, "")
+}
+
+// Edit implements [chat.Platform].
+func (s *Stage) Edit(ctx context.Context, in chat.Place, m chat.MessageID, v chat.View) error {
+	_, err := s.write(ctx, Write{Kind: "edit", Place: in, Message: m, View: v}, "")
+	return err
+}
+
+// Retire implements [chat.Platform].
+func (s *Stage) Retire(ctx context.Context, in chat.Place, m chat.MessageID) error {
+	_, err := s.write(ctx, Write{Kind: "retire", Place: in, Message: m}, "")
+	return err
+}
+
+// IsModerator implements [chat.ModeratorLookup]. The user with the id 1 is one.
+func (s *Stage) IsModerator(ctx context.Context, in chat.Place, user chat.UserID) (bool, error) {
+	_, err := s.write(ctx, Write{Kind: "lookup", Place: in}, "")
+	return user == "1", err
+}
+
+const linkPrefix = "start:"
+
+// PrivateLink implements [chat.PrivateLinker].
+func (s *Stage) PrivateLink(payload string) string {
+	if s.Interactive {
+		return ""
+	}
+	return linkPrefix + payload
+}
+
+// Writes returns every call that the bot has made.
+func (s *Stage) Writes() (all []Write) {
+	s.locked(func() { all = slices.Clone(s.writes) })
+	return all
+}
+
+// Posts returns every message in a chat.
+func (s *Stage) Posts(chatID string) (all []Posted) {
+	s.locked(func() {
+		for _, m := range s.messages {
+			if m.Place.Chat == chatID {
+				all = append(all, *m)
+			}
+		}
+	})
+	return all
+}
+
+// Place puts a message there that the bot did not send, as a user does with an offer.
+func (s *Stage) Place(m Posted) { s.locked(func() { s.messages = append(s.messages, &m) }) }
+
+// Delete removes a message, as a moderator would.
+func (s *Stage) Delete(id string) {
+	s.locked(func() { s.messages = slices.DeleteFunc(s.messages, func(m *Posted) bool { return string(m.ID) == id }) })
+}
+
+// Seen returns the message as a person sees it.
+func (m Posted) Seen() conversation.Message {
+	seen := conversation.Message{ID: string(m.ID), Text: strings.Join([]string{m.Title, m.Grid, m.Text}, "\n")}
+	if strings.HasPrefix(m.Place.Chat, privatePrefix) {
+		seen.Room = conversation.Private
+	}
+	if m.File != nil {
+		seen.File = m.File.Data
+	}
+	for _, b := range slices.Concat(m.Buttons...) {
+		seen.Buttons = append(seen.Buttons, conversation.Button{Label: b.Emoji + b.Label, Data: b.Data, URL: b.URL})
+	}
+	return seen
+}

@@ -50,7 +50,7 @@ func newClient(token, apiURL string) (*client, error) {
 		ForceAttemptHTTP2:   true,
 		// Without pings, every call would wait out its deadline on a connection that died silently.
 		HTTP2:               &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 10 * time.Second},
-		MaxIdleConnsPerHost: 128,
+		MaxIdleConnsPerHost: 256,
 		IdleConnTimeout:     time.Minute,
 		WriteBufferSize:     16 << 10, // a board's picture leaves in one write
 	}}, nil

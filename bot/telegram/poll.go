@@ -7,7 +7,6 @@ import (
 	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
-	"golang.org/x/time/rate"
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
@@ -22,12 +21,6 @@ const (
 	patience = 550 * time.Millisecond
 	// farewell is how long a shutdown waits for verdicts, and then again to confirm them.
 	farewell = time.Second
-
-	// While updates from different chats come faster than crowdRate a second, polls are at
-	// least gatherFor apart. Each then brings several, which share its cost and a commit's.
-	crowdRate  = 40
-	crowdBurst = 10
-	gatherFor  = 25 * time.Millisecond
 )
 
 // A poller fetches updates, and confirms each only when it and all before it are done with.
@@ -36,10 +29,9 @@ const (
 // refused token for ever, and stalls when ids start again lower.
 type poller struct {
 	*session
-	batch    []delivery // what Telegram returned last
-	asked    int64      // the offset of the last poll
-	crowd    *rate.Limiter
-	lastChat string
+	batch []delivery // what Telegram returned last
+	asked int64      // the offset of the last poll
+	crowd crowd
 }
 
 // A delivery is an update that Telegram holds until it is confirmed.
@@ -55,7 +47,7 @@ func (s *session) pollWhileLeading(run context.Context) error {
 	s.up.Store(true) // until the duty is ours, the link is another process's
 	return s.core.Lead(run, "telegram-polling", func(ctx context.Context) error {
 		defer s.up.Store(true)
-		p := &poller{session: s, crowd: rate.NewLimiter(crowdRate, crowdBurst)}
+		p := &poller{session: s}
 		err := p.loop(ctx)
 		if run.Err() != nil { // after merely losing the duty, a last poll would cut off the new holder's
 			p.confirm(context.WithoutCancel(ctx))
@@ -76,7 +68,7 @@ func (p *poller) loop(ctx context.Context) error {
 		began := time.Now()
 		updates, err := p.fetch(ctx, wait)
 		if err != nil {
-			if err := p.recover(ctx, err, &outage); err != nil {
+			if err := p.waitOut(ctx, err, &outage); err != nil {
 				return err
 			}
 			continue
@@ -88,7 +80,7 @@ func (p *poller) loop(ctx context.Context) error {
 			p.log.Info("polling again")
 		}
 
-		crowded := p.accept(updates)
+		crowded := p.crowd.observe(p.accept(updates))
 		var pause time.Duration
 		if p.collect(ctx, patience) {
 			unsaved.Reset()
@@ -131,8 +123,8 @@ func (p *poller) fetch(ctx context.Context, wait time.Duration) (updates []updat
 	return updates, err
 }
 
-// recover waits out a failed poll. It returns an error if polling on is useless.
-func (p *poller) recover(ctx context.Context, err error, outage *backoff.Backoff) error {
+// waitOut deals with a failed poll. It returns an error if polling on is useless.
+func (p *poller) waitOut(ctx context.Context, err error, outage *backoff.Backoff) error {
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -158,8 +150,8 @@ func (p *poller) recover(ctx context.Context, err error, outage *backoff.Backoff
 }
 
 // accept makes the updates the current batch, and submits in their order those that are new
-// or have failed before. It reports whether updates are streaming in from many chats.
-func (p *poller) accept(updates []update) (crowded bool) {
+// or have failed before. It returns the chat of each new event.
+func (p *poller) accept(updates []update) (chats []string) {
 	held := map[string]delivery{}
 	for _, d := range p.batch {
 		if d.id >= p.asked {
@@ -167,16 +159,14 @@ func (p *poller) accept(updates []update) (crowded bool) {
 		}
 	}
 	p.batch = make([]delivery, len(updates))
-	now := time.Now()
 	for i := range updates {
 		u := &updates[i]
 		key := u.key()
 		d, seen := held[key]
 		if !seen {
 			d = delivery{id: u.ID, key: key, event: p.translate(u)}
-			if d.event != nil && d.event.Chat.ID != p.lastChat {
-				p.lastChat = d.event.Chat.ID
-				crowded = !p.crowd.AllowN(now, 1) || crowded
+			if d.event != nil {
+				chats = append(chats, d.event.Chat.ID)
 			}
 		}
 		if d.verdict == nil {
@@ -186,7 +176,7 @@ func (p *poller) accept(updates []update) (crowded bool) {
 		}
 		p.batch[i] = d
 	}
-	return crowded
+	return chats
 }
 
 // collect waits, for a limited time, for the core's verdicts. It reports whether none was an error.

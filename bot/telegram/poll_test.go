@@ -256,7 +256,7 @@ func TestPollsGatherACrowdButNeverDelayALonePlayer(t *testing.T) {
 			pass(2 * time.Millisecond)
 		}
 		pass(time.Second)
-		if n := len(f.api.Calls("getUpdates")); n > 75 {
+		if n := len(f.api.Calls("getUpdates")); n > 50 {
 			f.Errorf("500 updates in a second took %d polls", n)
 		}
 		for i, e := range f.core.submitted() {
@@ -270,6 +270,22 @@ func TestPollsGatherACrowdButNeverDelayALonePlayer(t *testing.T) {
 			if got := len(f.core.submitted()); got != 501+i {
 				f.Fatalf("a lone player's command %d had to wait", i)
 			}
+		}
+	})
+}
+
+func TestPlayersWhoTakeTurnsAreSeldomMistakenForACrowd(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.start("")
+		start := time.Now()
+		for i := range 100 {
+			f.api.Say(ann, telegramtest.Place{Chat: int64(i + 1)}, "/play")
+			for pass(0); len(f.core.submitted()) <= i; {
+				pass(time.Millisecond)
+			}
+		}
+		if took := time.Since(start); took > time.Second {
+			f.Errorf("100 commands, one after another, took %v", took)
 		}
 	})
 }

@@ -19,7 +19,7 @@ contents:
     expand: true
     file_info: {mode: 0o755}
   - src: deploy/debian/chat2048.service
-    dst: /lib/systemd/system/chat2048.service
+    dst: /usr/lib/systemd/system/chat2048.service
     file_info: {mode: 0o644}
   # The directory guards the tokens, whatever mode an editor leaves on a file in it.
   - dst: /etc/chat2048

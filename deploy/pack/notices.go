@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -16,8 +17,7 @@ import (
 // A linked package is as `go list` describes it.
 type linked struct {
 	ImportPath, Dir string
-	// Root is GOROOT for the standard library, which has no Module.
-	Root   string
+	// Module is nil for the standard library.
 	Module *module
 }
 
@@ -33,21 +33,27 @@ const goFonts = "golang.org/x/image/font/gofont/"
 
 // writeNotices writes the licences of all that is linked into a program, embedded fonts included.
 func writeNotices(w io.Writer, program string, environ []string) error {
-	listing, err := command(environ, "go", "list", "-deps", "-json=ImportPath,Dir,Root,Module", program).Output()
+	listing, err := command(environ, "go", "list", "-deps", "-json=ImportPath,Dir,Module", program).Output()
 	if err != nil {
 		return fmt.Errorf("go list: %w", err)
 	}
+	goroot, err := command(environ, "go", "env", "GOROOT").Output()
+	if err != nil {
+		return fmt.Errorf("go env: %w", err)
+	}
+	standard := &module{Path: "Go", Dir: strings.TrimSpace(string(goroot))}
 	files := map[string]string{} // by title
 	for packages := json.NewDecoder(bytes.NewReader(listing)); packages.More(); {
 		var p linked
 		if err := packages.Decode(&p); err != nil {
 			return err
 		}
-		if err := p.addNotices(files); err != nil {
+		if err := p.addNotices(files, cmp.Or(p.Module, standard)); err != nil {
 			return err
 		}
 	}
-	text := []byte("chat2048 includes the following works of others, under these terms.\n")
+	text := []byte("chat2048 includes the following works of others, under these terms.\n" +
+		"The source of each module is at its path and version: go mod download PATH@VERSION\n")
 	for _, title := range slices.Sorted(maps.Keys(files)) {
 		notice, err := os.ReadFile(files[title])
 		if err != nil {
@@ -60,11 +66,7 @@ func writeNotices(w io.Writer, program string, environ []string) error {
 }
 
 // addNotices looks in each directory from the package's up to its module's, since a part may have terms of its own.
-func (p linked) addNotices(files map[string]string) error {
-	m := p.Module
-	if m == nil {
-		m = &module{Path: "Go", Dir: p.Root}
-	}
+func (p linked) addNotices(files map[string]string, m *module) error {
 	found := false
 	add := func(file string) {
 		found = true
@@ -85,7 +87,8 @@ func (p linked) addNotices(files map[string]string) error {
 	if strings.HasPrefix(p.ImportPath, goFonts) {
 		add(filepath.Join(p.Dir, "..", "ttfs", "README"))
 	}
-	if !found && !m.Main {
+	// Some distributions move Go's own LICENSE away. The golang.org/x modules carry the same text.
+	if !found && !m.Main && p.Module != nil {
 		return fmt.Errorf("%s has no licence file under %s", p.ImportPath, m.Dir)
 	}
 	return nil

@@ -14,7 +14,7 @@ import (
 
 func TestNoticesCoverGoLibrariesAndFonts(t *testing.T) {
 	for program, wants := range map[string][]string{
-		"chat2048/cmd/chat2048": {"Go/LICENSE", "go.etcd.io/bbolt/LICENSE v1.", "Apache License", "SIL OPEN FONT LICENSE"},
+		"chat2048/cmd/chat2048": {"The Go Authors", "go.etcd.io/bbolt/LICENSE v1.", "Apache License", "SIL OPEN FONT LICENSE"},
 		goFonts + "gobold":      {"Bigelow & Holmes"},
 	} {
 		var notices strings.Builder

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -35,7 +34,7 @@ func readText(file string) (string, error) {
 // decodeText returns UTF-8 with plain line ends. A byte that it cannot read becomes
 // [utf8.RuneError], which does no harm in a comment.
 func decodeText(data []byte) string {
-	var guess encoding.Encoding = unicode.UTF8
+	guess := unicode.UTF8
 	switch { // Without a byte-order mark, UTF-16 shows in the zero half of its first character.
 	case len(data) < 2:
 	case data[0] != 0 && data[1] == 0:

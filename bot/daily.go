@@ -39,22 +39,22 @@ func (t *turn) pressDaily(d button.Data) {
 	}
 }
 
-// dailyLink is the payload of a link that opens the sender's own puzzle, and enters them in a group's standings.
+// dailyLink is the payload of a link from a group to the sender's own puzzle.
 func (b *Bot) dailyLink(c *store.Chat) []string {
 	_, address, _ := strings.Cut(string(c.ID), ":")
-	return []string{linkDaily, b.seal("daily link", string(c.ID)) + address}
+	return []string{linkDaily, address}
 }
 
-func (t *turn) followDailyLink(payload string) {
-	if len(payload) > sealLength {
-		id := t.site.chatID(payload[sealLength:])
-		if c := t.chat(id); c != nil && payload[:sealLength] == t.bot.seal("daily link", string(id)) {
-			topic := ""
-			if t.player.Daily.Origin.Chat == c.ID {
-				topic = t.player.Daily.Origin.Topic
-			}
-			t.enrol(c, topic)
-		}
+// followDailyLink also enters the sender in the group's standings, but only if they
+// have played there, since a link can be typed or passed on.
+func (t *turn) followDailyLink(address string) {
+	c, origin := t.chat(t.site.chatID(address)), t.player.Daily.Origin
+	switch {
+	case address == "":
+	case c == nil || t.member(c.ID, t.player.ID) == nil:
+		t.tell("daily.join")
+	case origin.Chat != c.ID:
+		t.enrol(c, "")
 	}
 	t.openDaily()
 }

@@ -288,3 +288,16 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 		}
 	}, func(o *bot.Options) { o.Metrics = registry })
 }
+
+func TestAFinishedBoardIsDrawnThoughANewGameHasBegun(t *testing.T) {
+	onStage(t, stage.New(false), func(w world) {
+		b := w.open(w.Ann, group, "play", ":3")
+		for n := 0; !w.stored(b.Message).Position.Board.Stuck(engine.Classic); n++ {
+			w.Must(<-w.stage.Submit(w.arrow(w.Ann, b.Message, n)))
+			w.Pass(50 * time.Millisecond)
+		}
+		w.Type(w.Bo, group, "play")
+		w.Pass(time.Minute)
+		w.Sees(w.Ann, group).Says("Game over", "Moves 0")
+	}, paced)
+}

@@ -92,13 +92,21 @@ func (t *turn) resumeDuel() {
 	t.tell("duel.how")
 }
 
-// challenge offers a duel here, and returns it, or nil if the player may not.
-func (t *turn) challenge(opponent store.PlayerID, name string) *store.Duel {
+// challenge offers a duel here, or shows again the offer that stands between the two.
+func (t *turn) challenge(opponent store.PlayerID, name string) {
 	started := 0
 	for _, d := range t.openDuels(t.player.ID) {
-		if _, other := sides(d, t.player.ID); other.Player == opponent {
+		switch _, other := sides(d, t.player.ID); {
+		case other.Player != opponent:
+		case d.State == store.DuelOffered && d.Place.Chat == t.here.ID:
+			if d.Opponent.Player != opponent {
+				name = ""
+			}
+			t.postChallenge(d, name) // its first message may be far up, or deleted
+			return
+		default:
 			t.tell("duel.exists")
-			return nil
+			return
 		}
 		if d.Challenger.Player == t.player.ID {
 			started++
@@ -106,7 +114,7 @@ func (t *turn) challenge(opponent store.PlayerID, name string) *store.Duel {
 	}
 	if started >= openChallenges {
 		t.tell("duel.too_many")
-		return nil
+		return
 	}
 	d := &store.Duel{
 		ID: store.DuelID(newID(t.now)), Place: t.place, Expires: t.now.Add(duelLife),
@@ -117,16 +125,20 @@ func (t *turn) challenge(opponent store.PlayerID, name string) *store.Duel {
 	}
 	t.savePlayer(t.player)
 	t.saveDuel(d)
-	t.announce(d.Place, func(v words.Voice, _ *site) chat.View {
-		return chat.View{
-			Text: v.Say("duel.challenge", words.Text("Name", nameIn(v, t.player)), words.Text("Other", cmp.Or(name, nameIn(v, t.knownPlayer(opponent))))),
-			Buttons: [][]chat.Button{{
-				{Label: v.Say("button.accept"), Data: duelData(button.Accept, d), Style: chat.Success},
-				{Label: v.Say("button.decline"), Data: duelData(button.Decline, d)},
-			}},
-		}
+	t.postChallenge(d, name)
+}
+
+// postChallenge posts a duel's offer here. It takes the opponent's name, since they may have no record.
+func (t *turn) postChallenge(d *store.Duel, opponent string) {
+	v := t.site.chatVoice(t.here)
+	t.reply(chat.View{
+		Text: v.Say("duel.challenge", words.Text("Name", nameIn(v, t.knownPlayer(d.Challenger.Player))),
+			words.Text("Other", cmp.Or(opponent, nameIn(v, t.knownPlayer(d.Opponent.Player))))),
+		Buttons: [][]chat.Button{{
+			{Label: v.Say("button.accept"), Data: duelData(button.Accept, d), Style: chat.Success},
+			{Label: v.Say("button.decline"), Data: duelData(button.Decline, d)},
+		}},
 	})
-	return d
 }
 
 func duelData(action button.Action, d *store.Duel) string {
@@ -173,7 +185,11 @@ func (t *turn) accept(d *store.Duel) {
 // duelCard is the message from which both players open their boards.
 func (t *turn) duelCard(v words.Voice, d *store.Duel) chat.View {
 	door := t.site.doorway(v.Say("button.open_duel"), duelData(button.OpenDuel, d), linkDuel, subject(d.ID))
-	return chat.View{Title: t.duelTitle(v, d), Text: v.Say("duel.under_way"), Buttons: [][]chat.Button{{door}}}
+	card := chat.View{Text: v.Say("duel.under_way"), Buttons: [][]chat.Button{{door}}}
+	if d.Place.Chat == t.here.ID { // the names stay in the duel's own chat
+		card.Title = t.duelTitle(v, d)
+	}
+	return card
 }
 
 // decline turns a challenge down, or withdraws it if the player made it.
@@ -207,21 +223,13 @@ func (t *turn) openDuel(d *store.Duel) {
 	}
 }
 
-// rematch challenges the other player again, or accepts if they did so first.
 func (t *turn) rematch(d *store.Duel) {
-	_, other := sides(d, t.player.ID)
-	next := t.duel(d.Rematch)
-	switch {
+	switch _, other := sides(d, t.player.ID); {
 	case d.State != store.DuelFinished || other.Player == "":
 		t.tell("duel.gone")
 	case t.here.Private:
 		t.tell("duel.private")
-	case next != nil && next.State == store.DuelOffered && next.Opponent.Player == t.player.ID:
-		t.tell("duel.rematch_waits")
 	default:
-		if next = t.challenge(other.Player, ""); next != nil {
-			d.Rematch = next.ID
-			t.saveDuel(d)
-		}
+		t.challenge(other.Player, "")
 	}
 }

@@ -74,6 +74,7 @@ func (t *turn) endDuel(d *store.Duel) {
 	for _, side := range both {
 		if g := t.game(side.Game); g != nil {
 			side.Score = g.Position.Score
+			t.playerOf(side.Player).Tally.Moves += int64(g.Position.Moves)
 			t.shut(g)
 		}
 	}

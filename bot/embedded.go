@@ -17,6 +17,11 @@ import (
 // offerLife bounds how long an offer's tiles stay on offer, so that nobody can learn them and play them again.
 const offerLife = 24 * time.Hour
 
+// embeddedActions lists the buttons that an embedded board can have.
+func embeddedActions() []button.Action {
+	return []button.Action{button.Move, button.Deal, button.Filler, button.New, button.Undo}
+}
+
 func (b *Bot) offeredSeed(id store.GameID, owner store.PlayerID) engine.Seed {
 	return b.derive("offer", subject(id), string(owner))
 }
@@ -53,7 +58,7 @@ func (t *turn) pressDeal(d button.Data) {
 		return
 	}
 	seat, id := t.seatOf(store.SoloGame), store.GameID(d.ID)
-	if seat.Game == 0 && t.game(id) == nil && isFreshID(d.ID, t.now, offerLife) {
+	if seat.Game == 0 && t.game(id) == nil && t.takeOffer(id) {
 		g := t.deal(store.SoloGame, defaultVariant(), t.bot.offeredSeed(id, t.player.ID))
 		g.ID, seat.Game = id, id
 		t.check(t.tx.PutSeat(seat))
@@ -70,8 +75,15 @@ func (t *turn) pressDeal(d button.Data) {
 	}
 }
 
-// isFreshID reports whether newID gave out an id within the given time before now.
-func isFreshID(id uint64, now time.Time, within time.Duration) bool {
-	age := now.Sub(time.UnixMilli(int64(id >> idNoise)))
-	return age > -time.Minute && age < within // another process's clock may be a little ahead
+// takeOffer reports whether an offer is fresh and has never been taken, even by a player who is forgotten since.
+func (t *turn) takeOffer(id store.GameID) bool {
+	made, key := time.UnixMilli(int64(id>>idNoise)), "offer:"+subject(id)
+	taken, err := t.tx.Remembered(key)
+	t.checkRead(err)
+	// Another process's clock may be a little ahead.
+	if age := t.now.Sub(made); taken || age < -time.Minute || age >= offerLife {
+		return false
+	}
+	t.check(t.tx.Remember(key, made.Add(offerLife)))
+	return true
 }

@@ -49,7 +49,9 @@ type asker struct {
 const (
 	commitDeadline = 10 * time.Second
 	lookupDeadline = 5 * time.Second
-	maxParked      = 128
+	// maxBatch keeps a transaction short, and its locks few.
+	maxBatch  = 32
+	maxParked = 128
 )
 
 var (
@@ -97,9 +99,11 @@ func (in *intake) submit(s *site, e chat.Event) <-chan error {
 	return a.done
 }
 
-func (in *intake) handle(ctx context.Context, batch []*arrival) {
-	for batch = in.unpark(batch); len(batch) > 0; {
-		batch = in.apply(ctx, batch)
+func (in *intake) handle(ctx context.Context, all []*arrival) {
+	for batch := range slices.Chunk(all, maxBatch) {
+		for batch = in.unpark(batch); len(batch) > 0; {
+			batch = in.apply(ctx, batch)
+		}
 	}
 }
 

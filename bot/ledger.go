@@ -197,11 +197,8 @@ func (b *Bot) derive(purpose string, parts ...string) [sha256.Size]byte {
 	return [sha256.Size]byte(mac.Sum(nil))
 }
 
-// sealLength is the length of what seal returns.
-const sealLength = 8
-
-// seal is a short form of derive that fits into a button or a link.
+// seal is a short form of derive that fits into a button.
 func (b *Bot) seal(purpose string, parts ...string) string {
 	sum := b.derive(purpose, parts...)
-	return base64.RawURLEncoding.EncodeToString(sum[:])[:sealLength]
+	return base64.RawURLEncoding.EncodeToString(sum[:])[:8]
 }

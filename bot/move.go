@@ -146,7 +146,9 @@ func (t *turn) step(g *store.Game, d engine.Direction, players ...store.PlayerID
 		credit := &g.Credits[t.enter(g, id)]
 		credit.Moves++
 		credit.Points += made.Slide.Points
-		t.playerOf(id).Tally.Moves++
+		if g.Kind != store.DuelGame { // they would tell the rival how it went, so endDuel adds them
+			t.playerOf(id).Tally.Moves++
+		}
 		if isShared(g) {
 			t.join(g.Place.Chat, id, 1, made.Slide.Points)
 		}

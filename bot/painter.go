@@ -3,6 +3,7 @@ package bot
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -35,6 +36,8 @@ const (
 	maxEasels = 20000
 	// settleAfter is how long a board must be quiet before it is saved as shown.
 	settleAfter = 5 * time.Second
+	// settleBatch keeps the transactions that do so from holding up presses.
+	settleBatch = 64
 	// abandonedAfter is how long a board may be behind before no other process is taken to be drawing it.
 	abandonedAfter = 15 * time.Second
 )
@@ -131,12 +134,11 @@ func (p *painter) settle(ctx context.Context, quiet time.Duration) {
 	}
 	p.mu.Unlock()
 
-	if len(shown) > 0 {
+	for ids := range slices.Chunk(slices.Sorted(maps.Keys(shown)), settleBatch) {
 		err := p.bot.update(ctx, func(l *ledger) {
-			for id, version := range shown {
-				// A store that was put back may hold an older version than was drawn.
-				if g := l.game(id); g != nil && g.Post.Shown < version && version <= g.Post.Version {
-					g.Post.Shown = version
+			for _, id := range ids {
+				if g := l.game(id); g != nil && g.Post.Shown < shown[id] && shown[id] <= g.Post.Version {
+					g.Post.Shown = shown[id]
 					l.saveGame(g)
 				}
 			}

@@ -82,9 +82,11 @@ func (t *turn) startOver(kind store.Kind, v variant) {
 		return
 	}
 	t.count(old)
-	if isOver(old) || t.here.Embedded {
-		// Its board stays as it is, for the review; or the new game has taken its message.
-		old.Closed, old.Post.Shown = true, old.Post.Version
+	if t.here.Embedded {
+		old.Post = store.Post{} // the new game has taken its message
+	}
+	if isOver(old) {
+		old.Closed = true // its board needs no change
 		t.saveGame(old)
 	} else {
 		t.shut(old)

@@ -110,6 +110,11 @@ func (r routes) press(t *turn) {
 		t.tell("button.unknown")
 	case t.player.ID == "":
 		t.tell("player.anonymous")
+	case t.here.Embedded && !slices.Contains(embeddedActions(), data.Action):
+		t.tell("button.unknown")
+	case t.event.Absent && data.Action != button.Move:
+		// Many buttons replace their message, which must not be another player's board.
+		t.tell("question.lapsed")
 	default:
 		handle(t, data)
 	}
@@ -149,6 +154,8 @@ func (t *turn) pressedGame(d button.Data) *store.Game {
 	case !t.mayPlay(g):
 		t.tell("game.not_yours", words.Text("Name", nameIn(t.voice, t.knownPlayer(g.Owner))))
 	default:
+		// The press may be forged from another topic, or come from a message too old to tell its own.
+		t.place, t.to = g.Place, t.site.destination(t.here, g.Place.Topic)
 		return g
 	}
 	return nil

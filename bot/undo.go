@@ -10,7 +10,7 @@ import (
 // mayAssist reports whether the player may have help with a game, and tells them if not.
 // Help marks the game, so nobody gets it in another's game unless a moderator allows that.
 func (t *turn) mayAssist(g *store.Game) bool {
-	alone := len(g.Credits) == 0 || len(g.Credits) == 1 && g.Credits[0].Player == t.player.ID
+	alone := len(g.Credits) == 0 && g.Owner == t.player.ID || len(g.Credits) == 1 && g.Credits[0].Player == t.player.ID
 	if !alone && !t.here.Assistance {
 		t.tell("assist.off")
 		return false

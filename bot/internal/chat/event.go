@@ -111,7 +111,9 @@ type Event struct {
 
 	Message MessageID
 	// Data is the pressed button's [Button.Data], or a forgery.
-	Data      string
+	Data string
+	// Absent says that the message is known to have no such button now.
+	Absent    bool
 	Direction engine.Direction
 	MovedFrom string
 

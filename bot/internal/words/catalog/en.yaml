@@ -174,6 +174,7 @@ daily.late: "This puzzle's day is over. Finishing it keeps your streak, but is n
 daily.ranked: "Rank {{.Place}} · 🔥 Streak {{.Streak}}"
 daily.unranked: "Not ranked: finished after midnight UTC · 🔥 Streak {{.Streak}}"
 daily.streak: "🔥 Streak {{.Streak}}"
+daily.join: "To appear in your group's standings, send {{.Slash}}daily there once."
 daily.used: "You have had today's attempt. The next puzzle opens at midnight UTC."
 daily.nobody: "Nobody here has finished it yet."
 daily.group_streak:
@@ -197,7 +198,6 @@ duel.own_challenge: "That is your own challenge, for the other player to accept.
 duel.accepted: "That challenge has already been accepted."
 duel.declined: "{{.Name}} declined the duel."
 duel.withdrawn: "{{.Name}} withdrew the challenge."
-duel.rematch_waits: "The other player has already asked for a rematch. Accept their challenge."
 duel.waiting: "The scores are shown when the other player has finished."
 duel.winner: "🏆 {{.Name}} wins!"
 duel.draw: "🤝 It is a draw."

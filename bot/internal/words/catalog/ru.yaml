@@ -190,6 +190,7 @@ daily.late: "День этой задачи прошёл. Если доигра�
 daily.ranked: "Место {{.Place}} · 🔥 Серия {{.Streak}}"
 daily.unranked: "Вне рейтинга: игра окончена после полуночи по UTC · 🔥 Серия {{.Streak}}"
 daily.streak: "🔥 Серия {{.Streak}}"
+daily.join: "Чтобы попасть в таблицу своей группы, один раз отправьте там {{.Slash}}daily."
 daily.used: "Сегодняшняя попытка уже использована. Следующая задача откроется в полночь по UTC."
 daily.nobody: "Здесь её пока никто не доиграл."
 daily.group_streak:
@@ -215,7 +216,6 @@ duel.own_challenge: "Это ваш вызов — принять его долж
 duel.accepted: "Этот вызов уже принят."
 duel.declined: "{{.Name}} отклоняет вызов."
 duel.withdrawn: "{{.Name}} отзывает вызов."
-duel.rematch_waits: "Соперник уже предлагает реванш. Примите вызов."
 duel.waiting: "Счёт откроется, когда соперник закончит игру."
 duel.winner: "🏆 Побеждает {{.Name}}!"
 duel.draw: "🤝 Ничья."

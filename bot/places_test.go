@@ -1,0 +1,152 @@
+package bot_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/conversation"
+	"chat2048/bot/internal/stage"
+	"chat2048/engine"
+)
+
+func TestEachTopicHasItsOwnGame(t *testing.T) {
+	onBoth(t, func(w world) {
+		general := w.Play(w.Ann, w.open(w.Ann, group, "play"), 1)
+		w.stage.Adjust = func(e *chat.Event) { e.Chat.Topic = "7" }
+		w.Play(w.Ann, w.open(w.Ann, group, "play"), 3)
+		w.expectMoves(w.Ann, general, 1)
+		if posts := w.stage.Posts(stage.GroupID); posts[1].Place.Topic != "7" {
+			w.T.Errorf("the board went to %+v", posts[1].Place)
+		}
+	})
+}
+
+func TestReactionsMoveOnlyTheirOwnBoard(t *testing.T) {
+	s := stage.New(true)
+	s.Nature.Controls = chat.Reactions
+	onStage(t, s, func(w world) {
+		b := w.open(w.Ann, group, "solo")
+		if post := s.Posts(stage.GroupID)[0]; !post.Arrows || len(post.Buttons) > 0 {
+			t.Fatalf("want reactions alone: %+v", post)
+		}
+		react := func(who conversation.Person, message string) conversation.Heard {
+			e := s.Event(chat.Reacted, who, group)
+			e.Message, e.User.Name = chat.MessageID(message), ""
+			e.Direction, _ = b.Legal()
+			return w.During(who, func() { s.Submit(e) })
+		}
+		if heard := react(w.Bo, b.ID).Text + react(w.Ann, "another").Text; heard != "" {
+			t.Errorf("heard %q", heard)
+		}
+		react(w.Ann, b.ID).Says("Moves 1", "Ann's game")
+	})
+}
+
+func TestAMissingPermissionIsNamed(t *testing.T) {
+	s := stage.New(true)
+	s.Nature.Controls = chat.Reactions
+	s.Adjust = func(e *chat.Event) {
+		e.Chat.Missing = &chat.Missing{Pictures: "Attach Files", Reactions: "Add Reactions"}
+	}
+	onStage(t, s, func(w world) {
+		w.SetChat("Style", "Picture")
+		w.Type(w.Ann, group, "play").Says("Attach Files", "Add Reactions")
+		if post := s.Posts(stage.GroupID)[1]; post.File != nil || post.Arrows || post.Grid == "" || len(post.Buttons) == 0 {
+			t.Errorf("want a grid with buttons: %+v", post)
+		}
+	})
+}
+
+func TestAVisitedChatIsWrittenOnlyThroughInteractions(t *testing.T) {
+	s := stage.New(true)
+	s.Adjust = func(e *chat.Event) { e.Chat.Visiting = true }
+	onStage(t, s, func(w world) {
+		b := w.Play(w.Ann, w.open(w.Ann, group, "play"), 2)
+		w.Restart()
+		w.Play(w.Ann, b, 1)
+		w.Type(w.Ann, group, "undo").Says("Moves 2")
+		w.SetChat("Mode", "Voting")
+		w.Push(w.Bo, w.Board(w.Bo, "", group))
+		w.During(w.Bo, func() { w.Pass(11 * time.Second) }).Says("Moves 3")
+		for _, write := range s.Writes() {
+			if !write.Interaction {
+				t.Errorf("a write went through the chat: %+v", write)
+			}
+		}
+	})
+}
+
+func TestAnOfferedBoardIsPlayedWhereItIsPlaced(t *testing.T) {
+	s := stage.New(false)
+	onStage(t, s, func(w world) {
+		_, offer := s.Core().Offer(stage.User(w.Ann))
+		press := func(who conversation.Person, place string) conversation.Board {
+			b, _ := conversation.ReadBoard(s.Posts(place)[0].Seen())
+			s.Adjust = func(e *chat.Event) { e.Chat = chat.Chat{ID: place, Embedded: true} }
+			w.Push(who, b)
+			b, _ = conversation.ReadBoard(s.Posts(place)[0].Seen())
+			return b
+		}
+		for _, place := range []string{"here", "there"} {
+			s.Place(stage.Posted{View: offer, ID: chat.MessageID(place), Place: chat.Place{Chat: place}})
+		}
+		offered, _ := conversation.ReadBoard(s.Posts("here")[0].Seen())
+		if b := press(w.Bo, "here"); b.Moves != 0 {
+			t.Fatal("another player moved")
+		}
+		d, _ := offered.Legal()
+		if b := press(w.Ann, "here"); b.Moves != 1 || b.Score != int(offered.Tiles.Slide(d, engine.Classic).Points) {
+			t.Fatalf("after one move on:\n%s\nit shows:\n%s", offered.Text, b.Text)
+		}
+		w.Restart()
+		if here, there := press(w.Ann, "here"), press(w.Ann, "there"); here.Moves != 2 || there.Moves != 0 || w.gameID(here.Message) == w.gameID(there.Message) {
+			t.Fatalf("want two games:\n%s\n%s", here.Text, there.Text)
+		}
+		w.Must(w.Bot.Forget(context.Background(), "stage:1"))
+		s.Place(stage.Posted{View: offer, ID: "again", Place: chat.Place{Chat: "again"}})
+		if b := press(w.Ann, "again"); b.Moves != 0 {
+			t.Error("the same tiles were dealt again")
+		}
+	})
+}
+
+func TestEveryViewFitsAPhoneInEveryLanguage(t *testing.T) {
+	for _, locale := range []string{"en", "es", "pt-BR", "ru", "zh"} {
+		s := stage.New(true)
+		s.Nature.Controls = chat.Both
+		s.Adjust = func(e *chat.Event) { e.User.Locale = locale }
+		onStage(t, s, func(w world) {
+			for _, c := range s.Core().Commands() {
+				w.Type(w.Ann, group, c.Name)
+			}
+			// Press every button that comes up, once.
+			pressed := map[string]bool{}
+			for i := 0; i < len(s.Writes()); i++ {
+				write := s.Writes()[i]
+				for _, row := range write.View.Buttons {
+					if len(row) == 0 || len(row) > 3 || len(write.View.Buttons) > 5 {
+						t.Errorf("bad rows: %v", write.View.Buttons)
+					}
+					for _, b := range row {
+						d, err := button.Parse(b.Data)
+						w.Must(err)
+						if key := string(d.Action) + d.Arg; !pressed[key] && d.Action != button.Top {
+							pressed[key] = true
+							m := conversation.Message{ID: string(write.Message), Buttons: []conversation.Button{{Data: b.Data}}}
+							if m.ID == "" {
+								m.ID = w.Find(w.Ann, "", group).ID
+							}
+							w.Press(w.Ann, m, "")
+						}
+					}
+				}
+			}
+			if len(pressed) < 50 {
+				t.Errorf("only %d buttons came up in %s", len(pressed), locale)
+			}
+		})
+	}
+}

@@ -42,8 +42,6 @@ type Duel struct {
 	Challenger Side      `cbor:"4,keyasint,omitzero" json:"challenger,omitzero"`
 	Opponent   Side      `cbor:"5,keyasint,omitzero" json:"opponent,omitzero"`
 	Expires    time.Time `cbor:"6,keyasint,omitzero" json:"expires,omitzero"`
-	// Rematch is the duel that followed this one.
-	Rematch DuelID `cbor:"7,keyasint,omitzero" json:"rematch,omitzero"`
 }
 
 // A Side is one player's half of a duel. Player is empty, and Game zero, once they are forgotten.

@@ -1,7 +1,9 @@
 package bot
 
 import (
+	"math/rand/v2"
 	"strings"
+	"time"
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
@@ -78,14 +80,19 @@ func ladder(top engine.Tile) string {
 	return squares.String()
 }
 
+// summarySpread is the time after midnight over which the groups' summaries are spread,
+// since Telegram allows a broadcast only about 30 messages a second.
+const summarySpread = 10 * time.Minute
+
 // scheduleSummary sets or cancels a group's timer for the coming midnight.
 func (t *turn) scheduleSummary(c *store.Chat) {
 	if !c.Summary {
 		t.check(t.tx.CancelTimer(store.SummaryTimer, string(c.ID)))
 		return
 	}
+	due := startOf(t.today() + 1).Add(rand.N(summarySpread))
 	t.check(t.tx.SetTimer(store.Timer{
-		Kind: store.SummaryTimer, Subject: string(c.ID), Due: startOf(t.today() + 1), Place: store.Place{Chat: c.ID, Topic: c.SummaryTopic},
+		Kind: store.SummaryTimer, Subject: string(c.ID), Due: due, Place: store.Place{Chat: c.ID, Topic: c.SummaryTopic},
 	}))
 }
 

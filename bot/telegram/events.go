@@ -44,7 +44,7 @@ func (q *callbackQuery) event() (chat.Event, error) {
 		e.Chat, e.Message = chat.Chat{ID: q.InlineMessageID, Embedded: true}, chat.MessageID(q.InlineMessageID)
 	case q.Message.ID != 0 && q.Message.Chat.ID != 0:
 		e.Chat, e.Message = q.Message.chat(), chat.MessageID(decimal(q.Message.ID))
-		e.Rights = rights(e.Chat, e.User)
+		e.Rights, e.Absent = rights(e.Chat, e.User), q.Message.lacks(q.Data)
 	default:
 		return e, errors.New("the press is on no message")
 	}

@@ -59,7 +59,13 @@ func translations() []translation {
 	moved := &chat.Event{Kind: chat.Moved, Chat: chat.Chat{ID: "-1001234567890123"}, MovedFrom: "-500"}
 	removed := &chat.Event{Kind: chat.Removed, Chat: room}
 
+	keyboard := `"message":` + object(inGroup, `"reply_markup":{"inline_keyboard":[[{"callback_data":"a"},{"callback_data":"b"}]]}`)
+	absent := pressed(room, chat.RightsUnknown, "5", "c")
+	absent.Absent = true
+
 	return []translation{
+		{name: "a button of the keyboard", kind: "callback_query", body: object(`"id":"9"`, fromAnn, keyboard, `"data":"b"`), want: pressed(room, chat.RightsUnknown, "5", "b")},
+		{name: "a button that it lacks", kind: "callback_query", body: object(`"id":"9"`, fromAnn, keyboard, `"data":"c"`), want: absent},
 		said("private command", typed("play", func(e *chat.Event) {
 			e.Chat, e.Rights, e.Addressed, e.Args = private, chat.RightsModerator, true, "5 Capped"
 		}), fromAnn, inPrivate, `"text":"/PLAY  5 Capped "`),

@@ -35,6 +35,7 @@ type chatRef struct {
 
 type message struct {
 	location
+	Date       int64                    `json:"date"`
 	From       tgbotapi.User            `json:"from"`
 	SenderChat chatRef                  `json:"sender_chat"`
 	Text       string                   `json:"text"`
@@ -49,11 +50,33 @@ type message struct {
 }
 
 type callbackQuery struct {
-	ID              string        `json:"id"`
-	From            tgbotapi.User `json:"from"`
-	Message         location      `json:"message"`
-	InlineMessageID string        `json:"inline_message_id"`
-	Data            string        `json:"data"`
+	ID              string         `json:"id"`
+	From            tgbotapi.User  `json:"from"`
+	Message         pressedMessage `json:"message"`
+	InlineMessageID string         `json:"inline_message_id"`
+	Data            string         `json:"data"`
+}
+
+type pressedMessage struct {
+	location
+	Markup struct {
+		Rows [][]struct {
+			Data string `json:"callback_data"`
+		} `json:"inline_keyboard"`
+	} `json:"reply_markup"`
+}
+
+// lacks reports whether the message came with a keyboard that has no such button.
+// Telegram does not check a press against the keyboard.
+func (m *pressedMessage) lacks(data string) bool {
+	for _, row := range m.Markup.Rows {
+		for _, button := range row {
+			if button.Data == data {
+				return false
+			}
+		}
+	}
+	return len(m.Markup.Rows) > 0
 }
 
 type memberChange struct {
@@ -66,17 +89,18 @@ type memberChange struct {
 }
 
 // key names an update for good. Its id alone does not: after a quiet week, ids start again anywhere.
+// It holds no chat's id, which in private is the user's, since it outlives a player who is forgotten.
 func (u *update) key() string {
 	id := decimal(u.ID)
 	switch {
 	case u.Press != nil:
 		return id + ":" + u.Press.ID
 	case u.Message != nil:
-		return id + ":" + decimal(u.Message.Chat.ID) + ":" + decimal(u.Message.ID)
+		return id + ":" + decimal(u.Message.ID) + "@" + decimal(u.Message.Date)
 	case u.Inline != nil:
 		return id + ":" + u.Inline.ID
 	case u.Member != nil:
-		return id + ":" + decimal(u.Member.Chat.ID) + "@" + decimal(u.Member.Date)
+		return id + ":" + decimal(u.Member.Date)
 	}
 	return id
 }

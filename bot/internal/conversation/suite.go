@@ -91,7 +91,10 @@ func daily(w *World) {
 		w.T.Fatalf("a second attempt:\n%s", again.Text)
 	}
 
-	w.During(w.Cy, w.CrossMidnight).Says("🥇 "+w.Ann.Name, "streak: 1 day")
+	w.During(w.Cy, func() {
+		w.CrossMidnight()
+		w.Skip(10 * time.Minute)
+	}).Says("🥇 "+w.Ann.Name, "streak: 1 day")
 	today := w.Finish(w.Ann, w.OpenDaily(w.Ann))
 	Heard{w.T, today.Text}.Says("Streak 2")
 	w.Press(w.Ann, today.Message, "Previous puzzle")

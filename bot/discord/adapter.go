@@ -142,7 +142,7 @@ func (a *Adapter) serve(ctx context.Context, core chat.Core) error {
 		return err
 	})
 	if err != nil {
-		return err
+		return fmt.Errorf("connect to Discord: %w", err)
 	}
 	a.introduced.Store(true)
 	if err := a.checkEndpoint(app); err != nil {

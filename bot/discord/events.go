@@ -23,6 +23,10 @@ var errMalformed = errors.New("the event is not the JSON that was expected")
 // dispatch takes an event from the gateway.
 func (a *Adapter) dispatch(core chat.Core, d gateway.Dispatch) {
 	defer logPanic(a.log)
+	a.route(core, d)
+}
+
+func (a *Adapter) route(core chat.Core, d gateway.Dispatch) {
 	var err error
 	switch d.Name {
 	case "INTERACTION_CREATE":

@@ -124,8 +124,7 @@ func (r *reactions) receive(core chat.Core, d gateway.Dispatch, added bool) erro
 	return nil
 }
 
-// The methods below need mu held.
-
+// handle decides what a tap is. It needs mu held.
 func (r *reactions) handle(core chat.Core, t tap) {
 	channel := t.press.Chat.ID
 	if waiting, asking := r.held[channel]; asking {
@@ -136,10 +135,10 @@ func (r *reactions) handle(core chat.Core, t tap) {
 	}
 	message, _ := r.messages.Get(t.message)
 	switch mode := r.modeOf(t.press.Chat); {
-	case message == foreign:
+	case message == foreign: // no board
 	case t.press.User.Bot:
 		r.spent.Add(t.mark, struct{}{})
-	case !t.added && (r.spent.Remove(t.mark) || mode == modeTakeBack):
+	case !t.added && (r.spent.Remove(t.mark) || mode == modeTakeBack): // perhaps the bot's own doing
 	case message == unheardOf:
 		r.ask(core, t, r.findAuthor)
 	case mode == modeToggle:
@@ -159,24 +158,30 @@ func (r *reactions) handle(core chat.Core, t tap) {
 	}
 }
 
-// ask holds a channel's taps while a question is put to Discord. If that returns true, t is handled again before them.
+// ask holds a channel's taps while a question is put to Discord. If that returns true, t is handled
+// again before them. It needs mu held.
 func (r *reactions) ask(core chat.Core, t tap, question func(requester, tap) bool) {
 	channel := t.press.Chat.ID
 	queued := r.chores.add(channel, func(do requester) {
-		again := question(do, t)
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		waiting := r.held[channel]
-		delete(r.held, channel)
-		if again {
-			r.handle(core, t)
-		}
-		for _, later := range waiting {
-			r.handle(core, later)
+		var first []tap
+		defer func() { r.release(core, channel, first) }() // also after a panic
+		if question(do, t) {
+			first = []tap{t}
 		}
 	})
 	if queued {
 		r.held[channel] = nil
+	}
+}
+
+// release handles the taps that were held, after the given ones.
+func (r *reactions) release(core chat.Core, channel string, taps []tap) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	taps = append(taps, r.held[channel]...)
+	delete(r.held, channel)
+	for _, t := range taps {
+		r.handle(core, t)
 	}
 }
 
@@ -188,6 +193,7 @@ func (r *reactions) modeOf(c chat.Chat) mode {
 	return state.mode
 }
 
+// noteAuthor needs mu held.
 func (r *reactions) noteAuthor(m chat.MessageID, author chat.UserID) {
 	if author == r.self {
 		r.messages.ContainsOrAdd(m, unsure)

@@ -53,6 +53,10 @@ func (s *Store) copyTo(ctx context.Context, o Options, scratch string) error {
 // refused with [ErrLocked]. A PostgreSQL database must be empty.
 func Restore(ctx context.Context, file string, to Options) (err error) {
 	if to.URL == "" {
+		// A link to the store stays a link.
+		if target, err := filepath.EvalSymlinks(to.Path); err == nil {
+			to.Path = target
+		}
 		if err := boltdb.CheckFree(to.Path); err != nil {
 			return fmt.Errorf("restore to %s: %w", to.Path, err)
 		}

@@ -1,3 +1,5 @@
+//go:build unix
+
 package store
 
 import (
@@ -10,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"chat2048/engine"
 	"chat2048/store/internal/backend"
 )
 
@@ -97,16 +98,15 @@ func BenchmarkPressAtMove(b *testing.B) {
 				start = got(tx.Game(1))
 				// Careless play does not last so long, so the board is cleared now and then.
 				for cleared := start.Position.Board; start.Position.Moves < moves; play(tx, start, 10) {
-					if start.Position.Board.Top() >= engine.Goal {
+					if start.Position.Board.Top().Value() >= 256 {
 						start.Position.Board = cleared
 					}
 				}
 			})
+			defer reportCPU(b)()
 			for i := 0; b.Loop(); i++ {
-				if i%segmentMoves == 0 {
-					b.StopTimer()
+				if i%segmentMoves == 0 { // The game stays near the move under test.
 					update(b, p.s, func(tx *Tx) { must(tx.PutGame(start)) })
-					b.StartTimer()
 				}
 				ok(b, p.press(b.Context(), 0))
 			}
@@ -146,9 +146,11 @@ func BenchmarkStoredGames(b *testing.B) {
 				}
 			})
 			b.Run("press", func(b *testing.B) {
+				done := reportCPU(b)
 				for b.Loop() {
 					ok(b, p.press(b.Context(), rand.IntN(activePlayers)*stride))
 				}
+				done()
 				var memory runtime.MemStats
 				runtime.GC()
 				runtime.GC()
@@ -157,6 +159,7 @@ func BenchmarkStoredGames(b *testing.B) {
 			})
 			ok(b, p.s.Close())
 			b.Run("start-up", func(b *testing.B) {
+				defer reportCPU(b)()
 				for b.Loop() {
 					s := got(Open(b.Context(), o))
 					view(b, s, func(tx *Tx) { got(tx.GamesBehind(0, 100)) })
@@ -178,6 +181,7 @@ func benchmarkLeaderboard(b *testing.B, fresh func(testing.TB) Options) {
 				r := &Rank{Leaderboard: "all", Player: playerNumber(i), Score: int64(i / 10), At: noon.Add(time.Duration(i) * time.Second)}
 				return key{string(r.Player), r.Leaderboard}, r
 			})
+			defer reportCPU(b)()
 			for b.Loop() {
 				view(b, s, func(tx *Tx) {
 					_, place, err := tx.RankOf("all", playerNumber(rand.IntN(n)), 1000)
@@ -198,6 +202,7 @@ func benchmarkPresses(b *testing.B, fresh func(testing.TB) Options) {
 		b.Run(fmt.Sprint(players, "-players"), func(b *testing.B) {
 			p := (&presser{s: open(b, fresh(b))}).seatAll(b, players)
 			b.ResetTimer()
+			defer reportCPU(b)()
 			var started atomic.Int64
 			var all sync.WaitGroup
 			for i := range players {

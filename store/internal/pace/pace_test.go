@@ -12,8 +12,8 @@ func TestABurstComesBackWithRest(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var b Book
 		var waits []time.Duration
-		for _, rest := range []time.Duration{0, 0, 0, 500, 10_000, 0, 0} {
-			time.Sleep(rest * time.Millisecond)
+		for _, rest := range []int{0, 0, 0, 500, 10_000, 0, 0} {
+			time.Sleep(time.Duration(rest) * time.Millisecond)
 			waits = append(waits, b.Reserve("chat", time.Second, 2)/time.Millisecond)
 		}
 		if want := []time.Duration{0, 0, 1000, 1500, 0, 0, 1000}; !slices.Equal(waits, want) {

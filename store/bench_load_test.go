@@ -3,6 +3,7 @@
 package store
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -18,7 +19,8 @@ func BenchmarkSteadyLoad(b *testing.B) {
 	p := (&presser{s: open(b, o)}).seatAll(b, activePlayers)
 	commits.Store(0)
 	var all sync.WaitGroup
-	start, cpu, presses := time.Now(), cpuTime(b), 0
+	defer reportCPU(b)()
+	start, presses := time.Now(), 0
 	for ; b.Loop(); presses++ {
 		time.Sleep(time.Until(start.Add(time.Duration(presses) * time.Second / activePlayers)))
 		// The stride keeps the players of one commit on different pages.
@@ -31,9 +33,15 @@ func BenchmarkSteadyLoad(b *testing.B) {
 	}
 	all.Wait()
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64((cpuTime(b)-cpu).Microseconds())/float64(presses), "cpu-us/press")
 	b.ReportMetric(float64(waited.Load())/1000/float64(presses), "ms/press")
 	b.ReportMetric(float64(presses)/float64(commits.Load()), "presses/commit")
+}
+
+// reportCPU starts to count this process's processor time, which a busy disk does not blur.
+func reportCPU(b *testing.B) (done func()) {
+	runtime.GC()
+	start := cpuTime(b)
+	return func() { b.ReportMetric(float64((cpuTime(b)-start).Microseconds())/float64(b.N), "cpu-us/op") }
 }
 
 func cpuTime(b *testing.B) time.Duration {

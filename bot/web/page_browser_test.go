@@ -132,6 +132,20 @@ func TestBrowserRedrawKeepsFocusAndLayout(t *testing.T) {
 	}
 }
 
+func TestBrowserAKeyBringsItsBoardBackIntoView(t *testing.T) {
+	c, s, board := stubbedPage(t)
+	w := c.open(inGroup, phone())
+	for _, talk := range []string{"a\nlittle\ntalk", strings.Repeat("much talk\n", 40)} {
+		s.post(chat.View{Text: talk})
+		w.see(newest, talk)
+		w.keys(kb.ArrowLeft)
+		s.edit(board, pictureView(t, talk[:4], 4))
+		w.see(activeBoard, talk[:4])
+		equal(t, "the top of the board is in view",
+			eval[bool](w, `$(".active").getBoundingClientRect().top >= $("#log").getBoundingClientRect().top`), true)
+	}
+}
+
 func TestBrowserCommandBoxSuggests(t *testing.T) {
 	c, s, _ := stubbedPage(t)
 	w := c.open(inGroup, desktop(), speaking("es-MX"))

@@ -7,8 +7,10 @@ export function create(tag, properties = {}) {
   return Object.assign(document.createElement(tag), properties);
 }
 
-// setText leaves unchanged text alone, so that a screen reader does not read it again.
+// setText reports whether the text changed. If not it is left alone, so that a screen reader does not read it again.
 export function setText(element, text = "") {
-  if (element.textContent !== text) element.textContent = text;
+  const changed = element.textContent !== text;
+  if (changed) element.textContent = text;
   element.hidden = text === "";
+  return changed;
 }

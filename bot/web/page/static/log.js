@@ -61,7 +61,7 @@ export class Log {
 
   #draw(order, changed, files) {
     const log = this.element;
-    const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_END;
+    const below = log.scrollHeight - log.scrollTop - log.clientHeight;
     const hadFocus = log.contains(document.activeElement);
     const wasEmpty = this.#shown.size === 0;
     const added = [];
@@ -79,10 +79,10 @@ export class Log {
     });
 
     if (hadFocus && !log.contains(document.activeElement)) log.focus({ preventScroll: true });
-    if (wasEmpty || (wasAtEnd && added.length === 0)) log.scrollTop = log.scrollHeight;
+    if (wasEmpty || (below <= 1 && added.length === 0)) log.scrollTop = log.scrollHeight;
     this.#onDrawn(added.filter((message) => message instanceof BotMessage));
     // Another player's message never pulls this one away from what they are reading.
-    const newest = wasAtEnd ? added.at(-1) : added.findLast((message) => message.mine);
+    const newest = below < NEAR_END ? added.at(-1) : added.findLast((message) => message.mine);
     newest?.reveal();
   }
 

@@ -10,16 +10,24 @@ const offline = document.getElementById("offline");
 let connection;
 let toastTimer;
 
-const send = (input) => connection.send(input);
 const log = new Log(document.getElementById("log"), (boards) => controls.follow(boards));
 const controls = new Controls(log, (message, data) => send({ message, data }));
 const composer = new Composer(document.getElementById("composer"), (typed) => send({ typed }));
+
+function send(input) {
+  hideToast(); // It was about the last thing that the player did.
+  return connection.send(input);
+}
+
+function hideToast() {
+  toast.classList.remove("shown");
+}
 
 function showToast(notice) {
   toast.textContent = notice;
   toast.classList.add("shown");
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => toast.classList.remove("shown"), 2000 + 50 * notice.length);
+  toastTimer = setTimeout(hideToast, 2000 + 50 * notice.length);
 }
 
 // The address holds the player and the chat, so each tab has its own, and keeps them over a reload.
@@ -35,7 +43,7 @@ function seatInAddress() {
 function sit(seat) {
   for (const button of seatButtons) button.setAttribute("aria-pressed", seat[button.name] === button.value);
   document.title = `${seatButtons.find((b) => b.name === "player" && b.value === seat.player).title} · chat2048`;
-  toast.classList.remove("shown");
+  hideToast();
   log.reset(seat.player);
   controls.reset(seat);
   connection?.close();
@@ -50,6 +58,8 @@ function sit(seat) {
     },
   });
 }
+
+document.getElementById("command").addEventListener("input", hideToast);
 
 for (const button of seatButtons) {
   button.addEventListener("click", () => {

@@ -76,7 +76,7 @@ export class BotMessage extends Message {
     return this.element.querySelector(`[data-arrow=${direction}]`);
   }
 
-  draw({ title, grid, text, buttons = [], board = false, retired = false }, file) {
+  draw({ title, grid, text = "", buttons = [], board = false, retired = false }, file) {
     const hadFocus = this.element.contains(document.activeElement);
     const playable = buttons.flat().some((button) => button.arrow);
     const classes = this.element.classList;
@@ -89,7 +89,10 @@ export class BotMessage extends Message {
     classes.toggle("playable", playable);
     classes.toggle("board", board);
     setText(this.part("title"), title);
-    setText(textBox, text);
+    if (setText(textBox, text) && board) {
+      const [status] = text.split("\n", 1);
+      textBox.replaceChildren(create("b", { textContent: status }), text.slice(status.length));
+    }
     this.#drawFigure(grid, file);
     drawButtons(this.part("buttons"), buttons);
     if (hadFocus && !this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });

@@ -86,12 +86,9 @@ func (t *turn) confirmForget(d button.Data) {
 // the bot is running, and fails with [store.ErrNoPlayer] for a player who is not known.
 func (b *Bot) Forget(ctx context.Context, id store.PlayerID) error {
 	return b.unasked(ctx, func(t *turn) {
-		// A damaged record is still the player's, and is erased like any other.
-		if p, err := t.tx.Player(id); p == nil && err == nil && len(t.openDuels(id)) == 0 {
-			t.check(store.ErrNoPlayer)
-			return
+		if t.check(t.tx.ExpectPlayer(id)); t.err == nil {
+			t.forget(id)
 		}
-		t.forget(id)
 	})
 }
 

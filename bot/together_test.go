@@ -3,6 +3,7 @@ package bot_test
 import (
 	"context"
 	"errors"
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -171,5 +172,16 @@ func TestForgedDataCannotReachAnotherPlayersGame(t *testing.T) {
 		w.stage.Adjust = nil // and so from the topic of Ann's game
 		w.Press(w.Bo, question, "Yes")
 		w.Play(w.Ann, w.Again(w.Ann, anns), 1)
+	})
+}
+
+func TestSomeoneWhoWasOnlyChallengedCanBeForgotten(t *testing.T) {
+	onStage(t, stage.New(true), func(w world) {
+		w.TypeAt(w.Ann, group, "duel", w.Bo)
+		w.Tap(w.Bo, group, "Decline")
+		w.Must(w.Bot.Forget(context.Background(), "stage:2"))
+		if err := w.Options.Store.Export(context.Background(), io.Discard, "stage:2"); !errors.Is(err, store.ErrNoPlayer) {
+			t.Errorf("something is left: %v", err)
+		}
 	})
 }

@@ -27,7 +27,7 @@ type turn struct {
 // An event's id is kept for longer than a platform would deliver it again. Telegram
 // does so for a day with a command, and for minutes with a press.
 const (
-	pressMemory   = time.Hour
+	pressMemory   = 15 * time.Minute
 	commandMemory = 48 * time.Hour
 )
 

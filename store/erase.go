@@ -2,9 +2,23 @@ package store
 
 import (
 	"errors"
+	"fmt"
 
 	"chat2048/store/internal/backend"
 )
+
+// ExpectPlayer fails with [ErrNoPlayer] if the store holds nothing about a player. It may hold
+// something without a [Player]: a private chat, or a duel that they were challenged to.
+func (tx *Tx) ExpectPlayer(p PlayerID) error {
+	id := string(p)
+	for _, q := range []backend.Query{players.where("", id), chats.where(byPlayer, id), duels.where(byPlayers, id)} {
+		q.KeysOnly, q.Limit = true, 1
+		if rows, err := tx.db.Scan(q); err != nil || len(rows) > 0 && p != "" {
+			return err
+		}
+	}
+	return fmt.Errorf("%w: %s", ErrNoPlayer, p)
+}
 
 // ErasePlayer deletes a player, their seats, memberships and ranks, their private chats with
 // everything in them, and their games with all moves. A group's [ChatGame] and a duel belong to

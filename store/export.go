@@ -18,10 +18,7 @@ import (
 func (s *Store) Export(ctx context.Context, w io.Writer, only PlayerID) error {
 	return s.View(ctx, func(tx *Tx) error {
 		if only != "" {
-			switch p, err := tx.Player(only); {
-			case p == nil && err == nil:
-				return fmt.Errorf("%w: %s", ErrNoPlayer, only)
-			case err != nil && !errors.Is(err, ErrDamaged):
+			if err := tx.ExpectPlayer(only); err != nil {
 				return err
 			}
 		}

@@ -79,7 +79,7 @@ func (sc *scene) status() string {
 	if m, ok := g.LastMove(); ok {
 		last := chat.Arrow(m.Direction) + " +" + sc.voice.Figure(g.Position.Score-g.Previous.Score)
 		if isShared(g) && sc.here.Mode != store.Voting {
-			last += " " + sc.name(lastMover(g))
+			last += " · " + sc.name(lastMover(g))
 		}
 		parts = append(parts, last)
 	}

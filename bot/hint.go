@@ -59,7 +59,7 @@ func hintText(v words.Voice, choices []solver.Choice) string {
 	}
 	var others []string
 	for _, c := range choices[1:] {
-		others = append(others, chat.Arrow(c.Direction)+" "+v.Say("percent", words.Number("Percent", int(100*c.Closeness))))
+		others = append(others, chat.Arrow(c.Direction)+" "+v.Say("percent", words.Number("Percent", min(99, int(100*c.Closeness)))))
 	}
 	return v.Say("hint.best", best, words.Text("Others", strings.Join(others, " · ")))
 }

@@ -13,6 +13,8 @@ import (
 func (sc *scene) buttons() [][]chat.Button {
 	g := sc.game
 	switch {
+	case g.Closed && g.Position.Moves == 0:
+		return nil
 	case g.Kind == store.DailyGame:
 		return sc.dailyButtons()
 	case g.Kind == store.DuelGame:

@@ -146,28 +146,32 @@ func (t *turn) topPage(tb table, page int) chat.View {
 	}
 }
 
-// topButtons turn the pages, and lead to the next scope, period and size.
-func (t *turn) topButtons(tb table, page int, more bool) [][]chat.Button {
-	to := func(label string, tb table, page int) chat.Button {
-		return chat.Button{Label: label, Data: t.own(button.Data{Action: button.Top, Arg: tb.String(), Number: uint64(page)})}
+// topButtons turn the pages, and lead to each other scope, period and size.
+func (t *turn) topButtons(shown table, page int, more bool) [][]chat.Button {
+	const pageRow, scopeRow, periodRow, sizeRow = 0, 1, 2, 3
+	rows := make([][]chat.Button, sizeRow+1)
+	add := func(row int, label string, tb table, page int) {
+		if row == pageRow || tb != shown {
+			data := button.Data{Action: button.Top, Arg: tb.String(), Number: uint64(page)}
+			rows[row] = append(rows[row], chat.Button{Label: label, Data: t.own(data)})
+		}
 	}
-	var pages []chat.Button
 	if page > 0 {
-		pages = append(pages, to(t.say("button.previous"), tb, page-1))
+		add(pageRow, t.say("button.previous"), shown, page-1)
 	}
 	if more && (page+1)*pageLength < deepestRank {
-		pages = append(pages, to(t.say("button.next"), tb, page+1))
+		add(pageRow, t.say("button.next"), shown, page+1)
 	}
-	after := func(all []string, current string) string { return all[(slices.Index(all, current)+1)%len(all)] }
-	scope, period, size := after(scopesOf(t.here), tb.scope), after(periods(), tb.period), tb.size+1
-	if size > engine.MaxSize {
-		size = engine.MinSize
+	for _, scope := range scopesOf(t.here) {
+		add(scopeRow, t.say("scope."+scope), table{scope, shown.period, shown.size}, 0)
 	}
-	return append(inRows(2, pages), []chat.Button{
-		to(t.say("scope."+scope), table{scope, tb.period, tb.size}, 0),
-		to(t.say("period."+period), table{tb.scope, period, tb.size}, 0),
-		to(square(size), table{tb.scope, tb.period, size}, 0),
-	})
+	for _, period := range periods() {
+		add(periodRow, t.say("period."+period), table{shown.scope, period, shown.size}, 0)
+	}
+	for size := engine.MinSize; size <= engine.MaxSize; size++ {
+		add(sizeRow, square(size), table{shown.scope, shown.period, size}, 0)
+	}
+	return slices.DeleteFunc(rows, func(row []chat.Button) bool { return len(row) == 0 })
 }
 
 func square(size int) string { return fmt.Sprintf("%d×%d", size, size) }

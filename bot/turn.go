@@ -182,8 +182,12 @@ func (t *turn) isAsker(d button.Data) bool {
 
 // question asks the player to confirm something. The key of the button's label is the question's with "_yes".
 func (t *turn) question(key string, yes button.Data, args ...words.Arg) chat.View {
+	style := chat.Danger
+	if yes.Action == button.HintYes || yes.Action == button.UndoYes {
+		style = chat.Primary // nothing is lost
+	}
 	return chat.View{Private: true, Text: t.say(key, args...), Buttons: [][]chat.Button{{
-		{Label: t.say(key + "_yes"), Data: t.own(yes), Style: chat.Danger},
+		{Label: t.say(key + "_yes"), Data: t.own(yes), Style: style},
 		{Label: t.say("button.no"), Data: t.own(button.Data{Action: button.Dismiss})},
 	}}}
 }

@@ -11,10 +11,10 @@ import (
 	"chat2048/engine/solver/internal/heuristic"
 )
 
-// The losses that bring a move's closeness down to a half.
+// Differences between moves that are too small to matter much.
 const (
-	learnedSlip   = 60 * expectimax.Move
-	heuristicSlip = 2000
+	learnedSlack   = 10 * expectimax.Move
+	heuristicSlack = 400
 )
 
 // An analysis is the values of a board's moves, with the scales to read them by.
@@ -22,8 +22,8 @@ type analysis struct {
 	values expectimax.Values
 	// full is the value of a position at full strength.
 	full expectimax.Value
-	// slip is the loss that halves a move's closeness.
-	slip expectimax.Value
+	// slack keeps the worst of some nearly equal moves from looking like a blunder.
+	slack expectimax.Value
 }
 
 // analyse searches with the network where it applies, and with the heuristic elsewhere.
@@ -37,7 +37,7 @@ func (s *Solver) analyse(ctx context.Context, b engine.Board, r engine.Rules, bu
 			return analysis{}, err
 		}
 		values, err := expectimax.Search(ctx, model, packed, int(budget))
-		return analysis{values, model.Fresh(), learnedSlip}, err
+		return analysis{values, model.Fresh(), learnedSlack}, err
 	}
 	model := heuristic.New(b, r)
 	values, err := expectimax.Search(ctx, model, b, int(budget))
@@ -46,18 +46,22 @@ func (s *Solver) analyse(ctx context.Context, b engine.Board, r engine.Rules, bu
 	cells := expectimax.Value(b.Cells())
 	filled := cells - expectimax.Value(bits.OnesCount64(model.Empty(b)))
 	full := model.Ceiling() + model.Ceiling()*filled*filled/(cells*cells)
-	return analysis{values, full, heuristicSlip}, err
+	return analysis{values, full, heuristicSlack}, err
 }
 
 // loss is how much less a legal move is worth than the best.
 func (a analysis) loss(d engine.Direction) expectimax.Value { return a.values.Best() - a.values[d] }
 
-// closeness falls with a move's loss. Where little is left to lose, it is the share that the move keeps.
+// closeness places a legal move between the worst, near 0, and the best, at 1.
 func (a analysis) closeness(d engine.Direction) float64 {
-	if a.loss(d) == 0 {
-		return 1
+	var worstLoss expectimax.Value
+	for other := range engine.Directions {
+		if a.values[other] != expectimax.Blocked {
+			worstLoss = max(worstLoss, a.loss(other))
+		}
 	}
-	return min(ratio(a.slip, a.slip+a.loss(d)), ratio(a.values[d], a.values.Best()))
+	stake := worstLoss + a.slack
+	return ratio(stake-a.loss(d), stake)
 }
 
 // share expresses a value as a part of full strength.

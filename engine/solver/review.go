@@ -10,7 +10,7 @@ import (
 )
 
 // reviewBudget is shared out among the turns of a review.
-const reviewBudget Budget = 6_000_000
+const reviewBudget = 1000 * PlayBudget
 
 // A Turn is a board and the move that was made on it.
 type Turn struct {

@@ -30,9 +30,9 @@ type Budget int
 
 const (
 	// PlayBudget averages about a millisecond a move.
-	PlayBudget Budget = 12_000
+	PlayBudget Budget = 5_000
 	// HintBudget takes a few tens of milliseconds at most.
-	HintBudget Budget = 100_000
+	HintBudget Budget = 80_000
 )
 
 // A Solver searches for moves. It is safe for concurrent use.
@@ -61,7 +61,8 @@ type Choice struct {
 	// Value compares the moves of one board: more is better, and 0 is certain defeat.
 	// On classic 4×4 it estimates how many more moves the game will last.
 	Value float64
-	// Closeness is 1 for the best move, and falls toward 0 as a move gives more away.
+	// Closeness is the share of what is at stake that the move keeps: 1 for the best move,
+	// and near 0 for the worst unless the moves hardly differ.
 	Closeness float64
 }
 

@@ -41,7 +41,7 @@ func (*Model) Place(b bitboard.Board, bit int, t engine.Tile) bitboard.Board {
 }
 
 // Margin is about as much as a glance may be wrong by.
-func (*Model) Margin(best expectimax.Value) expectimax.Value { return best/64 + 50*expectimax.Move }
+func (*Model) Margin(best expectimax.Value) expectimax.Value { return best/128 + 25*expectimax.Move }
 
 // Cost is 1: a bitboard is the measure of a node.
 func (*Model) Cost() int { return 1 }

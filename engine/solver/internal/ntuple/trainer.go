@@ -5,11 +5,18 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
+	"chat2048/engine"
 	"chat2048/engine/solver/internal/bitboard"
 )
 
-// shortestRetry is the length of play below which a game is not taken up again.
-const shortestRetry = 16
+const (
+	// shortestRetry is the length of play below which a game is not taken up again.
+	shortestRetry = 16
+	// rescues is how many careless games go with each careful one, and rescueMoves is how
+	// long the network then gets to put each right.
+	rescues     = 16
+	rescueMoves = 100
+)
 
 // A Trainer improves a network by letting it play. What it learns depends on its seed
 // and the number of games alone.
@@ -42,37 +49,76 @@ func NewTrainer(seed uint64) *Trainer {
 
 // Game plays one game and learns from it. As late positions are the hard and the rare
 // ones, it then tries again from halfway, from halfway through that attempt, and so on.
-// It returns the length of the first attempt.
+// Last it practises on untidy boards, which its own play would never show it and which
+// players ask about. It returns the length of the first attempt.
 func (t *Trainer) Game() (moves int) {
 	t.games++
-	t.attempt(t.spawn(0))
+	t.attempt(t.spawn(0), math.MaxInt)
 	moves = len(t.path) - 1
 	for len(t.path) >= shortestRetry {
-		t.attempt(t.path[len(t.path)/2])
+		t.attempt(t.path[len(t.path)/2], math.MaxInt)
+	}
+	for i := range rescues {
+		t.attempt(t.untidyBoard(uint64(i/4*2), i%4 == 0), rescueMoves)
 	}
 	return moves
 }
 
-func (t *Trainer) attempt(from bitboard.Board) {
+// attempt plays until the game is lost or has lasted limit moves, and learns from that.
+func (t *Trainer) attempt(from bitboard.Board, limit int) {
 	t.path = t.path[:0]
-	for from != 0 {
+	var slides bitboard.Slides
+	var value int32
+	for from != 0 && len(t.path) < limit {
 		t.path = append(t.path, from)
-		from = t.move(t.spawn(from))
+		from, value = t.best(t.spawn(from), &slides)
 	}
-	t.learn()
+	if from == 0 {
+		t.learn(0)
+	} else {
+		t.learn(float32(Move + value))
+	}
 }
 
-// move returns the board that the best push leaves, or zero if b is stuck.
-func (t *Trainer) move(b bitboard.Board) (best bitboard.Board) {
+// untidyBoard returns any board of a game in which only care moves in 8 are thought
+// about, and the rest are made at random or toward one corner.
+func (t *Trainer) untidyBoard(care uint64, atRandom bool) bitboard.Board {
+	habit := [...]engine.Direction{engine.Left, engine.Down, engine.Right, engine.Up}
+	t.path = t.path[:0]
 	var slides bitboard.Slides
-	t.rows.Slide(b, &slides)
-	top := int32(Blocked)
-	for d, value := range t.network.Values(b, &slides) {
-		if value > top {
-			best, top = slides[d], value
+	for from := t.spawn(0); from != 0; {
+		t.path = append(t.path, from)
+		b, dice := t.spawn(from), t.random.Uint64()
+		if dice%8 < care {
+			from, _ = t.best(b, &slides)
+			continue
+		}
+		var first uint64
+		if atRandom {
+			first = dice >> 62
+		}
+		t.rows.Slide(b, &slides)
+		from = 0
+		for i := range uint64(len(habit)) {
+			if slid := slides[habit[(first+i)%4]]; slid != b {
+				from = slid
+				break
+			}
 		}
 	}
-	return best
+	return t.path[t.random.Uint64()%uint64(len(t.path))]
+}
+
+// best pushes b every way, and returns the best result with its value, or zero if b is stuck.
+func (t *Trainer) best(b bitboard.Board, slides *bitboard.Slides) (best bitboard.Board, value int32) {
+	t.rows.Slide(b, slides)
+	value = Blocked
+	for d, v := range t.network.Values(b, slides) {
+		if v > value {
+			best, value = slides[d], v
+		}
+	}
+	return best, value
 }
 
 func (t *Trainer) spawn(b bitboard.Board) bitboard.Board {
@@ -89,12 +135,12 @@ func (t *Trainer) spawn(b bitboard.Board) bitboard.Board {
 }
 
 // learn applies TD(0.5) with temporal coherence to the path, from its end backward.
+// The target is what the last board turned out to be worth.
 //
 // The float32 conversions round each product before it is added. Without them Go may
 // fuse the two steps on some processors, which would then learn other weights.
-func (t *Trainer) learn() {
+func (t *Trainer) learn(target float32) {
 	var at places
-	var target float32
 	network, exact := t.network, t.exact
 	for i := len(t.path) - 1; i >= 0; i-- {
 		at.find(t.path[i])

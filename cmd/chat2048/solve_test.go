@@ -1,0 +1,65 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// runOffline runs a command that needs no settings, and returns its status and output.
+func runOffline(ctx context.Context, input string, args ...string) (status int, out, errOut string) {
+	var stdout, stderr strings.Builder
+	status = run(ctx, args, nil, &console{in: strings.NewReader(input), out: &stdout, err: &stderr})
+	return status, stdout.String(), stderr.String()
+}
+
+func TestSolveAnswersEachBoard(t *testing.T) {
+	const input = "2 4 8 16 0 0 0 0 0 0 0 0 0 0 0 0\n\n2,4,2, 4,2,4, 2,4,2\r\n2048 2048 2 4 8 16 8 16 32"
+	for rules, want := range map[string]string{
+		"classic": `^down 100%\nnone\n(left|right) 100%, (left|right) \d+%\n$`,
+		"capped":  `^down 100%\nnone\nnone\n$`,
+	} {
+		status, out, errOut := runOffline(t.Context(), input, "solve", "--rules", rules)
+		if status != exitOK || !regexp.MustCompile(want).MatchString(out) {
+			t.Errorf("%s: status %d, output %q, errors %q", rules, status, out, errOut)
+		}
+	}
+}
+
+func TestSolveNamesABadLine(t *testing.T) {
+	for line, want := range map[string]string{
+		"2 4 8":                      "not 3",
+		"2 0 0 0 0 0 0 0 3":          "3 is not a tile",
+		"2 0 0 0 0 0 0 0 two":        `"two" is not a tile`,
+		strings.Repeat("2 ", 50_000): "too long",
+	} {
+		status, out, errOut := runOffline(t.Context(), "2 4 8 0 0 0 0 0 0\n"+line+"\n", "solve")
+		if status != exitFailure || out != "down 100%\n" || !strings.Contains(errOut, "line 2: ") || !strings.Contains(errOut, want) {
+			t.Errorf("%.20s: status %d, output %q, errors %q", line, status, out, errOut)
+		}
+	}
+}
+
+func TestSolveAnswersAtOnceAndCanBeInterrupted(t *testing.T) {
+	in, boards := io.Pipe()
+	answers, out := io.Pipe()
+	defer boards.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	done := make(chan error, 1)
+	go func() { done <- new(solveCmd).Run(ctx, &console{in: in, out: out}) }()
+
+	fmt.Fprintln(boards, "2 4 8 0 0 0 0 0 0")
+	if answer, err := bufio.NewReader(answers).ReadString('\n'); answer != "down 100%\n" {
+		t.Errorf("got %q, %v", answer, err)
+	}
+	cancel()
+	if err := <-done; !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

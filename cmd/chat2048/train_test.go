@@ -1,0 +1,36 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestTrainWritesWeightsThatPlay(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "weights.bin")
+	status, _, errOut := runOffline(t.Context(), "", "train", file, "--games=3", "--checkpoint=2")
+	if status != exitOK || !strings.HasPrefix(errOut, "2 of 3 games") || !strings.Contains(errOut, "\n3 of 3 games") {
+		t.Fatalf("status %d, progress %q", status, errOut)
+	}
+	novice, builtIn := selfplayJSON(t, "--budget=1", "--weights", file), selfplayJSON(t, "--budget=1")
+	if novice.MeanScore <= 0 || novice.MeanScore >= builtIn.MeanScore {
+		t.Errorf("three games of training score %.0f, and the built-in weights %.0f", novice.MeanScore, builtIn.MeanScore)
+	}
+}
+
+func TestInterruptedTrainingKeepsWhatItLearned(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	cut, whole := filepath.Join(t.TempDir(), "cut.bin"), filepath.Join(t.TempDir(), "whole.bin")
+	if status, _, errOut := runOffline(ctx, "", "train", cut); status != exitFailure || !strings.Contains(errOut, "--games 1\n") {
+		t.Errorf("status %d, errors %q", status, errOut)
+	}
+	runOffline(t.Context(), "", "train", whole, "--games=1")
+	got, _ := os.ReadFile(cut)
+	if want, err := os.ReadFile(whole); err != nil || !bytes.Equal(got, want) {
+		t.Errorf("the interrupted run left other weights than a run of one game: %v", err)
+	}
+}

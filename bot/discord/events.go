@@ -65,6 +65,7 @@ func (a *Adapter) submit(core chat.Core, in *incoming) (<-chan error, error) {
 		return nil, errors.New("the interaction lacks its id, token, application, channel or user")
 	case in.Type == discordgo.InteractionMessageComponent && in.Message.ID != "":
 		e.Kind, e.Message, e.Data = chat.Pressed, in.Message.ID, in.Data.CustomID
+		e.Absent = in.Message.lacks(e.Data)
 		a.reactions.noteOwnMessage(&in.Message)
 	case in.Type == discordgo.InteractionApplicationCommand && in.Data.Name != "":
 		in.Message = postedMessage{}

@@ -35,11 +35,23 @@ func TestPressBecomesAnEventWhateverItsMessageHolds(t *testing.T) {
 		})
 		s.Deliver(in)
 		want := chat.Event{
-			Kind: chat.Pressed, ID: "77", Message: "9", Data: "💥", Rights: chat.RightsModerator,
+			Kind: chat.Pressed, ID: "77", Message: "9", Data: "💥", Absent: true, Rights: chat.RightsModerator,
 			Chat: chat.Chat{ID: "102", Private: true, Missing: &chat.Missing{}},
 			User: chat.User{ID: "11", Name: "Ann", Locale: "en-US"},
 		}
 		equal(t, "events", s.events(), []chat.Event{want, want}, cmpopts.IgnoreFields(chat.Event{}, "Responder"))
+	})
+}
+
+func TestPressSaysWhetherItsButtonIsOnTheMessage(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		m := s.post(lounge, chat.View{Buttons: [][]chat.Button{{{Label: "A", Data: "a"}}, {{Label: "B", Data: "b"}}}})
+		for data, absent := range map[string]bool{"a": false, "b": false, "c": true} {
+			s.Press(ann, m, data)
+			equal(t, data+" is absent", s.event().Absent, absent)
+		}
+		s.Press(ann, s.post(lounge, text("no buttons")), "a")
+		equal(t, "absent from a bare message", s.event().Absent, true)
 	})
 }
 

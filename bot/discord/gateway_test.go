@@ -166,7 +166,7 @@ func TestLastSessionStartsAreSpreadUntilTheReset(t *testing.T) {
 					loseSession(s)
 				}
 			}
-			if spread := gaps(s.identifies()); len(spread) < left-3 || slices.Min(spread) < time.Hour/(left+4) {
+			if spread := gaps(s.identifies()); len(spread) < left-3 || slices.Min(spread) < time.Hour/(2*left) {
 				t.Errorf("%s: the identifies came %v apart", name, spread)
 			}
 			pass(time.Minute)

@@ -83,6 +83,23 @@ type postedMessage struct {
 	Reactions []struct {
 		Emoji discordgo.ComponentEmoji `json:"emoji"`
 	} `json:"reactions"`
+	Rows []struct {
+		Buttons []struct {
+			CustomID string `json:"custom_id"`
+		} `json:"components"`
+	} `json:"components"`
+}
+
+// lacks reports whether the message is known to have no such button.
+func (m *postedMessage) lacks(customID string) bool {
+	for _, row := range m.Rows {
+		for _, b := range row.Buttons {
+			if b.CustomID == customID {
+				return false
+			}
+		}
+	}
+	return m.Rows != nil
 }
 
 // permissions is a set of bits in decimal, or empty if the event does not tell.

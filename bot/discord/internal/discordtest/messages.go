@@ -290,7 +290,7 @@ func (m *Message) check() error {
 }
 
 func (m *Message) wire() object {
-	var rows []row
+	rows := []row{}
 	for _, buttons := range m.Rows {
 		rows = append(rows, row{1, buttons})
 	}

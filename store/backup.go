@@ -14,38 +14,39 @@ import (
 
 // Backup writes a verified copy of the store, as a bbolt file that only its owner can read. The
 // file appears whole or not at all, and the bot may be serving. It holds no trace of what was
-// deleted. Damaged records are left out and logged.
-func (s *Store) Backup(ctx context.Context, file string) error {
-	err := errors.New("that is the store itself")
+// deleted. Damaged records are left out, logged and counted.
+func (s *Store) Backup(ctx context.Context, file string) (leftOut int, err error) {
+	err = errors.New("that is the store itself")
 	if !sameFile(file, s.path) {
-		err = s.writeFile(ctx, file, func() error { return boltdb.CheckFree(file) })
+		leftOut, err = s.writeFile(ctx, file, func() error { return boltdb.CheckFree(file) })
 	}
 	if err != nil {
-		return fmt.Errorf("back up to %s: %w", file, err)
+		return 0, fmt.Errorf("back up to %s: %w", file, err)
 	}
-	return nil
+	return leftOut, nil
 }
 
 // writeFile copies the store to a draft, which takes the file's place if makeWay then allows it.
-func (s *Store) writeFile(ctx context.Context, file string, makeWay func() error) error {
+func (s *Store) writeFile(ctx context.Context, file string, makeWay func() error) (leftOut int, err error) {
 	draft, err := boltdb.DraftBeside(file)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer boltdb.Discard(draft)
-	return firstError(
-		func() error { return s.copyTo(ctx, Options{Path: draft}, filepath.Dir(draft)) },
+	c := &copier{from: s, scratch: filepath.Dir(draft)}
+	err = firstError(
+		func() error { return c.copyTo(ctx, Options{Path: draft}) },
 		makeWay,
 		func() error { return boltdb.Publish(draft, file) },
 	)
+	return c.leftOut, err
 }
 
-func (s *Store) copyTo(ctx context.Context, o Options, scratch string) error {
-	to, err := Open(ctx, o)
-	if err != nil {
+func (c *copier) copyTo(ctx context.Context, o Options) (err error) {
+	if c.to, err = Open(ctx, o); err != nil {
 		return err
 	}
-	return errors.Join(copier{to: to, from: s, scratch: scratch}.copy(ctx), to.Close())
+	return errors.Join(c.copy(ctx), c.to.Close())
 }
 
 // Restore verifies a backup and puts it in the place of a store. A file that is there, damaged or
@@ -68,9 +69,10 @@ func Restore(ctx context.Context, file string, to Options) (err error) {
 	defer func() { err = errors.Join(err, backup.Close()) }()
 	if to.URL != "" {
 		to.MustExist = false
-		return backup.copyTo(ctx, to, "")
+		return (&copier{from: backup}).copyTo(ctx, to)
 	}
-	return backup.writeFile(ctx, to.Path, func() error { return setAside(to) })
+	_, err = backup.writeFile(ctx, to.Path, func() error { return setAside(to) })
+	return err
 }
 
 // openBackup opens a file for reading only, and fails unless all of its records are sound.
@@ -89,6 +91,9 @@ func openBackup(ctx context.Context, file string, o Options) (*Store, error) {
 		found, err := secrets.get(tx, secretKey())
 		if found == nil && err == nil {
 			return secrets.Damaged(secretKey(), "it is missing")
+		}
+		if found != nil && found.Copying {
+			return errUnfinishedCopy
 		}
 		s.secret.Store(found)
 		return err

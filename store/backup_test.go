@@ -38,7 +38,7 @@ func testBackup(t *testing.T, s *Store) {
 	})
 	backup := Options{Path: filepath.Join(t.TempDir(), "new", "backup.db"), MustExist: true}
 	for range 2 {
-		failsWith(t, s.Backup(t.Context(), backup.Path), nil)
+		failsWith(t, backUp(t, s, backup.Path), nil)
 		sound(t, s)
 	}
 	stop()
@@ -49,7 +49,7 @@ func testBackup(t *testing.T, s *Store) {
 	copied := open(t, backup)
 	equal(t, "report", got(copied.Check(t.Context())), Report{Games: 7, Players: 2, Chats: 3})
 	equal(t, "secret", copied.Secret(), s.Secret())
-	failsWith(t, s.Backup(t.Context(), backup.Path), ErrLocked)
+	failsWith(t, backUp(t, s, backup.Path), ErrLocked)
 }
 
 func ownerOnly(t *testing.T, paths ...string) {
@@ -65,7 +65,7 @@ func ownerOnly(t *testing.T, paths ...string) {
 func newBackup(t *testing.T) (string, *Store) {
 	s, path := open(t, newFile(t)), newFile(t).Path
 	populate(t, s)
-	ok(t, s.Backup(t.Context(), path))
+	ok(t, backUp(t, s, path))
 	return path, s
 }
 
@@ -104,13 +104,13 @@ func TestRestoreRefusesADamagedBackup(t *testing.T) {
 func TestBackupHoldsNoTraceOfAnErasedPlayer(t *testing.T) {
 	backup, s := newBackup(t)
 	update(t, s, func(tx *Tx) { must(tx.ErasePlayer(ann)) })
-	ok(t, s.Backup(t.Context(), backup))
+	ok(t, backUp(t, s, backup))
 	equal(t, "her id is in the file", bytes.Contains(got(os.ReadFile(backup)), []byte(ann)), false)
 }
 
 func TestBackupRefusesTheStoreItself(t *testing.T) {
 	o := newFile(t)
-	failsSaying(t, open(t, o).Backup(t.Context(), o.Path), "the store itself")
+	failsSaying(t, backUp(t, open(t, o), o.Path), "the store itself")
 }
 
 func TestBackupClearsAwayAnAbandonedDraft(t *testing.T) {
@@ -119,6 +119,23 @@ func TestBackupClearsAwayAnAbandonedDraft(t *testing.T) {
 	for _, name := range []string{".chat2048-draft-OLD", "older-backup.db"} {
 		ok(t, os.WriteFile(filepath.Join(dir, name), nil, 0o600), os.Chtimes(filepath.Join(dir, name), lastWeek, lastWeek))
 	}
-	ok(t, s.Backup(t.Context(), backup))
+	ok(t, backUp(t, s, backup))
 	equal(t, "files", got(filepath.Glob(filepath.Join(dir, "*"))), []string{backup, filepath.Join(dir, "older-backup.db")})
+}
+
+func backUp(t *testing.T, s *Store, file string) error {
+	_, err := s.Backup(t.Context(), file)
+	return err
+}
+
+func TestAnUnfinishedCopyIsRefused(t *testing.T) {
+	_, from := newBackup(t)
+	target := newFile(t)
+	to := open(t, target)
+	ctx, interrupt := context.WithCancel(t.Context())
+	failsWith(t, Copy(ctx, to, from, func(string, int64) { interrupt() }), context.Canceled)
+	ok(t, to.Close())
+	_, err := Open(t.Context(), target)
+	failsSaying(t, err, "unfinished copy")
+	failsSaying(t, Restore(t.Context(), target.Path, newFile(t)), "unfinished copy")
 }

@@ -12,9 +12,9 @@ import (
 
 // Copy copies one state of a store, with its secret, into an empty one, and then reads it back to
 // verify it. Damaged records are left out and logged. If progress is set, it is told how many
-// records of a table are done. A copy that fails midway leaves the target partly filled.
+// records of a table are done. A copy that fails midway leaves a target that [Open] refuses.
 func Copy(ctx context.Context, to, from *Store, progress func(table string, copied int64)) error {
-	return copier{to: to, from: from, progress: progress}.copy(ctx)
+	return (&copier{to: to, from: from, progress: progress}).copy(ctx)
 }
 
 type copier struct {
@@ -22,13 +22,18 @@ type copier struct {
 	progress func(table string, copied int64)
 	// scratch is a directory for a snapshot. Without one, the source is read in place.
 	scratch string
+	// leftOut counts the damage that was passed over.
+	leftOut int
 }
 
-func (c copier) copy(ctx context.Context) error {
+func (c *copier) copy(ctx context.Context) error {
 	if c.to == c.from {
 		return errors.New("a store cannot be copied onto itself")
 	}
 	if err := c.to.View(ctx, checkEmpty); err != nil {
+		return err
+	}
+	if err := c.to.Update(ctx, func(tx *Tx) error { return secrets.put(tx, secretKey(), &secret{Copying: true}) }); err != nil {
 		return err
 	}
 	err := c.from.db.Snapshot(ctx, c.scratch, func(source backend.Tx) error {
@@ -59,10 +64,11 @@ func checkEmpty(tx *Tx) error {
 	return nil
 }
 
-func (c copier) copyTable(ctx context.Context, source backend.Tx, t *backend.Table) error {
+func (c *copier) copyTable(ctx context.Context, source backend.Tx, t *backend.Table) error {
 	var copied int64
 	lost := func(damage error) error {
-		c.from.log.Warn("a damaged record was left out of the copy", "error", damage)
+		c.leftOut++
+		c.from.log.Error("a damaged record was left out of the copy", "error", damage)
 		return nil
 	}
 	sent, err := digest(source, t, lost, func(rows []backend.Row) error {

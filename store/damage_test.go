@@ -134,7 +134,9 @@ func survives(t *testing.T, s *Store) (lost []GameID) {
 	})
 	equal(t, "Export admits the damage", strings.Contains(exported, `"damaged"`), true)
 	backup := newFile(t)
-	ok(t, s.Backup(t.Context(), backup.Path))
+	if leftOut := got(s.Backup(t.Context(), backup.Path)); leftOut == 0 {
+		t.Error("the backup does not admit the damage")
+	}
 	equal(t, "the backup", got(open(t, backup).Check(t.Context())), Report{Games: manyGames - len(lost)})
 	return lost
 }

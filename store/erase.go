@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -18,6 +19,35 @@ func (tx *Tx) ExpectPlayer(p PlayerID) error {
 		}
 	}
 	return fmt.Errorf("%w: %s", ErrNoPlayer, p)
+}
+
+// EraseGames does the long part of [Tx.ErasePlayer] beforehand, in a transaction for each game,
+// so that forgetting a keen player holds up nobody else. It leaves the games of duels under way.
+func (s *Store) EraseGames(ctx context.Context, p PlayerID) error {
+	if p == "" {
+		return ErrNoPlayer
+	}
+	var keys []key
+	err := s.View(ctx, func(tx *Tx) error {
+		return tx.each(games.where(byPlayers, string(p)), func(k key) error {
+			keys = append(keys, k)
+			return nil
+		})
+	})
+	for i := 0; err == nil && i < len(keys); i++ {
+		err = s.Update(ctx, func(tx *Tx) error {
+			if g, _ := games.get(tx, keys[i]); g != nil { // leaveGame meets any error again
+				if g.Kind == DuelGame && !g.Closed {
+					return nil
+				}
+				if c, _ := tx.Chat(g.Place.Chat); c != nil && c.With == p {
+					return tx.eraseGame(keys[i])
+				}
+			}
+			return tx.leaveGame(keys[i], p)
+		})
+	}
+	return err
 }
 
 // ErasePlayer deletes a player, their seats, memberships and ranks, their private chats with

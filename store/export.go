@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"chat2048/engine"
 	"chat2048/store/internal/backend"
@@ -16,14 +17,18 @@ import (
 // same bytes, from either database. It never holds a seed or the secret, and one player's export
 // names no other player. What is damaged is left out, and listed at the end.
 func (s *Store) Export(ctx context.Context, w io.Writer, only PlayerID) error {
-	return s.View(ctx, func(tx *Tx) error {
-		if only != "" {
-			if err := tx.ExpectPlayer(only); err != nil {
-				return err
-			}
-		}
+	export := func(tx *Tx) error {
 		e := exporter{tx: tx, only: only, out: bufio.NewWriter(w)}
 		return e.export(ctx)
+	}
+	if only == "" {
+		return s.db.Snapshot(ctx, filepath.Dir(s.path), s.contained(export))
+	}
+	return s.View(ctx, func(tx *Tx) error {
+		if err := tx.ExpectPlayer(only); err != nil {
+			return err
+		}
+		return export(tx)
 	})
 }
 

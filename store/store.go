@@ -25,6 +25,8 @@ var (
 	ErrDamaged = backend.ErrDamaged
 	// ErrNoPlayer is returned when a player is asked for of whom nothing is kept.
 	ErrNoPlayer = errors.New("no such player")
+
+	errUnfinishedCopy = errors.New("it is an unfinished copy: remove it, and copy or restore again")
 )
 
 // Options say which store to open.
@@ -91,6 +93,9 @@ func (s *Store) loadSecret(ctx context.Context) error {
 			found = new(secret)
 			_, _ = rand.Read(found.Value[:]) // It never fails.
 			err = secrets.put(tx, secretKey(), found)
+		}
+		if found != nil && found.Copying {
+			return errUnfinishedCopy
 		}
 		s.secret.Store(found)
 		return err

@@ -31,6 +31,8 @@ type memo struct {
 // A secret is the record of [Store.Secret].
 type secret struct {
 	Value [32]byte `cbor:"1,keyasint" json:"-"`
+	// Copying is set while the store is being filled from another.
+	Copying bool `cbor:"2,keyasint,omitzero" json:"copying,omitzero"`
 }
 
 var (

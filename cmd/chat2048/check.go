@@ -47,7 +47,7 @@ func (a *app) checkStore(ctx context.Context) error {
 			fmt.Fprintln(a.out, "  damaged:", damage)
 		}
 		if len(report.Damaged) > 0 {
-			return errors.New("the store is damaged: chat2048 restore puts a backup in its place")
+			return errors.New("the store is damaged: to drop just the damage, make a new backup and restore that")
 		}
 		return nil
 	})

@@ -35,6 +35,9 @@ func (c copyStoreCmd) Run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, from.Close()) }()
+	if from.Shared() {
+		a.log.Warn("stop every process that serves the source first, or the copy will miss their later moves")
+	}
 	to, err := store.Open(ctx, target)
 	if err != nil {
 		return err

@@ -26,11 +26,17 @@ func (c backupCmd) Run(ctx context.Context, a *app) error {
 	if dir := filepath.Dir(c.File); !isDir(dir) {
 		return fmt.Errorf("there is no directory %s", dir)
 	}
-	if err := a.withStore(ctx, func(s admin.Store) error { return s.Backup(ctx, c.File) }); err != nil {
-		return err
-	}
-	fmt.Fprintf(a.out, "Wrote a verified backup to %s.\n", c.File)
-	return nil
+	return a.withStore(ctx, func(s admin.Store) error {
+		leftOut, err := s.Backup(ctx, c.File)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(a.out, "Wrote a verified backup to %s.\n", c.File)
+		if leftOut > 0 {
+			fmt.Fprintf(a.out, "Damaged records or pages left out: %d. chat2048 check names them.\n", leftOut)
+		}
+		return nil
+	})
 }
 
 func sameFile(a, b string) bool {

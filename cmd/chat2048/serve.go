@@ -79,7 +79,11 @@ func (a *app) serve(ctx context.Context) (err error) {
 		defer l.Close()
 	}
 	if options.BackupDays > 0 {
-		daily := backups.Daily{Dir: a.cfg.BackupDir(), Keep: options.BackupDays, Backup: s.Backup, Log: a.log}
+		backUp := func(ctx context.Context, file string) error {
+			_, err := s.Backup(ctx, file) // the store logs what it leaves out
+			return err
+		}
+		daily := backups.Daily{Dir: a.cfg.BackupDir(), Keep: options.BackupDays, Backup: backUp, Log: a.log}
 		metrics.watchBackups(daily)
 		services.group.Go(func() error { daily.Run(ctx); return nil })
 	}

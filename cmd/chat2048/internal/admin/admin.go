@@ -13,7 +13,8 @@ import (
 
 // A Store is what the commands work on: the store itself, or a [Client] of the bot that holds it.
 type Store interface {
-	Backup(ctx context.Context, file string) error
+	// Backup counts the damaged records that it left out.
+	Backup(ctx context.Context, file string) (leftOut int, err error)
 	Check(ctx context.Context) (store.Report, error)
 	// Export writes one player's data, or everyone's for "".
 	Export(ctx context.Context, w io.Writer, only store.PlayerID) error
@@ -22,3 +23,6 @@ type Store interface {
 
 // digestHeader carries the SHA-256 of a response's body.
 const digestHeader = "Body-Sha256"
+
+// leftOutHeader carries the count that comes with a backup.
+const leftOutHeader = "Left-Out"

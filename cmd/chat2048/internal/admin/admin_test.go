@@ -24,8 +24,8 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 // failingStore writes half of what it is asked for, and then returns err.
 type failingStore struct{ err error }
 
-func (s failingStore) Backup(_ context.Context, file string) error {
-	return errors.Join(os.WriteFile(file, []byte("half"), 0o600), s.err)
+func (s failingStore) Backup(_ context.Context, file string) (int, error) {
+	return 2, errors.Join(os.WriteFile(file, []byte("half"), 0o600), s.err)
 }
 
 func (s failingStore) Check(context.Context) (store.Report, error) {
@@ -73,8 +73,8 @@ func TestOwnerOnlyAtAnyDepth(t *testing.T) {
 		if err := client.Export(t.Context(), &out, "web:a&b c"); err != nil || out.String() != "half of web:a&b c" {
 			t.Errorf("export gave %q, %v", &out, err)
 		}
-		if err := client.Backup(t.Context(), storeFile+".copy"); err != nil {
-			t.Error(err)
+		if leftOut, err := client.Backup(t.Context(), storeFile+".copy"); err != nil || leftOut != 2 {
+			t.Errorf("backup gave %d, %v", leftOut, err)
 		}
 		for _, file := range []string{socketPath(storeFile), storeFile + ".copy"} {
 			if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
@@ -92,7 +92,8 @@ func TestAFailureDeliversNothingAndKeepsTheOldBackup(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	for _, err := range []error{client.Backup(t.Context(), old), client.Export(t.Context(), &out, ""), client.Forget(t.Context(), "web:1")} {
+	_, backupErr := client.Backup(t.Context(), old)
+	for _, err := range []error{backupErr, client.Export(t.Context(), &out, ""), client.Forget(t.Context(), "web:1")} {
 		if err == nil || !strings.Contains(err.Error(), "the disk is full") {
 			t.Errorf("got %v, want the bot's reason", err)
 		}

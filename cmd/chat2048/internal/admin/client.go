@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"chat2048/store"
 )
@@ -38,23 +39,25 @@ func Dial(storeFile string) (*Client, error) {
 }
 
 // Backup replaces file only with a whole copy.
-func (c *Client) Backup(ctx context.Context, file string) error {
+func (c *Client) Backup(ctx context.Context, file string) (leftOut int, err error) {
 	draft, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*.tmp")
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer os.Remove(draft.Name())
-	if err := errors.Join(c.call(ctx, "backup", "", draft), draft.Sync(), draft.Close()); err != nil {
-		return err
+	header, err := c.call(ctx, "backup", "", draft)
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return 0, err
 	}
-	return os.Rename(draft.Name(), file)
+	leftOut, _ = strconv.Atoi(header.Get(leftOutHeader)) // absent means none
+	return leftOut, os.Rename(draft.Name(), file)
 }
 
 // Check implements [Store].
 func (c *Client) Check(ctx context.Context) (store.Report, error) {
 	var body bytes.Buffer
 	var report store.Report
-	err := c.call(ctx, "check", "", &body)
+	_, err := c.call(ctx, "check", "", &body)
 	if err == nil {
 		err = json.Unmarshal(body.Bytes(), &report)
 	}
@@ -63,40 +66,42 @@ func (c *Client) Check(ctx context.Context) (store.Report, error) {
 
 // Export implements [Store].
 func (c *Client) Export(ctx context.Context, w io.Writer, only store.PlayerID) error {
-	return c.call(ctx, "export", only, w)
+	_, err := c.call(ctx, "export", only, w)
+	return err
 }
 
 // Forget implements [Store].
 func (c *Client) Forget(ctx context.Context, player store.PlayerID) error {
-	return c.call(ctx, "forget", player, io.Discard)
+	_, err := c.call(ctx, "forget", player, io.Discard)
+	return err
 }
 
-func (c *Client) call(ctx context.Context, command string, player store.PlayerID, body io.Writer) error {
+func (c *Client) call(ctx context.Context, command string, player store.PlayerID, body io.Writer) (http.Header, error) {
 	// The host is never looked up: the transport dials the socket.
 	target := "http://localhost/" + command + "?player=" + url.QueryEscape(string(player))
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, target, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	resp, err := c.http.Do(req)
 	if err != nil {
-		return fmt.Errorf("the serving bot did not answer: %w", errors.Unwrap(err))
+		return nil, fmt.Errorf("the serving bot did not answer: %w", errors.Unwrap(err))
 	}
 	defer resp.Body.Close()
 	switch resp.StatusCode {
 	case http.StatusOK:
 	case http.StatusGone:
-		return store.ErrNoPlayer
+		return nil, store.ErrNoPlayer
 	default:
 		reason, _ := io.ReadAll(io.LimitReader(resp.Body, 4<<10)) // half a reason is better than none
-		return fmt.Errorf("the serving bot says: %s", bytes.TrimSpace(reason))
+		return nil, fmt.Errorf("the serving bot says: %s", bytes.TrimSpace(reason))
 	}
 	digest := sha256.New()
 	if _, err := io.Copy(io.MultiWriter(body, digest), resp.Body); err != nil {
-		return fmt.Errorf("copy from the serving bot: %w", err)
+		return nil, fmt.Errorf("copy from the serving bot: %w", err)
 	}
 	if want := resp.Header.Get(digestHeader); want != "" && want != hex.EncodeToString(digest.Sum(nil)) {
-		return errors.New("the copy from the serving bot does not match its checksum")
+		return nil, errors.New("the copy from the serving bot does not match its checksum")
 	}
-	return nil
+	return resp.Header, nil
 }

@@ -92,7 +92,11 @@ func (s *Server) forget(_ http.ResponseWriter, r *http.Request) error {
 
 // backup sends the copy instead of writing it where it is wanted, which a sandboxed bot cannot do.
 func (s *Server) backup(w http.ResponseWriter, r *http.Request) error {
-	return s.spool(w, func(file string) error { return s.store.Backup(r.Context(), file) })
+	return s.spool(w, func(file string) error {
+		leftOut, err := s.store.Backup(r.Context(), file)
+		w.Header().Set(leftOutHeader, strconv.Itoa(leftOut))
+		return err
+	})
 }
 
 func (s *Server) export(w http.ResponseWriter, r *http.Request) error {

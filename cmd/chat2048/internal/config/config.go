@@ -47,7 +47,7 @@ func (c *Config) settings() []setting {
 		bind("discord.controls", &c.Discord.Controls, "buttons", oneOf("buttons", "reactions", "both")),
 		bind("discord.public_key", &c.Discord.PublicKey, "", orOff(parsePublicKey)),
 		bind("game.style", &c.Game.Style, "auto", oneOf("auto", "text", "emoji", "picture", "animated")),
-		bind("store.path", &c.Store.Path, "", parseText).asPath(),
+		bind("store.path", &c.Store.Path, "", parseStoreFile).asPath(),
 		bind("store.url", &c.Store.URL, "", orOff(parseDatabase)).masked(redact.Database),
 		bind("backup.keep", &c.Backup.Keep, 7, parseCount),
 		bind("backup.dir", &c.Backup.Dir, "", parseText).asPath(),

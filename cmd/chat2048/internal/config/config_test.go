@@ -120,6 +120,7 @@ func TestMistakesGetTheFileTheLineAndWhatWasExpected(t *testing.T) {
 		"telegram:\n  token_file: 1:hush":               ":2: telegram.token_file: cannot read the file that it names",
 		"telegram:\n  api_url: https://host/bot1:hush":  ":2: telegram.api_url: expected a scheme and a host alone",
 		"store:\n  url: mysql://me:hush@host/db":        ":2: store.url: expected a PostgreSQL URL",
+		"store:\n  path: postgres://u:pw@h/db":          ":2: store.path: expected a file; a database's URL belongs in store.url",
 		"store:\n  path: caf\xe9.db":                    ":2: store.path: expected a file saved as UTF-8",
 		"store:\n  path: \"C:\\temp\\new.db\"":          ":2: store.path: expected one line of text",
 		"webhook:\n  url: bot.example.org":              ":2: webhook.url: expected a URL",

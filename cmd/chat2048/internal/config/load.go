@@ -93,7 +93,7 @@ func (c *Config) apply(entries []entry, dir string, env environment) error {
 		origins[key] = e.origin
 
 		s := settings[slices.IndexFunc(settings, func(s setting) bool { return s.key == key })]
-		if inFile || s.isPath {
+		if inFile || s.isPath && !strings.Contains(text, "://") {
 			text = env.resolve(text, dir)
 		}
 		var err error

@@ -81,6 +81,14 @@ func parseText(text string) (string, error) {
 	return text, nil
 }
 
+// parseStoreFile refuses a database's URL, which would make a new store and show its password.
+func parseStoreFile(text string) (string, error) {
+	if strings.Contains(text, "://") {
+		return "", errors.New("expected a file; a database's URL belongs in store.url")
+	}
+	return parseText(text)
+}
+
 func parseBool(text string) (bool, error) {
 	switch strings.ToLower(text) {
 	case "true", "yes", "on", "1":

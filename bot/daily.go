@@ -21,7 +21,7 @@ func contestVariant() variant { return variant{engine.MinSize, engine.Classic} }
 func (t *turn) daily() {
 	t.enrol(t.here, t.place.Topic)
 	if !t.canWhisper() {
-		t.reply(t.standings(t.voice, t.site, t.here, t.today()))
+		t.sequel = func() { t.reply(t.standings(t.voice, t.site, t.here, t.today())) }
 		return
 	}
 	t.openDaily()

@@ -301,3 +301,32 @@ func TestAFinishedBoardIsDrawnThoughANewGameHasBegun(t *testing.T) {
 		w.Sees(w.Ann, group).Says("Game over", "Moves 0")
 	}, paced)
 }
+
+func TestARepeatedSendKeepsItsKeyAndIsFollowedByAnEdit(t *testing.T) {
+	onStage(t, stage.New(false), func(w world) {
+		w.failNext(context.DeadlineExceeded)
+		w.Type(w.Ann, group, "play")
+		w.Type(w.Ann, group, "move", ":ldru")
+		w.Pass(time.Second)
+		if all := w.stage.Writes(); len(all) != 3 || all[0].View.Key != all[1].View.Key || all[2].Kind != "edit" {
+			t.Errorf("the writes were %+v", all)
+		}
+	})
+}
+
+func TestACommandPostsItsBoardWhereTheChatRefusesEdits(t *testing.T) {
+	onStage(t, stage.New(true), func(w world) {
+		w.open(w.Ann, group, "play")
+		w.Pass(time.Minute)
+		w.stage.Before = func(_ context.Context, write stage.Write) error {
+			if write.Interaction {
+				return nil
+			}
+			return chat.ErrRefused
+		}
+		w.Type(w.Ann, group, "move", ":ldru")
+		if b := w.Board(w.Ann, "", group); b.Moves == 0 {
+			t.Errorf("the board is behind:\n%s", b.Text)
+		}
+	})
+}

@@ -34,6 +34,9 @@ type easel struct {
 	line   line
 	// lineOnly says that the board can be written through an interaction alone.
 	lineOnly bool
+	// sendKey is the [chat.View.Key] of a message that is being sent, and sendVersion what its first attempt showed.
+	sendKey     string
+	sendVersion uint64
 }
 
 // An order sums up the requests that came while the easel was at work.
@@ -68,7 +71,13 @@ type canvas struct {
 // lockPause is how long to wait for another process to finish its write of the same board.
 const lockPause = 100 * time.Millisecond
 
-var errBoardLocked = errors.New("another process is writing the board")
+// atOnce is the wait before an attempt that needs no backoff.
+const atOnce = time.Nanosecond
+
+var (
+	errBoardLocked = errors.New("another process is writing the board")
+	errOutdated    = errors.New("the message may show an older state")
+)
 
 func (e *easel) takeOrder(o order) {
 	if e.since.IsZero() {
@@ -171,20 +180,26 @@ func (e *easel) prepare(ctx context.Context) (c *canvas, err error) {
 		e.lineOnly = g.Post.Private || here.Visiting
 		cannotPost := here.Embedded || g.Closed && !e.wanted
 		c.unreachable = c.through == nil && (e.lineOnly || c.to.shut) || c.replaces == "" && cannotPost
-		c.Key = strconv.FormatUint(uint64(g.ID), 36) + "-" + strconv.FormatUint(g.Post.Version, 36)
 	})
 	return c, err
 }
 
 func (e *easel) write(ctx context.Context, c *canvas) (wait time.Duration, err error) {
-	view := e.bot.finish(c.draft)
+	view, newest := e.bot.finish(c.draft), c.version
+	if c.replaces == "" {
+		if e.sendKey == "" {
+			e.sendKey, e.sendVersion = newSendKey(), c.version
+		}
+		// If an earlier attempt did arrive, the platform keeps that one, and an edit must follow.
+		view.Key, c.version = e.sendKey, e.sendVersion
+	}
 	attempt, cancel := context.WithTimeout(ctx, callDeadline)
 	defer cancel()
 	message, err := c.to.write(attempt, c.through, c.replaces, view)
 	if err != nil {
 		return e.mend(ctx, c, err)
 	}
-	e.unanswered, e.drawn, e.wanted = nil, c.version, false
+	e.unanswered, e.drawn, e.wanted, e.sendKey = nil, c.version, false, ""
 	if !e.since.IsZero() {
 		e.bot.metrics.redraws.WithLabelValues(e.site.Name).Observe(time.Since(e.since).Seconds())
 		e.since = time.Time{}
@@ -195,18 +210,23 @@ func (e *easel) write(ctx context.Context, c *canvas) (wait time.Duration, err e
 	if c.replaces == "" || c.hadPicture != (view.File != nil) {
 		e.record(ctx, c, message, view.File != nil)
 	}
+	if c.version < newest {
+		return atOnce, errOutdated
+	}
 	return 0, nil
 }
 
 // mend deals with a failed write, and says as paint does whether to try again.
 func (e *easel) mend(ctx context.Context, c *canvas, failure error) (wait time.Duration, err error) {
-	const atOnce = time.Nanosecond
 	wait = c.to.learn(ctx, failure, c.through != nil)
+	// Where the chat refuses after all, the interaction of the command can still post the board anew.
+	outOfReach := errors.Is(failure, chat.ErrRefused) && c.through == nil && e.wanted && e.line.isLive()
 	switch {
-	case errors.Is(failure, chat.ErrGone) && c.replaces != "":
+	case c.replaces != "" && (errors.Is(failure, chat.ErrGone) || outOfReach):
 		err = e.amend(ctx, func(g *store.Game) {
 			if g.Post.Message == string(c.replaces) {
-				g.Post.Message, g.Post.Picture, g.Post.Stalled = "", false, !e.wanted
+				// It may only be too old to edit, and still be pressed.
+				g.Post.Retired, g.Post.Message, g.Post.Picture, g.Post.Stalled = g.Post.Message, "", false, !e.wanted
 			}
 		})
 		if err != nil || !e.wanted {

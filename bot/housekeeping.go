@@ -68,7 +68,7 @@ func (b *Bot) keepHouse(ctx context.Context) {
 // runTimers does the timed work that is due. A timer is taken in the transaction that does
 // its work, so that happens once, however many processes look and whenever one dies.
 func (b *Bot) runTimers(ctx context.Context) error {
-	const page = 128
+	const page = 512
 	var due []store.Timer
 	err := b.view(ctx, func(l *ledger) {
 		var err error

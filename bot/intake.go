@@ -24,6 +24,9 @@ type intake struct {
 	// unsaved holds the events whose players were told that they were not saved,
 	// so that they are not told again at each new delivery.
 	unsaved *lru.Cache[string, struct{}]
+	// gaps holds each place's first unsaved event that is to come again. Those after it
+	// are turned away for a moment, so that all come again in their order.
+	gaps *lru.Cache[store.Place, gap]
 
 	mu sync.Mutex
 	// parked holds the events of each user whose rights are being looked up,
@@ -41,6 +44,11 @@ type arrival struct {
 	lookedUp bool
 }
 
+type gap struct {
+	event string
+	until time.Time
+}
+
 type asker struct {
 	place store.Place
 	user  chat.UserID
@@ -50,12 +58,15 @@ const (
 	commitDeadline = 10 * time.Second
 	lookupDeadline = 5 * time.Second
 	// maxBatch keeps a transaction short, and its locks few.
-	maxBatch  = 32
+	maxBatch = 32
+	// gapLife is longer than a poller waits to fetch an unsaved event again.
+	gapLife   = 5 * time.Second
 	maxParked = 128
 )
 
 var (
-	errNoRoom = errors.New("too many events are waiting")
+	errNoRoom   = errors.New("too many events are waiting")
+	errAfterGap = errors.New("an earlier event is still to be saved")
 	// errRightsUnknown undoes a turn that needs to know whether its user is a moderator.
 	errRightsUnknown = errors.New("the user's rights must be looked up")
 	errPanicked      = errors.New("the handler panicked")
@@ -65,6 +76,7 @@ func newIntake(b *Bot) *intake {
 	in := &intake{bot: b, presses: quota.NewAllowance(time.Second/20, 100), parked: map[asker][]*arrival{}}
 	in.lanes = lanes.New[store.Place](b.crew, lanes.Limits{PerLane: 512, Total: 16384}, in.handle)
 	in.unsaved, _ = lru.New[string, struct{}](4096) // it fails only for a size below one
+	in.gaps, _ = lru.New[store.Place, gap](4096)
 	return in
 }
 
@@ -101,20 +113,34 @@ func (in *intake) submit(s *site, e chat.Event) <-chan error {
 
 func (in *intake) handle(ctx context.Context, all []*arrival) {
 	for batch := range slices.Chunk(all, maxBatch) {
-		for batch = in.unpark(batch); len(batch) > 0; {
+		for batch = slices.DeleteFunc(in.unpark(batch), in.turnedAway); len(batch) > 0; {
 			batch = in.apply(ctx, batch)
 		}
 	}
 }
 
+// turnedAway fails an event that would overtake an unsaved one.
+func (in *intake) turnedAway(a *arrival) bool {
+	open, ok := in.gaps.Peek(a.asker().place)
+	switch {
+	case !ok:
+	case open.event == a.ID || time.Now().After(open.until):
+		in.gaps.Remove(a.asker().place)
+	default:
+		in.failed(a, errAfterGap)
+		return true
+	}
+	return false
+}
+
 // apply plays a batch in one transaction. If one event spoils that, it plays those before it,
 // deals with the culprit, and returns the rest.
 func (in *intake) apply(ctx context.Context, batch []*arrival) (rest []*arrival) {
-	var outcomes []*outcome
+	var turns []*turn
 	commit, cancel := context.WithTimeout(ctx, commitDeadline)
 	defer cancel()
 	err := in.bot.store.Update(commit, func(tx *store.Tx) error {
-		outcomes = outcomes[:0]
+		turns = turns[:0]
 		for _, a := range batch {
 			t := &turn{ledger: in.bot.ledger(tx), site: a.site, event: a.Event}
 			if !in.bot.crew.Shield(t.takeEvent) {
@@ -123,25 +149,24 @@ func (in *intake) apply(ctx context.Context, batch []*arrival) (rest []*arrival)
 			if t.err != nil {
 				return t.err
 			}
-			outcomes = append(outcomes, &t.outcome)
+			turns = append(turns, t)
 		}
 		return nil
 	})
-	culprit := len(outcomes)
+	culprit := len(turns)
 	switch {
 	case err == nil:
 		for i, a := range batch {
 			result := "applied"
-			if outcomes[i].repeated {
+			if turns[i].repeated {
 				result = "repeated"
 			}
-			in.finish(a, result, outcomes[i], nil)
+			turns[i].playSequel(commit)
+			in.finish(a, result, &turns[i].outcome, nil)
 		}
 	case culprit == len(batch) || !isEventsFault(err):
 		in.bot.log.Error("could not save events", "events", len(batch), "error", err)
-		for _, a := range batch {
-			in.failed(a, err)
-		}
+		in.failAll(batch, err)
 	case culprit > 0:
 		return slices.Concat(in.apply(ctx, batch[:culprit]), batch[culprit:])
 	case errors.Is(err, errRightsUnknown):
@@ -205,6 +230,15 @@ func (in *intake) unpark(batch []*arrival) (ready []*arrival) {
 		}
 	}
 	return ready
+}
+
+func (in *intake) failAll(batch []*arrival, cause error) {
+	if first := batch[0]; first.Redelivered {
+		in.gaps.Add(first.asker().place, gap{first.ID, time.Now().Add(gapLife)})
+	}
+	for _, a := range batch {
+		in.failed(a, cause)
+	}
 }
 
 // failed tells the player that an event was not saved, and the adapter not to confirm it.

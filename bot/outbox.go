@@ -99,14 +99,18 @@ func (ob *outbox) send(o *origin, l letter) <-chan receipt {
 	} else {
 		line = nil
 	}
-	l.Key = strconv.FormatUint(newID(time.Now()), 36)
+	l.Key = newSendKey()
 	queued := ob.push(lane, func(ctx context.Context) {
 		r := receipt{err: errPanicked}
 		defer func() { sent <- r }()
 		if r.message, r.err = ob.deliver(ctx, l, line, o.voice); r.err != nil {
 			ob.bot.log.Warn("gave up on a message", "chat", l.to.id, "error", r.err)
-			if line != nil && o.kind == chat.Pressed {
+			switch { // the letter may have been the event's answer
+			case line == nil:
+			case o.kind == chat.Pressed:
 				ob.acknowledge(ctx, o, "")
+			default:
+				ob.acknowledge(ctx, o, o.say("error.undelivered"))
 			}
 		}
 	})
@@ -169,12 +173,14 @@ func (ob *outbox) persist(ctx context.Context, to *destination, throughInteracti
 		if err == nil {
 			return nil
 		}
+		if _, noPictures := errors.AsType[*chat.NoPicturesError](err); noPictures {
+			return err // it says nothing of the boards, whose pictures may be of another kind
+		}
 		wait := to.learn(ctx, err, throughInteraction)
 		if moved, ok := errors.AsType[*chat.MovedError](err); ok {
 			to.place.Chat = moved.To
 		}
-		_, noPictures := errors.AsType[*chat.NoPicturesError](err)
-		if noPictures || isFinal(err) || backoff.Sleep(ctx, max(wait, retry.Next())) != nil {
+		if isFinal(err) || backoff.Sleep(ctx, max(wait, retry.Next())) != nil {
 			return err
 		}
 	}
@@ -213,3 +219,5 @@ func (b *Bot) finish(d draft) chat.View {
 	}
 	return d.View
 }
+
+func newSendKey() string { return strconv.FormatUint(newID(time.Now()), 36) }

@@ -22,6 +22,9 @@ type outcome struct {
 	answer    store.GameID
 	meanwhile string
 	job       *job
+	// sequel is the rest of the turn, which only reads. It runs after the commit, where it
+	// locks nothing, so that reading a leaderboard holds up none of the players on it.
+	sequel func()
 }
 
 // An origin is an event as far as answering it goes. The zero origin has nobody to answer.

@@ -42,6 +42,11 @@ func TestReactionsMoveOnlyTheirOwnBoard(t *testing.T) {
 			t.Errorf("heard %q", heard)
 		}
 		react(w.Ann, b.ID).Says("Moves 1", "Ann's game")
+		w.SetChat("Controls", "Buttons")
+		b = w.Again(w.Ann, b)
+		if heard := react(w.Ann, b.ID).Text; heard != "" {
+			t.Errorf("a board with buttons alone took a reaction: %q", heard)
+		}
 	})
 }
 

@@ -158,7 +158,7 @@ func TestUndoCannotRerollATile(t *testing.T) {
 
 func TestRecordsKeepWhatWasEarnedAndNeverMix(t *testing.T) {
 	onBoth(t, func(w world) {
-		honest := w.Play(w.Ann, w.open(w.Ann, private, "play", ":3"), 10)
+		honest := w.Score(w.Ann, w.open(w.Ann, private, "play", ":3"))
 		w.Type(w.Ann, private, "hint")
 		helped := w.Finish(w.Ann, w.Again(w.Ann, honest))
 		w.Finish(w.Ann, w.open(w.Ann, private, "play", ":3 capped"))

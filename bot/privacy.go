@@ -78,13 +78,22 @@ func (t *turn) confirmForget(d button.Data) {
 		t.conclude("question.lapsed")
 		return
 	}
-	t.conclude("privacy.forgotten")
-	t.forget(t.player.ID)
+	b, id, done := t.bot, t.player.ID, chat.View{Text: t.say("privacy.forgotten")}
+	t.job = &job{pool: b.studies, player: id, private: true, replaces: t.pressed, work: func(ctx context.Context) (chat.View, error) {
+		if err := b.Forget(ctx, id); !errors.Is(err, store.ErrNoPlayer) {
+			return done, err
+		}
+		return done, nil
+	}}
 }
 
 // Forget deletes a player's data, as `privacy` does when they ask. It works whether or not
 // the bot is running, and fails with [store.ErrNoPlayer] for a player who is not known.
+// If it is cut short, calling it again does the rest.
 func (b *Bot) Forget(ctx context.Context, id store.PlayerID) error {
+	if err := b.store.EraseGames(ctx, id); err != nil {
+		return err
+	}
 	return b.unasked(ctx, func(t *turn) {
 		if t.check(t.tx.ExpectPlayer(id)); t.err == nil {
 			t.forget(id)

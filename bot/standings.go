@@ -37,9 +37,11 @@ func (s *site) playDaily(v words.Voice, c *store.Chat) [][]chat.Button {
 }
 
 func (t *turn) pressStandings(button.Data) {
-	view := t.standings(t.voice, t.site, t.here, t.today())
-	view.Private, view.Buttons = true, nil
-	t.reply(view)
+	t.sequel = func() {
+		view := t.standings(t.voice, t.site, t.here, t.today())
+		view.Private, view.Buttons = true, nil
+		t.reply(view)
+	}
 }
 
 // share posts a result that shows no tile's place and no move. From a private chat it goes,

@@ -110,7 +110,7 @@ func TestDuelsAreForTwoPeople(t *testing.T) {
 		w.Tap(w.Bo, group, "Accept")
 		w.TypeAt(w.Bo, group, "duel", w.Ann).Says("already have a duel")
 		w.Press(w.Bo, challenge, "Accept").Says("already been accepted")
-		b := w.Play(w.Bo, w.OpenDuel(w.Bo), 8)
+		b := w.Score(w.Bo, w.OpenDuel(w.Bo))
 		w.Type(w.Bo, b.Room, "replay").Says("over for both")
 		w.TypeAt(w.Ann, group, "stats", w.Bo).Says("Moves 0").Omits("best score")
 

@@ -115,13 +115,13 @@ func (t *turn) readTable(args string) (table, bool) {
 
 func (t *turn) top() {
 	if tb, ok := t.readTable(t.event.Args); ok {
-		t.reply(t.topPage(tb, 0))
+		t.sequel = func() { t.reply(t.topPage(tb, 0)) }
 	}
 }
 
 func (t *turn) pressTop(d button.Data) {
 	if tb, ok := t.readTable(d.Arg); ok {
-		t.revise(t.topPage(tb, int(min(d.Number, deepestRank/pageLength-1))))
+		t.sequel = func() { t.revise(t.topPage(tb, int(min(d.Number, deepestRank/pageLength-1)))) }
 	}
 }
 

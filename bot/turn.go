@@ -2,6 +2,7 @@ package bot
 
 import (
 	"cmp"
+	"context"
 	"time"
 
 	"chat2048/bot/internal/button"
@@ -58,8 +59,8 @@ func (t *turn) takeEvent() {
 	case chat.Reacted:
 		memory = pressMemory
 		g := t.gameShownIn(e.Message)
-		if g == nil {
-			return // most reactions are on other messages, and must not cost a commit
+		if g == nil || t.lookOf(t.site, g, t.here).controls == chat.Buttons {
+			return // most reactions are no presses, and must not cost a commit
 		}
 		t.meet()
 		t.pressArrow(g, e.Direction)
@@ -72,6 +73,21 @@ func (t *turn) takeEvent() {
 		}
 	}
 	t.check(t.tx.Remember(key, t.now.Add(memory)))
+}
+
+func (t *turn) playSequel(ctx context.Context) {
+	if t.sequel == nil {
+		return
+	}
+	err := t.bot.view(ctx, func(l *ledger) {
+		t.ledger = l
+		t.sequel()
+	})
+	if err != nil {
+		t.bot.log.Error("could not read an answer", "error", err)
+		t.letters = nil
+		t.tell("error.internal")
+	}
 }
 
 // arrive finds the event's chat and player, and stores nothing.

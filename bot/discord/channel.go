@@ -2,6 +2,7 @@ package discord
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/bwmarrin/discordgo"
@@ -36,11 +37,11 @@ func (a *Adapter) Retire(ctx context.Context, in chat.Place, m chat.MessageID) e
 		Components []row                            `json:"components"`
 		Mentions   discordgo.MessageAllowedMentions `json:"allowed_mentions"`
 	}{[]row{}, noMentions()}
-	if _, err := a.writeToChannel(ctx, http.MethodPatch, in, m, bare, nil); err != nil {
-		return err
+	_, err := a.writeToChannel(ctx, http.MethodPatch, in, m, bare, nil)
+	if err == nil || errors.Is(err, chat.ErrGone) { // a message that is too old to edit can still lose its arrows
+		a.reactions.showArrows(in.Chat, m, false)
 	}
-	a.reactions.showArrows(in.Chat, m, false)
-	return nil
+	return err
 }
 
 func (a *Adapter) writeToChannel(ctx context.Context, method string, in chat.Place, m chat.MessageID, payload any, file *chat.File) (postedMessage, error) {

@@ -74,7 +74,10 @@ func TestGameOnEachOfFourShards(t *testing.T) {
 		if report, ok := w.Bot.Ready(t.Context()); ok || !strings.Contains(report, "shard 2: ok\ndiscord shard 3: down") {
 			t.Errorf("with a shard down, the bot reports:\n%s", report)
 		}
-		boards[3] = w.Play(w.Ann, boards[3], 1) // This press reaches the bot by replay.
+		w.Push(w.Ann, boards[3]) // This press reaches the bot by replay.
+		w.Pass(2 * time.Second)
+		boards[3] = w.Again(w.Ann, boards[3])
+		equal(t, "moves", boards[3].Moves, 3)
 		for shard, b := range boards {
 			d.group = onShard(shard)
 			w.Finish(w.Ann, b)

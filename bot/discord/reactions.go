@@ -135,7 +135,7 @@ func (r *reactions) handle(core chat.Core, t tap) {
 	}
 	message, _ := r.messages.Get(t.message)
 	switch mode := r.modeOf(t.press.Chat); {
-	case message == foreign: // no board
+	case message == foreign, message == bare: // no board that is played with reactions
 	case t.press.User.Bot:
 		r.spent.Add(t.mark, struct{}{})
 	case !t.added && (r.spent.Remove(t.mark) || mode == modeTakeBack): // perhaps the bot's own doing

@@ -58,8 +58,11 @@ func retryAfter(err error) time.Duration {
 
 // isFinal reports whether Telegram would answer the same call the same way again.
 func isFinal(err error) bool {
-	code := refusalIn(err).code
-	return code/100 == 4 && code != http.StatusTooManyRequests && code != http.StatusConflict
+	r := refusalIn(err)
+	if r.says("failed to resolve host") { // a webhook's name, which may resolve in a moment
+		return false
+	}
+	return r.code/100 == 4 && r.code != http.StatusTooManyRequests && r.code != http.StatusConflict
 }
 
 // explain tells the operator what to do about an error that stops the adapter.

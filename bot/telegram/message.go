@@ -3,6 +3,7 @@ package telegram
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"strings"
 	"unicode/utf16"
 
@@ -41,12 +42,34 @@ func formatHTML(v chat.View) string {
 		if html.Len() > 0 {
 			html.WriteByte('\n')
 		}
-		html.WriteString(part.open)
-		writeEscaped(&html, text)
-		html.WriteString(part.close)
+		writeInert(&html, part.open, text, part.close)
 		room -= units + 1
 	}
 	return html.String()
+}
+
+// linkable matches what Telegram would make a mention or a link of by itself, in any parse mode.
+var linkable = regexp.MustCompile(`@\w+|\w+://\S+|[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}\S*`)
+
+// writeInert writes text between tags. What is linkable goes into code, where Telegram
+// leaves it alone, so that a player cannot make the bot ping anyone or advertise.
+func writeInert(html *strings.Builder, open, text, end string) {
+	write := func(open, text, end string) {
+		if text != "" {
+			html.WriteString(open)
+			writeEscaped(html, text)
+			html.WriteString(end)
+		}
+	}
+	from := 0
+	if open != "<pre>" && strings.ContainsAny(text, "@.:") {
+		for _, match := range linkable.FindAllStringIndex(text, -1) {
+			write(open, text[from:match[0]], end)
+			write("<code>", text[match[0]:match[1]], "</code>")
+			from = match[1]
+		}
+	}
+	write(open, text[from:], end)
 }
 
 // writeEscaped does what the library's EscapeText does, without building a replacer for each call.

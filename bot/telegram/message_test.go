@@ -118,3 +118,14 @@ func TestLifeOfABoard(t *testing.T) {
 		}
 	})
 }
+
+func TestNamesNeitherPingNorLink(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		_, err := f.adapter("").Send(f.Context(), chat.Place{Chat: "-500"}, chat.View{Title: "@ann's game", Text: "1. t.me/spam<b> — 2.048. See /help."})
+		f.must(err)
+		html := f.api.Calls("sendMessage")[0].Params["text"]
+		if want := "<code>@ann</code><b>'s game</b>\n1. <code>t.me/spam&lt;b&gt;</code> — 2.048. See /help."; html != want {
+			f.Errorf("sent %q, want %q", html, want)
+		}
+	})
+}

@@ -91,6 +91,15 @@ func (w *World) Play(who Person, b Board, n int) Board {
 	return b
 }
 
+// Score plays until the first merge. A set number of moves might end a small game by chance.
+func (w *World) Score(who Person, b Board) Board {
+	w.T.Helper()
+	for _, ok := b.Legal(); ok && b.Score == 0; _, ok = b.Legal() {
+		b = w.Play(who, b, 1)
+	}
+	return b
+}
+
 // Finish plays a game to its end.
 func (w *World) Finish(who Person, b Board) Board {
 	w.T.Helper()

@@ -134,13 +134,13 @@ func duel(w *World) {
 
 func duelCutShort(w *World) {
 	w.StartDuel()
-	bo := w.Play(w.Bo, w.OpenDuel(w.Bo), 10)
+	bo := w.Score(w.Bo, w.OpenDuel(w.Bo))
 	w.Press(w.Bo, bo.Message, "Resign")
 	w.Tap(w.Bo, bo.Room, "Yes")
 	w.Sees(w.Cy, Group).Says(w.Ann.Name+" wins!", "(resigned)")
 
 	w.StartDuel()
-	w.Play(w.Bo, w.OpenDuel(w.Bo), 10)
+	w.Score(w.Bo, w.OpenDuel(w.Bo))
 	w.During(w.Cy, func() { w.Skip(24 * time.Hour) }).Says(w.Bo.Name+" wins!", "(unfinished)")
 	w.Type(w.Bo, Group, "stats").Says("won 1 · lost 1 · drawn 0")
 }

@@ -17,9 +17,16 @@ type Crew struct {
 
 	mu       sync.Mutex
 	working  int
+	spare    []chan task
 	stopping bool
 	stopped  chan struct{}
 }
+
+type task = func(context.Context)
+
+// maxSpare is how many goroutines are kept for the next piece of work. A press
+// goes deep, and growing a fresh stack for each was a tenth of its cost.
+const maxSpare = 64
 
 // New returns a crew that logs panics to log.
 func New(log *slog.Logger) *Crew {
@@ -35,11 +42,30 @@ func (c *Crew) Go(work func(context.Context)) bool {
 		return false
 	}
 	c.working++
-	go func() {
-		defer c.leave()
-		c.Shield(func() { work(c.ctx) })
-	}()
+	if last := len(c.spare) - 1; last >= 0 {
+		c.spare[last] <- work
+		c.spare = c.spare[:last]
+	} else {
+		go c.serve(work)
+	}
 	return true
+}
+
+// serve does one piece of work after another, for as long as it is kept as a spare.
+func (c *Crew) serve(first task) {
+	inbox := make(chan task, 1)
+	for work := first; work != nil; work = <-inbox {
+		c.Shield(func() { work(c.ctx) })
+		c.mu.Lock()
+		if len(c.spare) < maxSpare && !c.stopping {
+			c.spare = append(c.spare, inbox)
+		} else {
+			close(inbox)
+		}
+		c.working--
+		c.noteStop()
+		c.mu.Unlock()
+	}
 }
 
 // Shield calls work and reports whether it returned. If it panics, that is logged.
@@ -53,10 +79,8 @@ func (c *Crew) Shield(work func()) (returned bool) {
 	return true
 }
 
-func (c *Crew) leave() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.working--; c.stopping && c.working == 0 {
+func (c *Crew) noteStop() {
+	if c.stopping && c.working == 0 {
 		close(c.stopped)
 	}
 }
@@ -65,9 +89,12 @@ func (c *Crew) leave() {
 func (c *Crew) Stop(patience time.Duration) {
 	c.mu.Lock()
 	c.stopping = true
-	c.working++
+	for _, inbox := range c.spare {
+		close(inbox)
+	}
+	c.spare = nil
+	c.noteStop()
 	c.mu.Unlock()
-	c.leave()
 
 	defer c.cancel()
 	defer time.AfterFunc(patience, c.cancel).Stop()

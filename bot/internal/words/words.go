@@ -33,10 +33,18 @@ func Load() (*Catalog, error) {
 	bundle.RegisterUnmarshalFunc("yaml", yaml.Unmarshal)
 	c := &Catalog{voices: map[string]Voice{}}
 	for _, tag := range Languages() {
-		if _, err := bundle.LoadMessageFileFS(files, "catalog/"+tag+".yaml"); err != nil {
+		file, err := bundle.LoadMessageFileFS(files, "catalog/"+tag+".yaml")
+		if err != nil {
 			return nil, fmt.Errorf("load the %s catalog: %w", tag, err)
 		}
+		fixed := map[string]string{}
+		for _, m := range file.Messages {
+			if m.One == "" && !strings.Contains(m.Other, "{{") {
+				fixed[m.ID] = m.Other
+			}
+		}
 		c.voices[baseOf(tag)] = Voice{
+			fixed:     fixed,
 			localizer: i18n.NewLocalizer(bundle, tag),
 			numbers:   message.NewPrinter(language.Make(tag)),
 		}
@@ -65,6 +73,8 @@ func (c *Catalog) Voice(commandPrefix string, tags ...string) Voice {
 
 // A Voice speaks one language.
 type Voice struct {
+	// fixed holds the sentences with no blanks, such as the labels that every redraw needs.
+	fixed         map[string]string
 	localizer     *i18n.Localizer
 	numbers       *message.Printer
 	commandPrefix string
@@ -86,6 +96,9 @@ func Number[N int | int64](name string, n N) Arg { return Arg{name: name, number
 
 // Say returns the sentence with this key. A key that no catalog has comes back in ‹angle quotes›.
 func (v Voice) Say(key string, args ...Arg) string {
+	if sentence, ok := v.fixed[key]; ok {
+		return sentence
+	}
 	blanks := make(map[string]string, len(args)+1)
 	blanks["Slash"] = v.commandPrefix
 	config := i18n.LocalizeConfig{MessageID: key, TemplateData: blanks}

@@ -276,4 +276,5 @@ error.unsaved: "That was not saved, so your move was not made. Please try again 
 error.unsaved_yet: "Your move was not saved. The bot keeps trying for a short while, so check the board before you press again."
 error.flood: "That is too fast, so this one was not played. Slow down a little."
 error.repeated: "That has already been done."
+error.undelivered: "The answer could not be posted here."
 error.internal: "Something went wrong on the bot's side, and nothing was changed."

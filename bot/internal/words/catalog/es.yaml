@@ -285,4 +285,5 @@ error.unsaved: "No se pudo guardar, así que tu movimiento no se hizo. Inténtal
 error.unsaved_yet: "Tu movimiento no se guardó. El bot seguirá intentándolo un momento, así que revisa el tablero antes de volver a pulsar."
 error.flood: "Vas demasiado rápido y esto último no se jugó. Ve un poco más despacio."
 error.repeated: "Eso ya se hizo."
+error.undelivered: "No se pudo publicar la respuesta aquí."
 error.internal: "Algo falló en el bot y no se cambió nada."

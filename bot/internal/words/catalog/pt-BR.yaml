@@ -285,4 +285,5 @@ error.unsaved: "Não foi possível salvar, então sua jogada não foi feita. Ten
 error.unsaved_yet: "Sua jogada não foi salva. O bot vai continuar tentando por alguns instantes, então confira o tabuleiro antes de apertar de novo."
 error.flood: "Foi rápido demais, e esta jogada não valeu. Vá um pouco mais devagar."
 error.repeated: "Isso já foi feito."
+error.undelivered: "Não foi possível publicar a resposta aqui."
 error.internal: "Algo deu errado no bot, e nada foi alterado."

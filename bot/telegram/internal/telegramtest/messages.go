@@ -187,7 +187,7 @@ func visibleText(html string) (string, error) {
 		} else if err != nil {
 			return "", err
 		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local != "b" && start.Name.Local != "pre" {
+		if start, ok := token.(xml.StartElement); ok && !slices.Contains([]string{"b", "code", "pre"}, start.Name.Local) {
 			return "", errors.New("unsupported tag")
 		} else if data, ok := token.(xml.CharData); ok {
 			text.Write(data)

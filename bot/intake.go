@@ -9,6 +9,7 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/time/rate"
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/lanes"
@@ -32,6 +33,9 @@ type intake struct {
 	// parked holds the events of each user whose rights are being looked up,
 	// so that nobody else in the chat waits for that call.
 	parked map[asker][]*arrival
+	// chatChanges runs dry while events keep coming from one chat after another.
+	chatChanges *rate.Limiter
+	lastChat    store.ChatID
 }
 
 // An arrival is an event on its way through the intake.
@@ -60,7 +64,9 @@ const (
 	// maxBatch keeps a transaction short, and its locks few.
 	maxBatch = 32
 	// gapLife is longer than a poller waits to fetch an unsaved event again.
-	gapLife   = 5 * time.Second
+	gapLife = 5 * time.Second
+	// crowdRate is the number of events a second, each from another chat than the last, that makes a crowd.
+	crowdRate = 40
 	maxParked = 128
 )
 
@@ -74,6 +80,7 @@ var (
 
 func newIntake(b *Bot) *intake {
 	in := &intake{bot: b, presses: quota.NewAllowance(time.Second/20, 100), parked: map[asker][]*arrival{}}
+	in.chatChanges = rate.NewLimiter(crowdRate, crowdRate/2)
 	in.lanes = lanes.New[store.Place](b.crew, lanes.Limits{PerLane: 512, Total: 16384}, in.handle)
 	in.unsaved, _ = lru.New[string, struct{}](4096) // it fails only for a size below one
 	in.gaps, _ = lru.New[store.Place, gap](4096)
@@ -105,10 +112,22 @@ func (in *intake) submit(s *site, e chat.Event) <-chan error {
 			return a.done
 		}
 	}
+	if in.isCrowded(a.asker().place.Chat) {
+		in.bot.store.ExpectCrowd()
+	}
 	if !in.lanes.Push(a.asker().place, a) {
 		in.failed(a, errNoRoom)
 	}
 	return a.done
+}
+
+// isCrowded tells a stream of events from many chats apart from one chat's, however fast.
+func (in *intake) isCrowded(from store.ChatID) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	changed := from != in.lastChat
+	in.lastChat = from
+	return changed && !in.chatChanges.Allow()
 }
 
 func (in *intake) handle(ctx context.Context, all []*arrival) {

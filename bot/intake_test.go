@@ -1,11 +1,13 @@
 package bot
 
 import (
+	"strconv"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/store"
 )
 
 func TestNoEventOvertakesAnUnsavedOne(t *testing.T) {
@@ -29,6 +31,24 @@ func TestNoEventOvertakesAnUnsavedOne(t *testing.T) {
 		in.failAll([]*arrival{press("4", "a")}, errNoRoom)
 		if <-time.After(2 * gapLife); in.turnedAway(press("5", "a")) {
 			t.Error("the chat still waits for a press that never came again")
+		}
+	})
+}
+
+func TestOneChatIsNeverACrowd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		in := newIntake(&Bot{})
+		for range 1000 {
+			if in.isCrowded("a") {
+				t.Fatal("one chat was taken for a crowd")
+			}
+		}
+		crowded := false
+		for i := range crowdRate {
+			crowded = in.isCrowded(store.ChatID(strconv.Itoa(i)))
+		}
+		if <-time.After(time.Second); !crowded || in.isCrowded("a") {
+			t.Errorf("want a crowd (%v), and then none", crowded)
 		}
 	})
 }

@@ -80,6 +80,7 @@ func (r *Renderer) Tile(t Theme, tile engine.Tile) []byte {
 // encodePNG is for the pictures that are drawn too seldom to be worth caching.
 func encodePNG(img image.Image) []byte {
 	var out bytes.Buffer
-	_ = png.Encode(&out, img) // only an empty image or a failing writer is an error
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	_ = encoder.Encode(&out, img) // only an empty image or a failing writer is an error
 	return out.Bytes()
 }

@@ -62,26 +62,22 @@ func TestCommitsAreSpacedOnlyWhileThereIsACrowd(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const presses = 300
 		commits, o := 0, newFile(t)
-		o.OnCommit = func(time.Duration, int) {
-			// Now and then the disk is slower than the presses come.
-			if commits++; commits%3 == 0 {
-				time.Sleep(3 * time.Millisecond)
-			}
-		}
+		o.OnCommit = func(time.Duration, int) { commits++ }
 		s := open(t, o)
 		var all sync.WaitGroup
 		for i := range presses {
 			time.Sleep(2 * time.Millisecond)
 			all.Go(func() {
 				start := time.Now()
+				s.ExpectCrowd()
 				remember(t, s, i)
-				if waited := time.Since(start); waited > 20*time.Millisecond {
+				if waited := time.Since(start); waited > 40*time.Millisecond {
 					t.Errorf("a press waited for %v", waited)
 				}
 			})
 		}
 		all.Wait()
-		if commits > presses/5 {
+		if commits > presses/15 {
 			t.Errorf("%d presses took %d commits", presses, commits)
 		}
 
@@ -91,5 +87,16 @@ func TestCommitsAreSpacedOnlyWhileThereIsACrowd(t *testing.T) {
 		remember(t, s, "alone")
 		remember(t, s, "still alone")
 		equal(t, "time waited afterwards", time.Since(start), 0)
+	})
+}
+
+func TestWaitingStopsWhenItBringsNoCompany(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, start := open(t, newFile(t)), time.Now()
+		for i := range 50 {
+			s.ExpectCrowd()
+			remember(t, s, i)
+		}
+		equal(t, "time waited", time.Since(start), 3*40*time.Millisecond)
 	})
 }

@@ -124,6 +124,10 @@ func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
 	return s.db.Update(ctx, s.contained(fn))
 }
 
+// ExpectCrowd says that many people are playing right now. For the next moments an update may
+// then wait some 40 ms, so that more of them share a commit. Otherwise none waits for another to come.
+func (s *Store) ExpectCrowd() { s.db.ExpectCrowd() }
+
 // View runs fn once, on a consistent state of the store. It must not start another transaction.
 func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
 	return s.db.View(ctx, s.contained(fn))

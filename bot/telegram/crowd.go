@@ -11,7 +11,7 @@ import (
 const (
 	crowdRate  = 20
 	crowdBurst = 20
-	gatherFor  = 75 * time.Millisecond
+	gatherFor  = 50 * time.Millisecond
 )
 
 // A crowd tells a stream of updates from many chats apart from a lone player, however fast.

@@ -19,6 +19,8 @@ var (
 type Database interface {
 	// Update runs fn, perhaps more than once, in a serializable transaction that is durable on return.
 	Update(ctx context.Context, fn func(Tx) error) error
+	// ExpectCrowd says that many updates will come in the next moments.
+	ExpectCrowd()
 	// View runs fn once, on a consistent state.
 	View(ctx context.Context, fn func(Tx) error) error
 	// Snapshot is View for an fn that takes long. It may use the directory for a temporary file.

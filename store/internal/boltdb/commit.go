@@ -48,13 +48,19 @@ func (db *DB) update(ctx context.Context, fn func(*tx) error) error {
 	return u.err
 }
 
+// ExpectCrowd implements [backend.Database].
+func (db *DB) ExpectCrowd() {
+	db.queue.mu.Lock()
+	defer db.queue.mu.Unlock()
+	db.queue.spacing.expectCrowd(time.Now())
+}
+
 // join adds an update to the line, and reports whether its caller is to commit it.
 func (q *queue) join(u *update) (lead bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.waiting = append(q.waiting, u)
 	if q.led {
-		q.spacing.overlapped(time.Now())
 		return false
 	}
 	q.led = true

@@ -55,6 +55,9 @@ func (db *DB) Update(ctx context.Context, fn func(backend.Tx) error) error {
 	return ctx.Err()
 }
 
+// ExpectCrowd does nothing: the server groups commits by itself.
+func (db *DB) ExpectCrowd() {}
+
 func (t *tx) attempt(fn func(backend.Tx) error) error {
 	defer t.close(t.ctx)
 	t.beginUpdate()

@@ -17,16 +17,9 @@ type Crew struct {
 
 	mu       sync.Mutex
 	working  int
-	spare    []chan task
 	stopping bool
 	stopped  chan struct{}
 }
-
-type task = func(context.Context)
-
-// maxSpare is how many goroutines are kept for the next piece of work. A press
-// goes deep, and growing a fresh stack for each was a tenth of its cost.
-const maxSpare = 64
 
 // New returns a crew that logs panics to log.
 func New(log *slog.Logger) *Crew {
@@ -42,30 +35,11 @@ func (c *Crew) Go(work func(context.Context)) bool {
 		return false
 	}
 	c.working++
-	if last := len(c.spare) - 1; last >= 0 {
-		c.spare[last] <- work
-		c.spare = c.spare[:last]
-	} else {
-		go c.serve(work)
-	}
-	return true
-}
-
-// serve does one piece of work after another, for as long as it is kept as a spare.
-func (c *Crew) serve(first task) {
-	inbox := make(chan task, 1)
-	for work := first; work != nil; work = <-inbox {
+	go func() {
+		defer c.leave()
 		c.Shield(func() { work(c.ctx) })
-		c.mu.Lock()
-		if len(c.spare) < maxSpare && !c.stopping {
-			c.spare = append(c.spare, inbox)
-		} else {
-			close(inbox)
-		}
-		c.working--
-		c.noteStop()
-		c.mu.Unlock()
-	}
+	}()
+	return true
 }
 
 // Shield calls work and reports whether it returned. If it panics, that is logged.
@@ -79,8 +53,10 @@ func (c *Crew) Shield(work func()) (returned bool) {
 	return true
 }
 
-func (c *Crew) noteStop() {
-	if c.stopping && c.working == 0 {
+func (c *Crew) leave() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.working--; c.stopping && c.working == 0 {
 		close(c.stopped)
 	}
 }
@@ -89,12 +65,9 @@ func (c *Crew) noteStop() {
 func (c *Crew) Stop(patience time.Duration) {
 	c.mu.Lock()
 	c.stopping = true
-	for _, inbox := range c.spare {
-		close(inbox)
-	}
-	c.spare = nil
-	c.noteStop()
+	c.working++
 	c.mu.Unlock()
+	c.leave()
 
 	defer c.cancel()
 	defer time.AfterFunc(patience, c.cancel).Stop()

@@ -5,7 +5,10 @@
 // stand-in must be reached over in-memory connections.
 package conversation
 
-import "chat2048/bot/internal/chat"
+import (
+	"chat2048/bot/internal/chat"
+	"chat2048/store"
+)
 
 // A Driver plays the part of a platform and its users. None of its methods waits for the bot.
 type Driver interface {
@@ -32,6 +35,11 @@ type Person struct {
 // A Namer is a [Driver] whose users have names of its own.
 type Namer interface {
 	Name(id int) string
+}
+
+// A Keeper is a [Driver] that chooses the store. Without one, the bot gets a new file.
+type Keeper interface {
+	Store() store.Options
 }
 
 // A Room is a chat.

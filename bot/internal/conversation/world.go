@@ -23,7 +23,7 @@ type World struct {
 	Bot     *bot.Bot
 
 	driver Driver
-	path   string
+	where  store.Options
 	stop   func()
 }
 
@@ -31,8 +31,13 @@ type World struct {
 func New(t *testing.T, d Driver, change ...func(*bot.Options)) *World {
 	t.Helper()
 	w := &World{
-		T: t, driver: d, path: filepath.Join(t.TempDir(), "games.db"), Options: bot.Options{Style: "text", BackupDays: 7},
+		T: t, driver: d, Options: bot.Options{Style: "text", BackupDays: 7},
 		Ann: Person{1, "Ann", true}, Bo: Person{2, "Bo", false}, Cy: Person{3, "Cy", false},
+	}
+	if keeper, ok := d.(Keeper); ok {
+		w.where = keeper.Store()
+	} else {
+		w.where.Path = filepath.Join(t.TempDir(), "games.db")
 	}
 	if namer, ok := d.(Namer); ok {
 		w.Ann.Name, w.Bo.Name, w.Cy.Name = namer.Name(1), namer.Name(2), namer.Name(3)
@@ -49,7 +54,7 @@ func New(t *testing.T, d Driver, change ...func(*bot.Options)) *World {
 func (w *World) Start() {
 	w.T.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
-	s, err := store.Open(ctx, store.Options{Path: w.path})
+	s, err := store.Open(ctx, w.where)
 	w.Must(err)
 	w.Options.Store = s
 	w.Bot, err = bot.New(w.Options)

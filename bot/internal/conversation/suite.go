@@ -146,7 +146,7 @@ func duelCutShort(w *World) {
 }
 
 func modes(w *World) {
-	w.Type(w.Bo, Group, "play")
+	w.Type(w.Bo, Group, "play", "size:6") // roomy enough to leave a choice of moves to vote on
 	b := w.Play(w.Cy, w.Play(w.Bo, w.Board(w.Bo, "", Group), 2), 1)
 	w.Type(w.Bo, Group, "settings")
 	w.Tap(w.Bo, Group, "This chat's settings").Says("Only a moderator")

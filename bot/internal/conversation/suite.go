@@ -93,7 +93,7 @@ func daily(w *World) {
 
 	w.During(w.Cy, func() {
 		w.CrossMidnight()
-		w.Skip(10 * time.Minute)
+		w.Pass(10 * time.Minute)
 	}).Says("🥇 "+w.Ann.Name, "streak: 1 day")
 	today := w.Finish(w.Ann, w.OpenDaily(w.Ann))
 	Heard{w.T, today.Text}.Says("Streak 2")

@@ -97,9 +97,9 @@ func (a *arrival) hasUser() bool { return a.Kind != chat.Moved && a.Kind != chat
 
 func (in *intake) submit(s *site, e chat.Event) <-chan error {
 	a := &arrival{Event: e, site: s, at: time.Now(), done: make(chan error, 1)}
-	if e.ID == "" || e.Chat.ID == "" || a.hasUser() && e.User.ID == "" && !e.User.Anonymous {
+	if e.Kind == chat.Unreadable || e.ID == "" || e.Chat.ID == "" || a.hasUser() && e.User.ID == "" && !e.User.Anonymous {
 		in.bot.log.Warn("dropped an event with missing fields", "platform", s.Name, "event", e.ID)
-		in.finish(a, "invalid", a.refusal("button.unknown"), nil)
+		in.finish(a, "invalid", a.refusal("error.unreadable"), nil)
 		return a.done
 	}
 	if in.bot.options.Pacing && a.hasUser() && !in.unsaved.Contains(a.key()) {

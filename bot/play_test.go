@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 	"testing"
-	"time"
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
@@ -89,7 +88,9 @@ func TestBadInputChangesNothing(t *testing.T) {
 		nameless := w.stage.Event(chat.Pressed, w.Ann, private)
 		nameless.User = chat.User{}
 		w.Must(<-w.stage.Submit(nameless))
-		w.Pass(time.Second)
+		homeless := w.stage.Event(chat.Pressed, w.Ann, private)
+		homeless.Chat = chat.Chat{}
+		w.During(w.Ann, func() { w.stage.Submit(homeless) }).Says("could not read")
 		w.expectMoves(w.Ann, b, 2)
 	})
 }

@@ -14,9 +14,6 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// unreadableNotice answers an event of which too little is known to pass it on, its language included.
-const unreadableNotice = "The bot could not read that, and nothing has changed. Please try again."
-
 // errMalformed stands for the decoder's own errors, which quote the event and so its token.
 var errMalformed = errors.New("the event is not the JSON that was expected")
 
@@ -112,12 +109,10 @@ func (a *Adapter) turnAway(data []byte, reason error) bool {
 	}
 	answerable := json.Unmarshal(data, &address) == nil && address.ID != "" && address.Token != ""
 	a.log.Warn("could not read an interaction from Discord", "err", reason, "answered", answerable)
-	return answerable && a.tasks.spawn(func(ctx context.Context, _ chat.Core) {
+	return answerable && a.tasks.spawn(func(_ context.Context, core chat.Core) {
 		i := a.newInteraction(&incoming{ID: address.ID, Token: address.Token})
 		i.stall.Stop()
-		if err := attempt(ctx, func(ctx context.Context) error { return i.Acknowledge(ctx, unreadableNotice) }); err != nil {
-			a.log.Warn("could not answer an unreadable interaction from Discord", "err", err)
-		}
+		core.Submit(chat.Event{Kind: chat.Unreadable, ID: address.ID, Responder: i})
 	})
 }
 

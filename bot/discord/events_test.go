@@ -112,7 +112,9 @@ func TestUnreadableInteractionIsAnsweredIfItCanBe(t *testing.T) {
 			{"type": 2, "data": command, "member": nil}, {"type": 2, "data": command, "channel_id": nil, "channel": nil},
 		} {
 			in := s.Interact(ann, lounge.ID, "", fields)
-			equal(t, "events", len(s.events()), 0)
+			e := s.event()
+			equal(t, "kind", e.Kind, chat.Unreadable)
+			equal(t, "error", e.Responder.Acknowledge(t.Context(), "Sorry."), nil)
 			if posted := in.Messages(); len(posted) != 1 || !posted[0].Ephemeral {
 				t.Errorf("%v was answered with %+v", fields, posted)
 			}

@@ -89,7 +89,9 @@ func TestEndpointTurnsAwayWhatItCannotRead(t *testing.T) {
 	overHTTP(t, func(t *testing.T, s *scene) {
 		equal(t, "no JSON", s.Post(s.Signed([]byte(`{"type":`), time.Now())).Status, http.StatusBadRequest)
 		in := s.Interact(ann, lounge.ID, "", map[string]any{"type": 3})
-		equal(t, "events", len(s.events()), 0)
+		e := s.event()
+		equal(t, "kind", e.Kind, chat.Unreadable)
+		equal(t, "error", e.Responder.Acknowledge(t.Context(), "Sorry."), nil)
 		equal(t, "status and answer", []int{in.Status, in.Answer()}, []int{http.StatusAccepted, 4})
 	})
 }

@@ -87,6 +87,8 @@ const (
 	Moved
 	// Removed says that the bot was blocked in the chat, or removed from it. It has no user.
 	Removed
+	// Unreadable is an event of which nothing is known but how to answer it.
+	Unreadable
 )
 
 // An Event is something that happened on a platform.

@@ -277,4 +277,5 @@ error.unsaved_yet: "Your move was not saved. The bot keeps trying for a short wh
 error.flood: "That is too fast, so this one was not played. Slow down a little."
 error.repeated: "That has already been done."
 error.undelivered: "The answer could not be posted here."
+error.unreadable: "The bot could not read that, and nothing was changed. Please try again."
 error.internal: "Something went wrong on the bot's side, and nothing was changed."

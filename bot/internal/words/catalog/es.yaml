@@ -286,4 +286,5 @@ error.unsaved_yet: "Tu movimiento no se guardó. El bot seguirá intentándolo u
 error.flood: "Vas demasiado rápido y esto último no se jugó. Ve un poco más despacio."
 error.repeated: "Eso ya se hizo."
 error.undelivered: "No se pudo publicar la respuesta aquí."
+error.unreadable: "El bot no pudo leer eso y no se cambió nada. Inténtalo de nuevo."
 error.internal: "Algo falló en el bot y no se cambió nada."

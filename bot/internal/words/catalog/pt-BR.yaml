@@ -286,4 +286,5 @@ error.unsaved_yet: "Sua jogada não foi salva. O bot vai continuar tentando por 
 error.flood: "Foi rápido demais, e esta jogada não valeu. Vá um pouco mais devagar."
 error.repeated: "Isso já foi feito."
 error.undelivered: "Não foi possível publicar a resposta aqui."
+error.unreadable: "O bot não conseguiu ler isso e nada foi alterado. Tente de novo."
 error.internal: "Algo deu errado no bot, e nada foi alterado."

@@ -268,4 +268,5 @@ error.unsaved_yet: "你这一步没有保存成功。机器人还会重试一小
 error.flood: "操作太快，这一步没有生效。请稍微慢一点。"
 error.repeated: "这个操作已经完成了。"
 error.undelivered: "无法在这里发送回复。"
+error.unreadable: "机器人无法读取该操作，没有任何改动。请再试一次。"
 error.internal: "机器人出了点问题，未做任何更改。"

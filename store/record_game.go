@@ -111,8 +111,8 @@ type Post struct {
 	Stalled bool `cbor:"9,keyasint,omitzero" json:"stalled,omitzero"`
 }
 
-// Behind reports whether the message should be redrawn. [Tx.GamesBehind] lists such games.
-func (p Post) Behind() bool { return p.Shown < p.Version && !p.Stalled }
+// behind reports whether the message should be redrawn. [Tx.GamesBehind] lists such games.
+func (p Post) behind() bool { return p.Shown < p.Version && !p.Stalled }
 
 // At returns the game as the engine sees it at one of its positions.
 func (g *Game) At(p Position) engine.Game {

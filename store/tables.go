@@ -42,7 +42,7 @@ var (
 		Columns: []backend.Column{
 			textColumn(byChat, func(g *Game) ChatID { return g.Place.Chat }),
 			playersColumn(byPlayers, (*Game).players),
-			flagColumn(byBehind, func(g *Game) bool { return g.Post.Behind() }),
+			flagColumn(byBehind, func(g *Game) bool { return g.Post.behind() }),
 			intColumn("kind", func(g *Game) Kind { return g.Kind }),
 			textColumn("owner", func(g *Game) PlayerID { return g.Owner }),
 			intColumn("size", func(g *Game) int { return g.Position.Board.Size() }),

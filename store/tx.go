@@ -39,7 +39,8 @@ func (tx *Tx) PutGame(g *Game) error {
 	return games.put(tx, idKey(g.ID), g)
 }
 
-// GamesBehind lists, in order, up to limit games after the given one for which [Post.Behind] holds.
+// GamesBehind lists, in order, up to limit games after the given one whose message is to be
+// redrawn: its [Post.Shown] is below its [Post.Version], and it is not stalled.
 func (tx *Tx) GamesBehind(after GameID, limit int) ([]GameID, error) {
 	if limit <= 0 {
 		return nil, nil

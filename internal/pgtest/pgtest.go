@@ -4,7 +4,6 @@
 package pgtest
 
 import (
-	"context"
 	"crypto/rand"
 	"fmt"
 	"net"
@@ -16,8 +15,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // A Server listens on loopback, and keeps its data in a temporary directory.
@@ -80,12 +77,10 @@ func (s *Server) Restart(t testing.TB) {
 // Exec runs SQL in the database at a URL.
 func Exec(t testing.TB, url, sql string) {
 	t.Helper()
-	ctx := context.Background()
-	conn, err := pgx.Connect(ctx, url)
-	must(t, err)
-	defer conn.Close(ctx)
-	_, err = conn.Exec(ctx, sql)
-	must(t, err)
+	psql := exec.Command(filepath.Join(findBinaries(t), "psql"), "--no-psqlrc", "--dbname="+url, "--command="+sql)
+	if out, err := psql.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", sql, err, out)
+	}
 }
 
 func (s *Server) url(database string) string {
@@ -107,6 +102,8 @@ func (s *Server) run(t testing.TB, program string, args ...string) {
 func findBinaries(t testing.TB) string {
 	t.Helper()
 	if path, err := exec.LookPath("initdb"); err == nil {
+		path, err = filepath.EvalSymlinks(path) // a link may have been made for this one program alone
+		must(t, err)
 		return filepath.Dir(path)
 	}
 	// Debian keeps the server's programs off the PATH.

@@ -20,11 +20,12 @@ func TestLanguagesListsEveryFile(t *testing.T) {
 	var tags []string
 	for _, f := range files {
 		if tag, ok := strings.CutSuffix(f.Name(), ".yaml"); ok {
+			_, tag, _ = strings.Cut(tag, ".")
 			tags = append(tags, tag)
 		}
 	}
 	slices.Sort(tags)
-	if diff := cmp.Diff(tags, slices.Sorted(slices.Values(words.Languages()))); diff != "" {
+	if diff := cmp.Diff(slices.Compact(tags), slices.Sorted(slices.Values(words.Languages()))); diff != "" {
 		t.Errorf("languages (-files +listed):\n%s", diff)
 	}
 }

@@ -44,19 +44,29 @@ func (e entry) general() string {
 	return e[plain]
 }
 
-// readCatalog reads a file without go-i18n, which would hide a gap behind the English sentence.
+// readCatalog reads a language's files without go-i18n, which would hide a gap behind the English sentence.
 func readCatalog(t *testing.T, language string) map[string]entry {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("catalog", language+".yaml"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var entries map[string]entry
-	if err := yaml.Unmarshal(data, &entries); err != nil {
-		t.Fatalf("%s.yaml: %v", language, err)
+	names, _ := filepath.Glob(filepath.Join("catalog", "*."+language+".yaml"))
+	entries := map[string]entry{}
+	for _, name := range names {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var part map[string]entry
+		if err := yaml.Unmarshal(data, &part); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		for key, e := range part {
+			if entries[key] != nil {
+				t.Errorf("%s repeats %q", name, key)
+			}
+			entries[key] = e
+		}
 	}
 	if len(entries) == 0 {
-		t.Fatalf("%s.yaml is empty", language)
+		t.Fatalf("the %s catalog is empty", language)
 	}
 	return entries
 }

@@ -18,10 +18,7 @@ type literals map[string]token.Position
 
 func readLiterals(t *testing.T) literals {
 	t.Helper()
-	names, err := filepath.Glob(filepath.Join("..", "..", "*.go"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	names, _ := filepath.Glob(filepath.Join("..", "..", "*.go"))
 	found, positions := literals{}, token.NewFileSet()
 	for _, name := range names {
 		if strings.HasSuffix(name, "_test.go") {
@@ -71,7 +68,7 @@ func TestEveryKeyInTheSourceIsInTheCatalog(t *testing.T) {
 	for text, position := range readLiterals(t) {
 		isKey := keyShape.MatchString(text) && !slices.Contains(fileExtensions, path.Ext(text))
 		if isKey && english[text] == nil {
-			t.Errorf("%s: en.yaml has no key %q", position, text)
+			t.Errorf("%s: the English catalog has no key %q", position, text)
 		}
 	}
 }
@@ -99,7 +96,7 @@ func TestQuestionsHaveAnswersAndSettingsExplanations(t *testing.T) {
 			continue
 		}
 		if english[companion] == nil {
-			t.Errorf("en.yaml has %q but not %q", key, companion)
+			t.Errorf("the English catalog has %q but not %q", key, companion)
 		}
 	}
 }

@@ -1,12 +1,13 @@
 // Package words holds every sentence that the bot says, in each of its languages.
 //
-// The files in catalog/ map a key to a template, or to one template for each of the
-// language's plural forms. en.yaml is the original.
+// A language's catalog is the files catalog/<subject>.<tag>.yaml. Each maps a key to a template,
+// or to one template for each of the language's plural forms. English is the original.
 package words
 
 import (
 	"embed"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -33,14 +34,17 @@ func Load() (*Catalog, error) {
 	bundle.RegisterUnmarshalFunc("yaml", yaml.Unmarshal)
 	c := &Catalog{voices: map[string]Voice{}}
 	for _, tag := range Languages() {
-		file, err := bundle.LoadMessageFileFS(files, "catalog/"+tag+".yaml")
-		if err != nil {
-			return nil, fmt.Errorf("load the %s catalog: %w", tag, err)
-		}
+		names, _ := fs.Glob(files, "catalog/*."+tag+".yaml") // it fails only for a bad pattern
 		fixed := map[string]string{}
-		for _, m := range file.Messages {
-			if m.One == "" && !strings.Contains(m.Other, "{{") {
-				fixed[m.ID] = m.Other
+		for _, name := range names {
+			file, err := bundle.LoadMessageFileFS(files, name)
+			if err != nil {
+				return nil, fmt.Errorf("load %s: %w", name, err)
+			}
+			for _, m := range file.Messages {
+				if m.One == "" && !strings.Contains(m.Other, "{{") {
+					fixed[m.ID] = m.Other
+				}
 			}
 		}
 		c.voices[baseOf(tag)] = Voice{

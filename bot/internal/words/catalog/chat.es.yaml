@@ -36,7 +36,6 @@ help.welcome: "¡Te damos la bienvenida a 2048! Empuja las fichas con las flecha
 
 player.unnamed: "Alguien"
 player.anonymous: "Para eso hay que saber quién juega, y escribes de forma anónima. Usa los botones de un tablero o escribe con tu nombre."
-percent: "{{.Percent}}%"
 class.capped: "con tope"
 class.assisted: "con ayuda"
 
@@ -129,25 +128,10 @@ undo.nothing: "No hay ningún movimiento que deshacer."
 undo.not_yours: "El último movimiento fue de otra persona, así que no puedes deshacerlo."
 hint.ask: "Si pides una pista, la partida se marca “con ayuda” y no entra en las clasificaciones. ¿Quieres verla?"
 hint.ask_yes: "Sí, ver la pista"
-hint.best: "💡 Mejor movimiento: {{.Arrow}}\nCuánto se le acercan los demás: {{.Others}}"
-hint.only: "💡 El único movimiento posible es {{.Arrow}}"
 
 study.daily: "El análisis y la repetición de un reto diario se abren cuando termina su día, a medianoche UTC."
 study.duel: "El análisis y la repetición de un duelo se abren cuando ambas partes terminan."
 study.no_moves: "Todavía no hay movimientos en esta partida."
-review.title: "Análisis de la partida"
-review.accuracy:
-  one: "Precisión: {{.Percent}}% en {{.Count}} movimiento"
-  many: "Precisión: {{.Percent}}% en {{.Count}} de movimientos"
-  other: "Precisión: {{.Percent}}% en {{.Count}} movimientos"
-review.player:
-  one: "{{.Name}}: {{.Percent}}% en {{.Count}} movimiento"
-  many: "{{.Name}}: {{.Percent}}% en {{.Count}} de movimientos"
-  other: "{{.Name}}: {{.Percent}}% en {{.Count}} movimientos"
-review.costliest: "Los errores más costosos:"
-review.mistake: "Movimiento {{.Move}}: se jugó {{.Played}}, era mejor {{.Better}}"
-review.flawless: "No se encontró ningún error."
-review.chart: "Un gráfico de la fuerza de la posición a lo largo de la partida y los tableros de los errores más costosos."
 replay.caption:
   one: "Repetición: {{.Count}} movimiento, puntuación de {{.Points}}"
   many: "Repetición: {{.Count}} de movimientos, puntuación de {{.Points}}"
@@ -162,7 +146,6 @@ stats.none: "Todavía no hay partidas. Empieza una con {{.Slash}}play."
 stats.daily: "Racha diaria {{.Streak}} · Récord {{.Best}}"
 stats.duels: "Duelos: ganados {{.Won}} · perdidos {{.Lost}} · empatados {{.Drawn}}"
 stats.chat: "Partidas compartidas de este chat"
-stats.chart: "Un gráfico de las puntuaciones recientes y de cuántas veces cada ficha fue la más alta."
 
 scope.chat: "Este chat"
 scope.server: "Este servidor"

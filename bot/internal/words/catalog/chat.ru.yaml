@@ -37,7 +37,6 @@ help.welcome: "Добро пожаловать в 2048! Сдвигайте пл�
 
 player.unnamed: "Игрок"
 player.anonymous: "Для этого нужно знать, кто играет, а вы пишете анонимно. Используйте кнопки под полем или напишите от своего имени."
-percent: "{{.Percent}}%"
 class.capped: "с лимитом"
 class.assisted: "с помощью"
 
@@ -134,27 +133,10 @@ undo.nothing: "Нет хода, который можно отменить."
 undo.not_yours: "Последний ход был не вашим, поэтому вы не можете его отменить."
 hint.ask: "После подсказки игра получит пометку «с помощью» и не попадёт в рейтинги. Показать подсказку?"
 hint.ask_yes: "Да, показать"
-hint.best: "💡 Лучший ход: {{.Arrow}}\nНасколько близки остальные: {{.Others}}"
-hint.only: "💡 Единственный ход: {{.Arrow}}"
 
 study.daily: "Разбор и повтор задачи дня откроются, когда её день закончится, — в полночь по UTC."
 study.duel: "Разбор и повтор дуэли откроются, когда закончат оба игрока."
 study.no_moves: "В этой игре ещё не было ходов."
-review.title: "Разбор игры"
-review.accuracy:
-  one: "Точность {{.Percent}}% за {{.Count}} ход"
-  few: "Точность {{.Percent}}% за {{.Count}} хода"
-  many: "Точность {{.Percent}}% за {{.Count}} ходов"
-  other: "Точность {{.Percent}}% за {{.Count}} хода"
-review.player:
-  one: "{{.Name}}: {{.Percent}}% за {{.Count}} ход"
-  few: "{{.Name}}: {{.Percent}}% за {{.Count}} хода"
-  many: "{{.Name}}: {{.Percent}}% за {{.Count}} ходов"
-  other: "{{.Name}}: {{.Percent}}% за {{.Count}} хода"
-review.costliest: "Главные ошибки:"
-review.mistake: "Ход {{.Move}}: сыграно {{.Played}}, лучше было {{.Better}}"
-review.flawless: "Ошибок не найдено."
-review.chart: "График силы позиции на протяжении игры и поля с главными ошибками."
 replay.caption:
   one: "Повтор: {{.Count}} ход, счёт {{.Points}}"
   few: "Повтор: {{.Count}} хода, счёт {{.Points}}"
@@ -170,7 +152,6 @@ stats.none: "Игр пока нет. Начать: {{.Slash}}play."
 stats.daily: "Серия в задачах дня {{.Streak}} · Рекорд {{.Best}}"
 stats.duels: "Дуэли: победы {{.Won}} · поражения {{.Lost}} · ничьи {{.Drawn}}"
 stats.chat: "Общие игры этого чата"
-stats.chart: "График счёта в последних играх и того, как часто каждая плитка становилась лучшей."
 
 scope.chat: "Этот чат"
 scope.server: "Этот сервер"

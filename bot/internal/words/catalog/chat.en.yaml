@@ -35,7 +35,6 @@ help.welcome: "Welcome to 2048! Push the tiles with the arrows, and merge equal 
 
 player.unnamed: "A player"
 player.anonymous: "That needs a player, and you are posting anonymously. Use a board's buttons, or post under your own name."
-percent: "{{.Percent}}%"
 class.capped: "capped"
 class.assisted: "assisted"
 
@@ -124,23 +123,10 @@ undo.nothing: "There is no move to take back."
 undo.not_yours: "The last move was someone else's, so you cannot take it back."
 hint.ask: "A hint marks this game as assisted, which keeps it off the leaderboards. Show one?"
 hint.ask_yes: "Yes, show a hint"
-hint.best: "💡 Best move: {{.Arrow}}\nHow close the others are: {{.Others}}"
-hint.only: "💡 The only move is {{.Arrow}}"
 
 study.daily: "The review and replay of a daily puzzle open when its day is over, at midnight UTC."
 study.duel: "The review and replay of a duel open when it is over for both players."
 study.no_moves: "No move has been made in this game yet."
-review.title: "Game review"
-review.accuracy:
-  one: "Accuracy {{.Percent}}% over {{.Count}} move"
-  other: "Accuracy {{.Percent}}% over {{.Count}} moves"
-review.player:
-  one: "{{.Name}}: {{.Percent}}% over {{.Count}} move"
-  other: "{{.Name}}: {{.Percent}}% over {{.Count}} moves"
-review.costliest: "The costliest moves:"
-review.mistake: "Move {{.Move}}: played {{.Played}}, better was {{.Better}}"
-review.flawless: "No mistake was found."
-review.chart: "A chart of the position's strength through the game, and the boards of the costliest moves."
 replay.caption:
   one: "Replay: {{.Count}} move, for a score of {{.Points}}"
   other: "Replay: {{.Count}} moves, for a score of {{.Points}}"
@@ -154,7 +140,6 @@ stats.none: "No games yet. {{.Slash}}play starts one."
 stats.daily: "Daily streak {{.Streak}} · Longest {{.Best}}"
 stats.duels: "Duels: won {{.Won}} · lost {{.Lost}} · drawn {{.Drawn}}"
 stats.chat: "This chat's shared games"
-stats.chart: "A chart of recent scores, and of how often each top tile was reached."
 
 scope.chat: "This chat"
 scope.server: "This server"

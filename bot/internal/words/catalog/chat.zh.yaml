@@ -36,7 +36,6 @@ help.welcome: "欢迎来玩 2048！用箭头推动方块，合并相同的方块
 
 player.unnamed: "某位玩家"
 player.anonymous: "这需要玩家身份，而你正在匿名发言。请使用棋盘上的按钮，或以自己的身份发言。"
-percent: "{{.Percent}}%"
 class.capped: "封顶"
 class.assisted: "有辅助"
 
@@ -121,21 +120,10 @@ undo.nothing: "没有可以撤销的一步。"
 undo.not_yours: "上一步是别人走的，你不能撤销。"
 hint.ask: "使用提示后，本局会标记为“有辅助”，不计入排行榜。要显示提示吗？"
 hint.ask_yes: "是，显示提示"
-hint.best: "💡 最佳走法：{{.Arrow}}\n其他走法的接近程度：{{.Others}}"
-hint.only: "💡 唯一的走法是 {{.Arrow}}"
 
 study.daily: "每日挑战的复盘和回放在当天结束后（UTC 零点）开放。"
 study.duel: "对决的复盘和回放在双方都结束后开放。"
 study.no_moves: "本局还一步都没走。"
-review.title: "本局复盘"
-review.accuracy:
-  other: "共 {{.Count}} 步，准确率 {{.Percent}}%"
-review.player:
-  other: "{{.Name}}：{{.Count}} 步，{{.Percent}}%"
-review.costliest: "损失最大的几步："
-review.mistake: "第 {{.Move}} 步：走了 {{.Played}}，更好的是 {{.Better}}"
-review.flawless: "没有发现失误。"
-review.chart: "整局局面强弱的走势图，以及损失最大的几步的棋盘。"
 replay.caption:
   other: "回放：共 {{.Count}} 步，得分 {{.Points}}"
 job.working: "处理中…"
@@ -148,7 +136,6 @@ stats.none: "还没有游戏记录。用 {{.Slash}}play 开一局吧。"
 stats.daily: "每日挑战连续 {{.Streak}} 天 · 最长 {{.Best}} 天"
 stats.duels: "对决：{{.Won}} 胜 · {{.Lost}} 负 · {{.Drawn}} 平"
 stats.chat: "本聊天的多人游戏"
-stats.chart: "近期得分及各个最大方块达成次数的图表。"
 
 scope.chat: "本聊天"
 scope.server: "本服务器"

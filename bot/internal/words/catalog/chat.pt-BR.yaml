@@ -36,7 +36,6 @@ help.welcome: "Boas-vindas ao 2048! Empurre as peças com as setas e junte as ig
 
 player.unnamed: "Alguém"
 player.anonymous: "Para isso é preciso saber quem joga, e você está escrevendo de forma anônima. Use os botões de um tabuleiro ou escreva com seu próprio nome."
-percent: "{{.Percent}}%"
 class.capped: "com limite"
 class.assisted: "com ajuda"
 
@@ -129,25 +128,10 @@ undo.nothing: "Não há jogada para desfazer."
 undo.not_yours: "A última jogada foi de outra pessoa, então você não pode desfazê-la."
 hint.ask: "Se você pedir uma dica, a partida é marcada como “com ajuda” e fica fora dos rankings. Ver a dica?"
 hint.ask_yes: "Sim, ver a dica"
-hint.best: "💡 Melhor jogada: {{.Arrow}}\nQuanto as outras chegam perto: {{.Others}}"
-hint.only: "💡 A única jogada possível é {{.Arrow}}"
 
 study.daily: "A análise e o replay de um desafio diário são liberados quando o dia dele acaba, à meia-noite UTC."
 study.duel: "A análise e o replay de um duelo são liberados quando os dois lados terminam."
 study.no_moves: "Ainda não há jogadas nesta partida."
-review.title: "Análise da partida"
-review.accuracy:
-  one: "Precisão: {{.Percent}}% em {{.Count}} jogada"
-  many: "Precisão: {{.Percent}}% em {{.Count}} de jogadas"
-  other: "Precisão: {{.Percent}}% em {{.Count}} jogadas"
-review.player:
-  one: "{{.Name}}: {{.Percent}}% em {{.Count}} jogada"
-  many: "{{.Name}}: {{.Percent}}% em {{.Count}} de jogadas"
-  other: "{{.Name}}: {{.Percent}}% em {{.Count}} jogadas"
-review.costliest: "Os erros que custaram mais caro:"
-review.mistake: "Jogada {{.Move}}: foi {{.Played}}, mas era melhor {{.Better}}"
-review.flawless: "Nenhum erro foi encontrado."
-review.chart: "Um gráfico da força da posição ao longo da partida e os tabuleiros dos erros que custaram mais caro."
 replay.caption:
   one: "Replay: {{.Count}} jogada, pontuação de {{.Points}}"
   many: "Replay: {{.Count}} de jogadas, pontuação de {{.Points}}"
@@ -162,7 +146,6 @@ stats.none: "Nenhuma partida ainda. Comece uma com {{.Slash}}play."
 stats.daily: "Sequência diária {{.Streak}} · Recorde {{.Best}}"
 stats.duels: "Duelos: vitórias {{.Won}} · derrotas {{.Lost}} · empates {{.Drawn}}"
 stats.chat: "Partidas compartilhadas deste chat"
-stats.chart: "Um gráfico das pontuações recentes e de quantas vezes cada peça foi a maior."
 
 scope.chat: "Este chat"
 scope.server: "Este servidor"

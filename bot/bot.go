@@ -20,9 +20,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/internal/crew"
 	"chat2048/bot/internal/quota"
 	"chat2048/bot/internal/words"
+	"chat2048/bot/internal/workers"
 	"chat2048/engine/solver"
 	"chat2048/render"
 	"chat2048/store"
@@ -51,7 +51,7 @@ type Bot struct {
 	routes  routes
 	sites   []*site
 
-	crew    *crew.Crew
+	workers *workers.Group
 	intake  *intake
 	outbox  *outbox
 	painter *painter
@@ -86,7 +86,7 @@ func New(options Options) (*Bot, error) {
 		log:      log,
 		words:    catalog,
 		routes:   newRoutes(),
-		crew:     crew.New(log),
+		workers:  workers.New(log),
 		renderer: render.New(),
 		solver:   solver.New(),
 		drawing:  make(chan struct{}, cores),
@@ -120,7 +120,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	})
 	err := group.Wait()
 
-	b.crew.Stop(shutdownPatience)
+	b.workers.Stop(shutdownPatience)
 	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	b.painter.settle(closing, 0)
@@ -137,7 +137,7 @@ func (b *Bot) Ready(ctx context.Context) (report string, ok bool) {
 		for _, link := range s.platform.Links() {
 			state := "ok"
 			if !link.Up {
-				state, ok = "down", false
+				state, ok = strings.TrimSuffix("down: "+link.Trouble, ": "), false
 			}
 			lines = append(lines, fmt.Sprintf("%s %s: %s", s.Name, link.Name, state))
 		}

@@ -16,15 +16,15 @@ import (
 	"chat2048/bot"
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
-	"chat2048/bot/internal/stage"
 	"chat2048/engine"
 )
 
 // arrow returns a press of the nth of the four arrows in a circle, which is rarely blocked.
 func (w world) arrow(who conversation.Person, m conversation.Message, n int) chat.Event {
 	b, _ := m.Button(conversation.Arrow(circle(n)))
-	e := w.stage.Event(chat.Pressed, who, m.Room)
+	e := w.platform.Event(chat.Pressed, who, m.Room)
 	e.Message, e.Data = chat.MessageID(m.ID), b.Data
 	return e
 }
@@ -36,7 +36,7 @@ func circle(n int) engine.Direction {
 // failNext makes the next write through the chat fail.
 func (w world) failNext(err error) {
 	var done atomic.Bool
-	w.stage.Before = func(context.Context, stage.Write) error {
+	w.platform.Before = func(context.Context, chattest.Write) error {
 		if done.Swap(true) {
 			return nil
 		}
@@ -45,35 +45,35 @@ func (w world) failNext(err error) {
 }
 
 func TestABurstCostsFewEditsAndGetsToasts(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		b := w.open(w.Ann, group, "play", ":6")
 		for n := range 40 {
-			w.stage.Submit(w.arrow(w.Ann, b.Message, n))
+			w.platform.Submit(w.arrow(w.Ann, b.Message, n))
 			w.Pass(100 * time.Millisecond)
 		}
 		w.Pass(10 * time.Second)
 		w.expectMoves(w.Ann, b, w.stored(b.Message).Position.Moves)
-		if writes, toasts := w.stage.Writes(), w.stage.Toasts(w.Ann); len(writes) > 6 || len(toasts) < 30 || !strings.Contains(toasts[0], "Score") {
+		if writes, toasts := w.platform.Writes(), w.platform.Toasts(w.Ann); len(writes) > 6 || len(toasts) < 30 || !strings.Contains(toasts[0], "Score") {
 			t.Errorf("%d writes, and the toasts %q", len(writes), toasts)
 		}
 	}, paced)
 }
 
 func TestAFloodOfCommandsDoesNotStarveTheBoards(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		ann, bo := w.open(w.Ann, group, "solo"), w.open(w.Bo, group, "solo")
 		for range 300 {
-			w.stage.Type(w.Cy, group, conversation.Command{Name: "help"})
+			w.platform.Type(w.Cy, group, conversation.Command{Name: "help"})
 		}
 		w.Pass(time.Second)
 		w.Push(w.Ann, ann)
 		w.Push(w.Bo, bo)
-		w.Pass(3 * w.stage.Nature.GroupPace.Every)
+		w.Pass(3 * w.platform.Nature.GroupPace.Every)
 		w.expectMoves(w.Ann, ann, 1)
 		w.expectMoves(w.Bo, bo, 1)
 
 		w.Pass(10 * time.Minute)
-		writes := w.stage.Writes()
+		writes := w.platform.Writes()
 		for i := range len(writes) - 20 {
 			if writes[i+20].At.Sub(writes[i].At) < time.Minute {
 				t.Fatal("more than 20 writes in a minute")
@@ -87,7 +87,7 @@ func TestOnePlayersFloodIsCutOff(t *testing.T) {
 		flooded, other := w.open(w.Ann, private, "play", ":6"), w.open(w.Bo, private, "play")
 		w.During(w.Ann, func() {
 			for n := range 300 {
-				w.stage.Submit(w.arrow(w.Ann, flooded.Message, n))
+				w.platform.Submit(w.arrow(w.Ann, flooded.Message, n))
 			}
 		}).Says("too fast")
 		w.Play(w.Bo, other, 1)
@@ -98,13 +98,13 @@ func TestOnePlayersFloodIsCutOff(t *testing.T) {
 }
 
 func TestRetryAfterIsObeyedWithoutPacing(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		b := w.open(w.Ann, group, "play")
 		w.failNext(&chat.FloodError{RetryAfter: 30 * time.Second})
 		w.Push(w.Ann, b)
-		refused := len(w.stage.Writes())
+		refused := len(w.platform.Writes())
 		w.Type(w.Ann, group, "help")
-		if w.Pass(29 * time.Second); len(w.stage.Writes()) != refused {
+		if w.Pass(29 * time.Second); len(w.platform.Writes()) != refused {
 			t.Fatal("the chat was written to during the pause")
 		}
 		w.During(w.Ann, func() { w.Pass(time.Second) }).Says("Moves 1", "How to play")
@@ -114,51 +114,51 @@ func TestRetryAfterIsObeyedWithoutPacing(t *testing.T) {
 func TestABoardThatIsGoneIsPostedAgain(t *testing.T) {
 	onBoth(t, func(w world) {
 		b := w.open(w.Ann, group, "play")
-		w.stage.Delete(b.ID)
+		w.platform.Delete(b.ID)
 		w.Push(w.Ann, b).Says("Moves 1")
 		w.Play(w.Ann, w.Board(w.Ann, "", group), 1)
 	})
 }
 
 func TestABoardThatIsBehindIsRedrawnAtStartUp(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		b := w.open(w.Ann, group, "play")
-		w.stage.Before = func(context.Context, stage.Write) error { return errors.New("502") }
+		w.platform.Before = func(context.Context, chattest.Write) error { return errors.New("502") }
 		w.Push(w.Ann, b)
 		w.Pass(5 * time.Minute)
-		if n := len(w.stage.Writes()); n < 10 || n > 30 {
+		if n := len(w.platform.Writes()); n < 10 || n > 30 {
 			t.Errorf("%d attempts in five minutes", n)
 		}
 		w.Stop()
-		w.stage.Before = nil
+		w.platform.Before = nil
 		w.Start()
 		w.expectMoves(w.Ann, b, 1)
 
-		writes := len(w.stage.Writes())
-		if w.Restart(); len(w.stage.Writes()) != writes {
+		writes := len(w.platform.Writes())
+		if w.Restart(); len(w.platform.Writes()) != writes {
 			t.Error("a board that was up to date was redrawn")
 		}
 	})
 }
 
 func TestAChatThatRefusesIsLeftAloneUntilItIsUsed(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		w.SetChat("Mode", "Voting")
 		b := w.open(w.Ann, group, "play")
 		w.failNext(chat.ErrRefused)
 		w.Push(w.Ann, b)
-		writes := len(w.stage.Writes())
+		writes := len(w.platform.Writes())
 		w.Pass(time.Minute)
-		if w.Restart(); len(w.stage.Writes()) != writes {
-			t.Errorf("it was written to: %+v", w.stage.Writes()[writes:])
+		if w.Restart(); len(w.platform.Writes()) != writes {
+			t.Errorf("it was written to: %+v", w.platform.Writes()[writes:])
 		}
 		w.Type(w.Ann, group, "play").Says("Moves 1")
 	})
 }
 
 func TestARefusedPictureFallsBackAndIsNamed(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
-		w.stage.Before = func(_ context.Context, write stage.Write) error {
+	onPlatform(t, chattest.New(false), func(w world) {
+		w.platform.Before = func(_ context.Context, write chattest.Write) error {
 			if write.View.File != nil {
 				return &chat.NoPicturesError{Permission: "Send Photos"}
 			}
@@ -173,21 +173,21 @@ func TestARefusedPictureFallsBackAndIsNamed(t *testing.T) {
 
 func TestAChatThatMovesKeepsItsGames(t *testing.T) {
 	for _, learnt := range []string{"from an event", "from an error"} {
-		onStage(t, stage.New(false), func(w world) {
+		onPlatform(t, chattest.New(false), func(w world) {
 			b := w.Play(w.Bo, w.Play(w.Ann, w.open(w.Ann, group, "play"), 2), 1)
 			if learnt == "from an error" {
 				w.failNext(&chat.MovedError{To: "super"})
 				w.Push(w.Bo, b)
 			}
-			w.stage.Adjust = func(e *chat.Event) { e.Chat.ID = "super" }
+			w.platform.Adjust = func(e *chat.Event) { e.Chat.ID = "super" }
 			for range 2 {
-				moved := w.stage.Event(chat.Moved, conversation.Person{}, group)
-				moved.MovedFrom = stage.GroupID
+				moved := w.platform.Event(chat.Moved, conversation.Person{}, group)
+				moved.MovedFrom = chattest.GroupID
 				w.Pass(time.Second)
-				w.Must(<-w.stage.Submit(moved))
+				w.Must(<-w.platform.Submit(moved))
 			}
 			w.Type(w.Bo, group, "stats")
-			posts := w.stage.Posts("super")
+			posts := w.platform.Posts("super")
 			if shown, _ := conversation.ReadBoard(posts[0].Seen()); len(posts) != 2 || shown.Moves < 3 || !strings.Contains(posts[1].Text, "shared games") {
 				t.Errorf("%s: the new chat holds %+v", learnt, posts)
 			}
@@ -196,10 +196,10 @@ func TestAChatThatMovesKeepsItsGames(t *testing.T) {
 }
 
 func TestALookupOfRightsHoldsUpNobodyElse(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		w.Play(w.Bo, w.open(w.Bo, group, "play"), 1)
 		own := w.open(w.Cy, group, "solo")
-		w.stage.Before = func(ctx context.Context, write stage.Write) error {
+		w.platform.Before = func(ctx context.Context, write chattest.Write) error {
 			if write.Kind == "lookup" {
 				return backoff.Sleep(ctx, 2*time.Second)
 			}
@@ -216,13 +216,13 @@ func TestALookupOfRightsHoldsUpNobodyElse(t *testing.T) {
 }
 
 func TestAPanicCostsOneEvent(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		b := w.open(w.Ann, group, "play", ":6")
-		broken := w.stage.Event(chat.Reacted, w.Ann, group)
+		broken := w.platform.Event(chat.Reacted, w.Ann, group)
 		broken.Message, broken.Direction = chat.MessageID(b.ID), 99
 		var results []<-chan error
 		for _, e := range []chat.Event{w.arrow(w.Ann, b.Message, 0), w.arrow(w.Ann, b.Message, 1), broken, w.arrow(w.Ann, b.Message, 2)} {
-			results = append(results, w.stage.Submit(e))
+			results = append(results, w.platform.Submit(e))
 		}
 		for _, result := range results {
 			w.Must(<-result)
@@ -238,7 +238,7 @@ func TestAMoveThatCannotBeSavedIsNotConfirmed(t *testing.T) {
 		b := w.open(w.Ann, private, "play")
 		w.Must(w.Options.Store.Close())
 		w.During(w.Ann, func() {
-			if err := <-w.stage.Submit(w.arrow(w.Ann, b.Message, 0)); err == nil {
+			if err := <-w.platform.Submit(w.arrow(w.Ann, b.Message, 0)); err == nil {
 				w.T.Error("the press was confirmed")
 			}
 		}).Says("not saved").Omits("Moves 1")
@@ -265,11 +265,11 @@ func TestASlowJobSaysThatItIsWorking(t *testing.T) {
 
 func TestMetricsCountWhatHappened(t *testing.T) {
 	registry := prometheus.NewPedanticRegistry()
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		b := w.open(w.Ann, group, "play")
 		w.failNext(&chat.FloodError{RetryAfter: time.Second})
 		press := w.arrow(w.Ann, b.Message, 0)
-		w.Must(errors.Join(<-w.stage.Submit(press), <-w.stage.Submit(press), <-w.stage.Submit(w.arrow(w.Ann, b.Message, 2))))
+		w.Must(errors.Join(<-w.platform.Submit(press), <-w.platform.Submit(press), <-w.platform.Submit(w.arrow(w.Ann, b.Message, 2))))
 		w.Pass(time.Minute)
 		if held := bot.Held(w.Bot); held != 0 {
 			t.Errorf("an idle game holds %d things", held)
@@ -290,10 +290,10 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 }
 
 func TestAFinishedBoardIsDrawnThoughANewGameHasBegun(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		b := w.open(w.Ann, group, "play", ":3")
 		for n := 0; !w.stored(b.Message).Position.Board.Stuck(engine.Classic); n++ {
-			w.Must(<-w.stage.Submit(w.arrow(w.Ann, b.Message, n)))
+			w.Must(<-w.platform.Submit(w.arrow(w.Ann, b.Message, n)))
 			w.Pass(50 * time.Millisecond)
 		}
 		w.Type(w.Bo, group, "play")
@@ -303,22 +303,22 @@ func TestAFinishedBoardIsDrawnThoughANewGameHasBegun(t *testing.T) {
 }
 
 func TestARepeatedSendKeepsItsKeyAndIsFollowedByAnEdit(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		w.failNext(context.DeadlineExceeded)
 		w.Type(w.Ann, group, "play")
 		w.Type(w.Ann, group, "move", ":ldru")
 		w.Pass(time.Second)
-		if all := w.stage.Writes(); len(all) != 3 || all[0].View.Key != all[1].View.Key || all[2].Kind != "edit" {
+		if all := w.platform.Writes(); len(all) != 3 || all[0].View.Key != all[1].View.Key || all[2].Kind != "edit" {
 			t.Errorf("the writes were %+v", all)
 		}
 	})
 }
 
 func TestACommandPostsItsBoardWhereTheChatRefusesEdits(t *testing.T) {
-	onStage(t, stage.New(true), func(w world) {
+	onPlatform(t, chattest.New(true), func(w world) {
 		w.open(w.Ann, group, "play")
 		w.Pass(time.Minute)
-		w.stage.Before = func(_ context.Context, write stage.Write) error {
+		w.platform.Before = func(_ context.Context, write chattest.Write) error {
 			if write.Interaction {
 				return nil
 			}

@@ -18,7 +18,7 @@ import (
 func OccupyStudies(b *Bot) (release func()) {
 	released := make(chan struct{})
 	for i := range poolWorkers(runtime.GOMAXPROCS(0)) {
-		b.crew.Go(func(ctx context.Context) {
+		b.workers.Go(func(ctx context.Context) {
 			_ = b.studies.Do(ctx, store.PlayerID(strconv.Itoa(i)), func() error { <-released; return nil })
 		})
 	}

@@ -51,7 +51,7 @@ func (b *Bot) keepHouse(ctx context.Context) {
 			}
 			c.last = time.Now()
 			var err error
-			b.crew.Shield(func() { err = c.do() })
+			b.workers.Shield(func() { err = c.do() })
 			if err != nil && !c.failing && ctx.Err() == nil {
 				b.log.Warn("could not "+c.name, "error", err)
 			}

@@ -81,7 +81,7 @@ var (
 func newIntake(b *Bot) *intake {
 	in := &intake{bot: b, presses: quota.NewAllowance(time.Second/20, 100), parked: map[asker][]*arrival{}}
 	in.chatChanges = rate.NewLimiter(crowdRate, crowdRate/2)
-	in.lanes = lanes.New[store.Place](b.crew, lanes.Limits{PerLane: 512, Total: 16384}, in.handle)
+	in.lanes = lanes.New[store.Place](b.workers, lanes.Limits{PerLane: 512, Total: 16384}, in.handle)
 	in.unsaved, _ = lru.New[string, struct{}](4096) // it fails only for a size below one
 	in.gaps, _ = lru.New[store.Place, gap](4096)
 	return in
@@ -162,7 +162,7 @@ func (in *intake) apply(ctx context.Context, batch []*arrival) (rest []*arrival)
 		turns = turns[:0]
 		for _, a := range batch {
 			t := &turn{ledger: in.bot.ledger(tx), site: a.site, event: a.Event}
-			if !in.bot.crew.Shield(t.takeEvent) {
+			if !in.bot.workers.Shield(t.takeEvent) {
 				t.check(errPanicked)
 			}
 			if t.err != nil {
@@ -208,7 +208,7 @@ func (in *intake) park(a *arrival) {
 	in.mu.Lock()
 	in.parked[a.asker()] = []*arrival{a}
 	in.mu.Unlock()
-	in.bot.crew.Go(func(ctx context.Context) {
+	in.bot.workers.Go(func(ctx context.Context) {
 		found := &arrival{site: a.site, Event: chat.Event{Chat: a.Chat, User: a.User}, lookedUp: true}
 		defer in.lanes.Force(a.asker().place, found)
 		lookup, ok := a.site.platform.(chat.ModeratorLookup)

@@ -16,7 +16,7 @@ func TestNoEventOvertakesAnUnsavedOne(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer b.crew.Stop(0)
+		defer b.workers.Stop(0)
 		press := func(id, in string) *arrival {
 			return &arrival{site: &site{bot: b}, done: make(chan error, 1), Event: chat.Event{Kind: chat.Pressed, ID: id, Chat: chat.Chat{ID: in}, Redelivered: true}}
 		}

@@ -38,9 +38,9 @@ func (t *turn) hasRoomIn(pool *quota.Pool) bool {
 }
 
 func (b *Bot) startJob(o *origin, j *job) {
-	b.crew.Go(func(ctx context.Context) {
+	b.workers.Go(func(ctx context.Context) {
 		result := make(chan chat.View, 1)
-		b.crew.Go(func(ctx context.Context) {
+		b.workers.Go(func(ctx context.Context) {
 			view := chat.View{Text: o.say("error.internal")}
 			defer func() { result <- view }()
 			view = b.runJob(ctx, o, j)

@@ -16,15 +16,15 @@ import (
 
 	"chat2048/bot"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
-	"chat2048/bot/internal/stage"
 	"chat2048/store"
 )
 
 // A hall is a platform that costs next to nothing, so that benchmarks measure the bot and its store.
 // Each player has a private chat, and every write comes through an interaction.
 type hall struct {
-	*stage.Stage
+	*memory
 	events atomic.Int64
 }
 
@@ -59,7 +59,7 @@ func openHall(b *testing.B, options store.Options, style string) (*hall, *bot.Bo
 	if err != nil {
 		b.Fatal(err)
 	}
-	h, ended := &hall{Stage: stage.New(true)}, make(chan error)
+	h, ended := &hall{memory: chattest.New(true)}, make(chan error)
 	core.Add(h)
 	go func() { ended <- core.Run(ctx) }()
 	b.Cleanup(func() {
@@ -90,7 +90,7 @@ func (h *hall) seat(b *testing.B, player int) (press func()) {
 	var board conversation.Message
 	play := func() {
 		for board.Buttons = nil; board.Buttons == nil; { // a board that is busy answers with a notice
-			board = stage.Posted{View: h.do(b, player, chat.Event{Kind: chat.Typed, Command: "play"})}.Seen()
+			board = chattest.Posted{View: h.do(b, player, chat.Event{Kind: chat.Typed, Command: "play"})}.Seen()
 		}
 	}
 	play()

@@ -7,8 +7,8 @@ import (
 	"go.uber.org/goleak"
 
 	"chat2048/bot"
+	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
-	"chat2048/bot/internal/stage"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -18,14 +18,14 @@ const (
 	private = conversation.Private
 )
 
-// A world is a bot on a stage.
+// A world is a bot on a platform in memory.
 type world struct {
 	*conversation.World
-	stage *stage.Stage
+	platform *chattest.Platform
 }
 
-// onStage plays a scenario on a fake clock, and checks that every press and command was answered in time.
-func onStage(t *testing.T, s *stage.Stage, scenario func(world), options ...func(*bot.Options)) {
+// onPlatform plays a scenario on a fake clock, and checks that every press and command was answered in time.
+func onPlatform(t *testing.T, s *chattest.Platform, scenario func(world), options ...func(*bot.Options)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		scenario(world{conversation.New(t, s, options...), s})
@@ -38,7 +38,7 @@ func onStage(t *testing.T, s *stage.Stage, scenario func(world), options ...func
 // onBoth plays a scenario on a platform with interactions, as Discord has, and on one with toasts and links, as Telegram has.
 func onBoth(t *testing.T, scenario func(world), options ...func(*bot.Options)) {
 	t.Helper()
-	forBoth(t, func(t *testing.T, interactive bool) { onStage(t, stage.New(interactive), scenario, options...) })
+	forBoth(t, func(t *testing.T, interactive bool) { onPlatform(t, chattest.New(interactive), scenario, options...) })
 }
 
 func forBoth(t *testing.T, test func(t *testing.T, interactive bool)) {
@@ -57,7 +57,7 @@ func paced(o *bot.Options) { o.Pacing = true }
 func TestConversations(t *testing.T) {
 	forBoth(t, func(t *testing.T, interactive bool) {
 		conversation.Run(t, func(t *testing.T) conversation.Driver {
-			s := stage.New(interactive)
+			s := chattest.New(interactive)
 			t.Cleanup(func() {
 				if late := s.Unanswered(); len(late) > 0 {
 					t.Errorf("not answered in time: %+v", late)
@@ -67,3 +67,6 @@ func TestConversations(t *testing.T) {
 		})
 	})
 }
+
+// memory lets a type embed the platform without hiding its Platform method.
+type memory = chattest.Platform

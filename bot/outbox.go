@@ -43,10 +43,10 @@ const (
 func newOutbox(b *Bot) *outbox {
 	run := func(ctx context.Context, tasks []task) {
 		for _, t := range tasks {
-			b.crew.Shield(func() { t(ctx) })
+			b.workers.Shield(func() { t(ctx) })
 		}
 	}
-	return &outbox{bot: b, lanes: lanes.New[outboxLane](b.crew, lanes.Limits{PerLane: 32, Total: 16384}, run)}
+	return &outbox{bot: b, lanes: lanes.New[outboxLane](b.workers, lanes.Limits{PerLane: 32, Total: 16384}, run)}
 }
 
 func (ob *outbox) push(lane outboxLane, t task) bool {

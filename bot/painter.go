@@ -72,7 +72,7 @@ func (p *painter) request(ref boardRef, call *boardCall, since time.Time) {
 		}
 		return
 	}
-	e.busy = p.bot.crew.Go(func(ctx context.Context) { p.work(ctx, e) })
+	e.busy = p.bot.workers.Go(func(ctx context.Context) { p.work(ctx, e) })
 	if call != nil && !call.answered {
 		e.unanswered = call
 	}
@@ -89,7 +89,7 @@ func (p *painter) work(ctx context.Context, e *easel) {
 	for retry := retryBackoff(); p.nextOrder(ctx, e); {
 		var wait time.Duration
 		var err error
-		if !p.bot.crew.Shield(func() { wait, err = e.paint(ctx) }) {
+		if !p.bot.workers.Shield(func() { wait, err = e.paint(ctx) }) {
 			e.stall(ctx)
 		}
 		e.answerLate()

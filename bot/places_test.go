@@ -7,29 +7,29 @@ import (
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
-	"chat2048/bot/internal/stage"
 	"chat2048/engine"
 )
 
 func TestEachTopicHasItsOwnGame(t *testing.T) {
 	onBoth(t, func(w world) {
 		general := w.Play(w.Ann, w.open(w.Ann, group, "play"), 1)
-		w.stage.Adjust = func(e *chat.Event) { e.Chat.Topic = "7" }
+		w.platform.Adjust = func(e *chat.Event) { e.Chat.Topic = "7" }
 		w.Play(w.Ann, w.open(w.Ann, group, "play"), 3)
 		w.expectMoves(w.Ann, general, 1)
-		if posts := w.stage.Posts(stage.GroupID); posts[1].Place.Topic != "7" {
+		if posts := w.platform.Posts(chattest.GroupID); posts[1].Place.Topic != "7" {
 			w.T.Errorf("the board went to %+v", posts[1].Place)
 		}
 	})
 }
 
 func TestReactionsMoveOnlyTheirOwnBoard(t *testing.T) {
-	s := stage.New(true)
+	s := chattest.New(true)
 	s.Nature.Controls = chat.Reactions
-	onStage(t, s, func(w world) {
+	onPlatform(t, s, func(w world) {
 		b := w.open(w.Ann, group, "solo")
-		if post := s.Posts(stage.GroupID)[0]; !post.Arrows || len(post.Buttons) > 0 {
+		if post := s.Posts(chattest.GroupID)[0]; !post.Arrows || len(post.Buttons) > 0 {
 			t.Fatalf("want reactions alone: %+v", post)
 		}
 		react := func(who conversation.Person, message string) conversation.Heard {
@@ -51,24 +51,24 @@ func TestReactionsMoveOnlyTheirOwnBoard(t *testing.T) {
 }
 
 func TestAMissingPermissionIsNamed(t *testing.T) {
-	s := stage.New(true)
+	s := chattest.New(true)
 	s.Nature.Controls = chat.Reactions
 	s.Adjust = func(e *chat.Event) {
 		e.Chat.Missing = &chat.Missing{Pictures: "Attach Files", Reactions: "Add Reactions"}
 	}
-	onStage(t, s, func(w world) {
+	onPlatform(t, s, func(w world) {
 		w.SetChat("Style", "Picture")
 		w.Type(w.Ann, group, "play").Says("Attach Files", "Add Reactions")
-		if post := s.Posts(stage.GroupID)[1]; post.File != nil || post.Arrows || post.Grid == "" || len(post.Buttons) == 0 {
+		if post := s.Posts(chattest.GroupID)[1]; post.File != nil || post.Arrows || post.Grid == "" || len(post.Buttons) == 0 {
 			t.Errorf("want a grid with buttons: %+v", post)
 		}
 	})
 }
 
 func TestAVisitedChatIsWrittenOnlyThroughInteractions(t *testing.T) {
-	s := stage.New(true)
+	s := chattest.New(true)
 	s.Adjust = func(e *chat.Event) { e.Chat.Visiting = true }
-	onStage(t, s, func(w world) {
+	onPlatform(t, s, func(w world) {
 		b := w.Play(w.Ann, w.open(w.Ann, group, "play"), 2)
 		w.Restart()
 		w.Play(w.Ann, b, 1)
@@ -85,9 +85,9 @@ func TestAVisitedChatIsWrittenOnlyThroughInteractions(t *testing.T) {
 }
 
 func TestAnOfferedBoardIsPlayedWhereItIsPlaced(t *testing.T) {
-	s := stage.New(false)
-	onStage(t, s, func(w world) {
-		_, offer := s.Core().Offer(stage.User(w.Ann))
+	s := chattest.New(false)
+	onPlatform(t, s, func(w world) {
+		_, offer := s.Core().Offer(chattest.User(w.Ann))
 		press := func(who conversation.Person, place string) conversation.Board {
 			b, _ := conversation.ReadBoard(s.Posts(place)[0].Seen())
 			s.Adjust = func(e *chat.Event) { e.Chat = chat.Chat{ID: place, Embedded: true} }
@@ -96,7 +96,7 @@ func TestAnOfferedBoardIsPlayedWhereItIsPlaced(t *testing.T) {
 			return b
 		}
 		for _, place := range []string{"here", "there"} {
-			s.Place(stage.Posted{View: offer, ID: chat.MessageID(place), Place: chat.Place{Chat: place}})
+			s.Place(chattest.Posted{View: offer, ID: chat.MessageID(place), Place: chat.Place{Chat: place}})
 		}
 		offered, _ := conversation.ReadBoard(s.Posts("here")[0].Seen())
 		if b := press(w.Bo, "here"); b.Moves != 0 {
@@ -111,7 +111,7 @@ func TestAnOfferedBoardIsPlayedWhereItIsPlaced(t *testing.T) {
 			t.Fatalf("want two games:\n%s\n%s", here.Text, there.Text)
 		}
 		w.Must(w.Bot.Forget(context.Background(), "stage:1"))
-		s.Place(stage.Posted{View: offer, ID: "again", Place: chat.Place{Chat: "again"}})
+		s.Place(chattest.Posted{View: offer, ID: "again", Place: chat.Place{Chat: "again"}})
 		if b := press(w.Ann, "again"); b.Moves != 0 {
 			t.Error("the same tiles were dealt again")
 		}
@@ -120,10 +120,10 @@ func TestAnOfferedBoardIsPlayedWhereItIsPlaced(t *testing.T) {
 
 func TestEveryViewFitsAPhoneInEveryLanguage(t *testing.T) {
 	for _, locale := range []string{"en", "es", "pt-BR", "ru", "zh"} {
-		s := stage.New(true)
+		s := chattest.New(true)
 		s.Nature.Controls = chat.Both
 		s.Adjust = func(e *chat.Event) { e.User.Locale = locale }
-		onStage(t, s, func(w world) {
+		onPlatform(t, s, func(w world) {
 			for _, c := range s.Core().Commands() {
 				w.Type(w.Ann, group, c.Name)
 			}

@@ -85,12 +85,12 @@ func TestBadInputChangesNothing(t *testing.T) {
 		elsewhere.Room = group
 		w.Push(w.Ann, elsewhere).Says("another chat")
 
-		nameless := w.stage.Event(chat.Pressed, w.Ann, private)
+		nameless := w.platform.Event(chat.Pressed, w.Ann, private)
 		nameless.User = chat.User{}
-		w.Must(<-w.stage.Submit(nameless))
-		homeless := w.stage.Event(chat.Pressed, w.Ann, private)
+		w.Must(<-w.platform.Submit(nameless))
+		homeless := w.platform.Event(chat.Pressed, w.Ann, private)
 		homeless.Chat = chat.Chat{}
-		w.During(w.Ann, func() { w.stage.Submit(homeless) }).Says("could not read")
+		w.During(w.Ann, func() { w.platform.Submit(homeless) }).Says("could not read")
 		w.expectMoves(w.Ann, b, 2)
 	})
 }
@@ -99,8 +99,8 @@ func TestABlockedMoveIsAnsweredQuietly(t *testing.T) {
 	onBoth(t, func(w world) {
 		b := w.open(w.Ann, private, "play", ":3")
 		w.arrange(b, 2, 0, 0, 4, 0, 0, 0, 0, 0)
-		writes := len(w.stage.Writes())
-		if heard := w.Press(w.Ann, b.Message, "⬅"); heard.Text != "" || len(w.stage.Writes()) != writes {
+		writes := len(w.platform.Writes())
+		if heard := w.Press(w.Ann, b.Message, "⬅"); heard.Text != "" || len(w.platform.Writes()) != writes {
 			w.T.Errorf("heard %q", heard.Text)
 		}
 	})

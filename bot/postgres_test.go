@@ -5,14 +5,14 @@ package bot_test
 import (
 	"testing"
 
+	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
-	"chat2048/bot/internal/stage"
 	"chat2048/internal/pgtest"
 	"chat2048/store"
 )
 
 type onPostgreSQL struct {
-	*stage.Stage
+	*memory
 	url string
 }
 
@@ -20,7 +20,7 @@ func (d onPostgreSQL) Store() store.Options { return store.Options{URL: d.url} }
 
 func TestConversationsOnPostgreSQL(t *testing.T) {
 	server := pgtest.Start(t)
-	conversation.Run(t, func(t *testing.T) conversation.Driver { return onPostgreSQL{stage.New(false), server.URL(t)} })
+	conversation.Run(t, func(t *testing.T) conversation.Driver { return onPostgreSQL{chattest.New(false), server.URL(t)} })
 }
 
 // BenchmarkLoadOnPostgreSQL is BenchmarkLoad with a server on the same machine.

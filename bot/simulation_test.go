@@ -12,8 +12,8 @@ import (
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
-	"chat2048/bot/internal/stage"
 	"chat2048/engine"
 	"chat2048/store"
 )
@@ -65,8 +65,8 @@ type weather struct {
 	furthest map[chat.MessageID]int
 }
 
-func (we *weather) before(ctx context.Context, w stage.Write) error {
-	shown, _ := conversation.ReadBoard(stage.Posted{View: w.View}.Seen())
+func (we *weather) before(ctx context.Context, w chattest.Write) error {
+	shown, _ := conversation.ReadBoard(chattest.Posted{View: w.View}.Seen())
 	we.mu.Lock()
 	if w.Kind == "edit" && (we.inFlight[w.Message] || shown.Moves < we.furthest[w.Message]) {
 		we.t.Errorf("message %s: move %d after %d, or two edits at once", w.Message, shown.Moves, we.furthest[w.Message])
@@ -97,7 +97,7 @@ func TestSimulation(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			cryptotest.SetGlobalRandom(t, seed)
-			onStage(t, stage.New(seed%2 == 0), func(w world) { simulate(w, seed) }, paced)
+			onPlatform(t, chattest.New(seed%2 == 0), func(w world) { simulate(w, seed) }, paced)
 		})
 	}
 }
@@ -106,12 +106,12 @@ func simulate(w world, seed uint64) {
 	random := rand.New(rand.NewPCG(seed, 1))
 	tables := seatPlayers(w)
 	we := &weather{t: w.T, random: rand.New(rand.NewPCG(seed, 2)), inFlight: map[chat.MessageID]bool{}, furthest: map[chat.MessageID]int{}}
-	w.stage.Before = we.before
+	w.platform.Before = we.before
 
 	var onTheWay []*delivery
 	deliver := func(i int) {
 		d := onTheWay[i]
-		if w.stage.Submit(d.event); !d.arrived {
+		if w.platform.Submit(d.event); !d.arrived {
 			d.arrived, d.table.accepted = true, append(d.table.accepted, d.direction)
 		}
 		if random.IntN(5) > 0 { // or else it comes again

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
-	"chat2048/bot/internal/stage"
 	"chat2048/store"
 )
 
@@ -47,14 +47,14 @@ func TestASharedGameHasTermsOfItsOwn(t *testing.T) {
 }
 
 func TestAnonymousSendersNeverBecomePlayers(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		w.Play(w.Bo, w.open(w.Bo, group, "play"), 10)
-		w.stage.Adjust = func(e *chat.Event) {
+		w.platform.Adjust = func(e *chat.Event) {
 			e.User, e.Rights = chat.User{ID: "placeholder", Anonymous: true}, chat.RightsModerator
 		}
 		w.Type(w.Ann, group, "move", ":l").Says("anonymously")
 		w.Type(w.Ann, group, "new").Says("End this game")
-		w.stage.Adjust = nil
+		w.platform.Adjust = nil
 		w.Tap(w.Cy, group, "Yes").Says("player who asked")
 		w.Tap(w.Ann, group, "Yes").Says("Moves 0")
 
@@ -67,7 +67,7 @@ func TestAnonymousSendersNeverBecomePlayers(t *testing.T) {
 }
 
 func TestRightsAreCheckedAtEachPress(t *testing.T) {
-	onStage(t, stage.New(true), func(w world) {
+	onPlatform(t, chattest.New(true), func(w world) {
 		w.Type(w.Ann, group, "settings")
 		w.Tap(w.Ann, group, "This chat's settings")
 		w.Tap(w.Ann, group, "Mode")
@@ -91,10 +91,10 @@ func TestATieGoesToTheEarliestVote(t *testing.T) {
 }
 
 func TestLinksOpenOnlyWhatIsTheSendersOwn(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		w.StartDuel()
 		w.Tap(w.Cy, group, "Open my board").Says("two other players").Omits("Moves")
-		w.Type(w.Cy, private, "start", ":daily-"+stage.GroupID).Says("send /daily there")
+		w.Type(w.Cy, private, "start", ":daily-"+chattest.GroupID).Says("send /daily there")
 		w.Finish(w.Cy, w.Board(w.Cy, "Daily", private))
 		w.Type(w.Ann, group, "daily").Says("Nobody here")
 		w.Type(w.Cy, group, "daily").Says("🥇 Cy")
@@ -117,13 +117,13 @@ func TestDuelsAreForTwoPeople(t *testing.T) {
 		w.TypeAt(w.Ann, group, "duel", w.Cy)
 		w.Skip(24 * time.Hour)
 		w.Tap(w.Cy, group, "Accept").Says("no longer open")
-		w.stage.Adjust = func(e *chat.Event) { e.Target.Bot = true }
+		w.platform.Adjust = func(e *chat.Event) { e.Target.Bot = true }
 		w.TypeAt(w.Ann, group, "duel", w.Cy).Says("not a bot")
 	})
 }
 
 func TestTopHasPagesAndStopsCountingAtAThousand(t *testing.T) {
-	onStage(t, stage.New(true), func(w world) {
+	onPlatform(t, chattest.New(true), func(w world) {
 		w.Finish(w.Ann, w.open(w.Ann, private, "play", ":3"))
 		w.Must(w.Options.Store.Update(context.Background(), func(tx *store.Tx) (err error) {
 			for i := 0; i < 1200 && err == nil; i++ {
@@ -161,22 +161,22 @@ func TestForgettingLeavesNoTrace(t *testing.T) {
 }
 
 func TestForgedDataCannotReachAnotherPlayersGame(t *testing.T) {
-	onStage(t, stage.New(false), func(w world) {
+	onPlatform(t, chattest.New(false), func(w world) {
 		anns := w.Play(w.Ann, w.open(w.Ann, group, "play"), 2)
-		w.stage.Adjust = func(e *chat.Event) { e.Chat.Topic = "7" }
+		w.platform.Adjust = func(e *chat.Event) { e.Chat.Topic = "7" }
 		w.Press(w.Bo, w.open(w.Bo, group, "play").Message, "New game")
 		question := w.Find(w.Bo, "End this game", group)
 
-		w.stage.Adjust = func(e *chat.Event) { e.Message, e.Absent = chat.MessageID(anns.ID), true }
+		w.platform.Adjust = func(e *chat.Event) { e.Message, e.Absent = chat.MessageID(anns.ID), true }
 		w.Press(w.Bo, question, "Cancel")
-		w.stage.Adjust = nil // and so from the topic of Ann's game
+		w.platform.Adjust = nil // and so from the topic of Ann's game
 		w.Press(w.Bo, question, "Yes")
 		w.Play(w.Ann, w.Again(w.Ann, anns), 1)
 	})
 }
 
 func TestSomeoneWhoWasOnlyChallengedCanBeForgotten(t *testing.T) {
-	onStage(t, stage.New(true), func(w world) {
+	onPlatform(t, chattest.New(true), func(w world) {
 		w.TypeAt(w.Ann, group, "duel", w.Bo)
 		w.Tap(w.Bo, group, "Decline")
 		w.Must(w.Bot.Forget(context.Background(), "stage:2"))

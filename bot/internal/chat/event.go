@@ -53,8 +53,12 @@ type Missing struct {
 // A User is whoever caused an event, or is named in one.
 type User struct {
 	ID UserID
-	// Name is as the user typed it. It is empty if the event does not tell.
+	// Name is as the user typed it, and is theirs in every chat. It is empty if the event does not tell.
 	Name string
+	// Nickname is what the user goes by in the event's server alone, if that is another name.
+	Nickname string
+	// Username is what others type after an @ to name the user, on a platform where that arrives as text.
+	Username string
 	// Locale is an IETF tag, if the event tells.
 	Locale string
 	Bot    bool
@@ -104,6 +108,7 @@ type Event struct {
 	Rights      Rights
 
 	// Command is the command's name in lower case. The core answers unknown ones.
+	// It is empty for other text in a private chat, all of which is then in Args.
 	Command string
 	// Addressed says that the command was surely meant for this bot. If not, an unknown one is ignored.
 	Addressed bool

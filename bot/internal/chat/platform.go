@@ -71,6 +71,8 @@ type Link struct {
 	Name string
 	// Up is also true of a link that another process holds.
 	Up bool
+	// Trouble says why a link is down, if the adapter knows.
+	Trouble string
 }
 
 // A ModeratorLookup is a [Platform] whose events may have [RightsUnknown].

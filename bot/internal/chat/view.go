@@ -2,6 +2,14 @@ package chat
 
 import "chat2048/engine"
 
+// Text that a player wrote stands between these two, Unicode's first-strong isolate and its end,
+// unless it is made of left-to-right letters, digits and spaces alone. They keep its direction
+// to itself, and an adapter lets nothing between them become a link, a mention or a command.
+const (
+	PlayerTextStart = "\u2068"
+	PlayerTextEnd   = "\u2069"
+)
+
 // A View is a message, in no platform's format. Every string is plain text, which the
 // adapter escapes. From the top it shows Title, Grid or Picture, Text, and Buttons;
 // a platform that puts a picture elsewhere may do so.

@@ -1,4 +1,4 @@
-package stage
+package chattest
 
 import (
 	"context"
@@ -30,7 +30,7 @@ func User(who conversation.Person) chat.User {
 }
 
 // Event returns a new event of a person's, which has yet to be submitted.
-func (s *Stage) Event(kind chat.EventKind, who conversation.Person, in conversation.Room) chat.Event {
+func (s *Platform) Event(kind chat.EventKind, who conversation.Person, in conversation.Room) chat.Event {
 	e := chat.Event{Kind: kind, User: User(who), Addressed: true, Chat: chat.Chat{ID: ChatID(who, in), Private: in == conversation.Private}}
 	s.locked(func() { e.ID = s.nextID() })
 	switch {
@@ -43,11 +43,11 @@ func (s *Stage) Event(kind chat.EventKind, who conversation.Person, in conversat
 }
 
 // Submit hands an event to the bot, with the responder that its kind has.
-func (s *Stage) Submit(e chat.Event) <-chan error {
+func (s *Platform) Submit(e chat.Event) <-chan error {
 	if s.Adjust != nil {
 		s.Adjust(&e)
 	}
-	r := &responder{stage: s, event: e, sent: time.Now()}
+	r := &responder{on: s, event: e, sent: time.Now()}
 	switch {
 	case s.Interactive && (e.Kind == chat.Typed || e.Kind == chat.Pressed):
 		e.Responder = interaction{r}
@@ -61,7 +61,7 @@ func (s *Stage) Submit(e chat.Event) <-chan error {
 }
 
 // Type implements [conversation.Driver].
-func (s *Stage) Type(who conversation.Person, in conversation.Room, c conversation.Command) {
+func (s *Platform) Type(who conversation.Person, in conversation.Room, c conversation.Command) {
 	e := s.Event(chat.Typed, who, in)
 	e.Command = c.Name
 	for _, o := range c.Options {
@@ -75,7 +75,7 @@ func (s *Stage) Type(who conversation.Person, in conversation.Room, c conversati
 }
 
 // Press implements [conversation.Driver].
-func (s *Stage) Press(who conversation.Person, m conversation.Message, b conversation.Button) {
+func (s *Platform) Press(who conversation.Person, m conversation.Message, b conversation.Button) {
 	if payload, isLink := strings.CutPrefix(b.URL, linkPrefix); isLink {
 		s.Type(who, conversation.Private, conversation.Command{Name: "start", Options: []conversation.Option{{Value: payload}}})
 		return
@@ -86,7 +86,7 @@ func (s *Stage) Press(who conversation.Person, m conversation.Message, b convers
 }
 
 // Messages implements [conversation.Driver].
-func (s *Stage) Messages(who conversation.Person, in conversation.Room) (seen []conversation.Message) {
+func (s *Platform) Messages(who conversation.Person, in conversation.Room) (seen []conversation.Message) {
 	for _, m := range s.Posts(ChatID(who, in)) {
 		if m.Only == "" || m.Only == User(who).ID {
 			seen = append(seen, m.Seen())
@@ -96,13 +96,13 @@ func (s *Stage) Messages(who conversation.Person, in conversation.Room) (seen []
 }
 
 // Toasts implements [conversation.Driver].
-func (s *Stage) Toasts(who conversation.Person) (all []string) {
+func (s *Platform) Toasts(who conversation.Person) (all []string) {
 	s.locked(func() { all = slices.Clone(s.toasts[User(who).ID]) })
 	return all
 }
 
 // Unanswered returns the events that the bot did not answer within three seconds.
-func (s *Stage) Unanswered() (events []chat.Event) {
+func (s *Platform) Unanswered() (events []chat.Event) {
 	s.locked(func() {
 		for _, r := range s.answers {
 			if !r.inTime {
@@ -114,11 +114,11 @@ func (s *Stage) Unanswered() (events []chat.Event) {
 }
 
 type responder struct {
-	stage *Stage
+	on    *Platform
 	event chat.Event
 	sent  time.Time
 
-	// The stage's lock guards these.
+	// The platform's lock guards these.
 	answered, inTime bool
 	// reach lists the messages that an interaction can edit, other than the pressed one.
 	reach []chat.MessageID
@@ -127,7 +127,7 @@ type responder struct {
 }
 
 func (r *responder) answer(withMessage bool) (first bool) {
-	r.stage.locked(func() {
+	r.on.locked(func() {
 		if first = !r.answered; first {
 			r.answered, r.lostPressed = true, withMessage
 			// A command is not answered by silence.
@@ -139,7 +139,7 @@ func (r *responder) answer(withMessage bool) (first bool) {
 
 func (r *responder) toast(notice string) {
 	if notice != "" {
-		r.stage.locked(func() { r.stage.toasts[r.event.User.ID] = append(r.stage.toasts[r.event.User.ID], notice) })
+		r.on.locked(func() { r.on.toasts[r.event.User.ID] = append(r.on.toasts[r.event.User.ID], notice) })
 	}
 }
 
@@ -169,21 +169,21 @@ func (i interaction) Send(ctx context.Context, v chat.View) (chat.MessageID, err
 	if v.Private {
 		only = i.event.User.ID
 	}
-	id, err := i.stage.write(ctx, Write{Kind: "send", Place: i.place(), View: v, Interaction: true}, only)
+	id, err := i.on.write(ctx, Write{Kind: "send", Place: i.place(), View: v, Interaction: true}, only)
 	if err == nil {
 		i.answer(true)
-		i.stage.locked(func() { i.reach = append(i.reach, id) })
+		i.on.locked(func() { i.reach = append(i.reach, id) })
 	}
 	return id, err
 }
 
 func (i interaction) Edit(ctx context.Context, m chat.MessageID, v chat.View) error {
 	var reaches bool
-	i.stage.locked(func() { reaches = m == i.event.Message && !i.lostPressed || slices.Contains(i.reach, m) })
+	i.on.locked(func() { reaches = m == i.event.Message && !i.lostPressed || slices.Contains(i.reach, m) })
 	if !reaches || time.Now().After(i.Expires()) {
 		return chat.ErrExpired
 	}
-	_, err := i.stage.write(ctx, Write{Kind: "edit", Place: i.place(), Message: m, View: v, Interaction: true}, "")
+	_, err := i.on.write(ctx, Write{Kind: "edit", Place: i.place(), Message: m, View: v, Interaction: true}, "")
 	if err == nil {
 		i.answer(false)
 	}

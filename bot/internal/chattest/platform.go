@@ -1,5 +1,5 @@
-// Package stage is a chat platform in memory, for testing the bot without an adapter.
-package stage
+// Package chattest is a chat platform in memory, for testing the bot without an adapter.
+package chattest
 
 import (
 	"context"
@@ -14,9 +14,9 @@ import (
 	"chat2048/bot/internal/conversation"
 )
 
-// A Stage is a platform, its chats and a [conversation.Driver] for them.
+// A Platform is a chat service, its chats and a [conversation.Driver] for them.
 // Its exported fields are set before the bot starts, or while it is at rest.
-type Stage struct {
+type Platform struct {
 	Nature chat.Traits
 	// Interactive gives each command and press an interaction. Without it, presses get toasts,
 	// rights must be looked up, and what is private opens through a link.
@@ -56,25 +56,25 @@ type Posted struct {
 	Only chat.UserID
 }
 
-// New returns a stage with a pace like Telegram's.
-func New(interactive bool) *Stage {
-	return &Stage{Interactive: interactive, toasts: map[chat.UserID][]string{}, Nature: chat.Traits{
+// New returns a platform with a pace like Telegram's.
+func New(interactive bool) *Platform {
+	return &Platform{Interactive: interactive, toasts: map[chat.UserID][]string{}, Nature: chat.Traits{
 		Name: "stage", CommandPrefix: "/", PicturesStay: !interactive,
 		PrivatePace: chat.Pace{Every: time.Second, Burst: 4}, GroupPace: chat.Pace{Every: 4 * time.Second, Burst: 4},
 	}}
 }
 
 // Platform implements [conversation.Driver].
-func (s *Stage) Platform() chat.Platform { return s }
+func (s *Platform) Platform() chat.Platform { return s }
 
 // Traits implements [chat.Platform].
-func (s *Stage) Traits() chat.Traits { return s.Nature }
+func (s *Platform) Traits() chat.Traits { return s.Nature }
 
 // Links implements [chat.Platform].
-func (s *Stage) Links() []chat.Link { return []chat.Link{{Name: "memory", Up: s.Core() != nil}} }
+func (s *Platform) Links() []chat.Link { return []chat.Link{{Name: "memory", Up: s.Core() != nil}} }
 
 // Run implements [chat.Platform].
-func (s *Stage) Run(ctx context.Context, core chat.Core) error {
+func (s *Platform) Run(ctx context.Context, core chat.Core) error {
 	s.locked(func() { s.core = core })
 	<-ctx.Done()
 	s.locked(func() { s.core = nil })
@@ -82,23 +82,23 @@ func (s *Stage) Run(ctx context.Context, core chat.Core) error {
 }
 
 // Core returns the bot that is running, or nil.
-func (s *Stage) Core() (core chat.Core) {
+func (s *Platform) Core() (core chat.Core) {
 	s.locked(func() { core = s.core })
 	return core
 }
 
-func (s *Stage) locked(do func()) {
+func (s *Platform) locked(do func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	do()
 }
 
-func (s *Stage) nextID() string {
+func (s *Platform) nextID() string {
 	s.lastID++
 	return strconv.Itoa(s.lastID)
 }
 
-func (s *Stage) write(ctx context.Context, w Write, only chat.UserID) (chat.MessageID, error) {
+func (s *Platform) write(ctx context.Context, w Write, only chat.UserID) (chat.MessageID, error) {
 	w.At = time.Now()
 	s.locked(func() { s.writes = append(s.writes, w) })
 	if s.Before != nil {
@@ -127,24 +127,24 @@ func (s *Stage) write(ctx context.Context, w Write, only chat.UserID) (chat.Mess
 }
 
 // Send implements [chat.Platform].
-func (s *Stage) Send(ctx context.Context, to chat.Place, v chat.View) (chat.MessageID, error) {
+func (s *Platform) Send(ctx context.Context, to chat.Place, v chat.View) (chat.MessageID, error) {
 	return s.write(ctx, Write{Kind: "send", Place: to, View: v}, "")
 }
 
 // Edit implements [chat.Platform].
-func (s *Stage) Edit(ctx context.Context, in chat.Place, m chat.MessageID, v chat.View) error {
+func (s *Platform) Edit(ctx context.Context, in chat.Place, m chat.MessageID, v chat.View) error {
 	_, err := s.write(ctx, Write{Kind: "edit", Place: in, Message: m, View: v}, "")
 	return err
 }
 
 // Retire implements [chat.Platform].
-func (s *Stage) Retire(ctx context.Context, in chat.Place, m chat.MessageID) error {
+func (s *Platform) Retire(ctx context.Context, in chat.Place, m chat.MessageID) error {
 	_, err := s.write(ctx, Write{Kind: "retire", Place: in, Message: m}, "")
 	return err
 }
 
 // IsModerator implements [chat.ModeratorLookup]. The user with the id 1 is one.
-func (s *Stage) IsModerator(ctx context.Context, in chat.Place, user chat.UserID) (bool, error) {
+func (s *Platform) IsModerator(ctx context.Context, in chat.Place, user chat.UserID) (bool, error) {
 	_, err := s.write(ctx, Write{Kind: "lookup", Place: in}, "")
 	return user == "1", err
 }
@@ -152,7 +152,7 @@ func (s *Stage) IsModerator(ctx context.Context, in chat.Place, user chat.UserID
 const linkPrefix = "start:"
 
 // PrivateLink implements [chat.PrivateLinker].
-func (s *Stage) PrivateLink(payload string) string {
+func (s *Platform) PrivateLink(payload string) string {
 	if s.Interactive {
 		return ""
 	}
@@ -160,13 +160,13 @@ func (s *Stage) PrivateLink(payload string) string {
 }
 
 // Writes returns every call that the bot has made.
-func (s *Stage) Writes() (all []Write) {
+func (s *Platform) Writes() (all []Write) {
 	s.locked(func() { all = slices.Clone(s.writes) })
 	return all
 }
 
 // Posts returns every message in a chat.
-func (s *Stage) Posts(chatID string) (all []Posted) {
+func (s *Platform) Posts(chatID string) (all []Posted) {
 	s.locked(func() {
 		for _, m := range s.messages {
 			if m.Place.Chat == chatID {
@@ -178,10 +178,10 @@ func (s *Stage) Posts(chatID string) (all []Posted) {
 }
 
 // Place puts a message there that the bot did not send, as a user does with an offer.
-func (s *Stage) Place(m Posted) { s.locked(func() { s.messages = append(s.messages, &m) }) }
+func (s *Platform) Place(m Posted) { s.locked(func() { s.messages = append(s.messages, &m) }) }
 
 // Delete removes a message, as a moderator would.
-func (s *Stage) Delete(id string) {
+func (s *Platform) Delete(id string) {
 	s.locked(func() { s.messages = slices.DeleteFunc(s.messages, func(m *Posted) bool { return string(m.ID) == id }) })
 }
 

@@ -1,0 +1,57 @@
+package backoff
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"chat2048/bot/internal/chat"
+)
+
+// ForCalls returns the pauses between attempts at a call to a platform or to the store.
+func ForCalls() Backoff { return Backoff{Min: 250 * time.Millisecond, Max: 30 * time.Second} }
+
+// A Retry says how to repeat a call. The zero Retry repeats it until it works or the context ends.
+type Retry struct {
+	// Attempts bounds the attempts, and Timeout each of them, if above zero.
+	Attempts int
+	Timeout  time.Duration
+	// Final, if set, reports whether the same call would only fail again.
+	Final func(error) bool
+	// Pausing, if set, is told of each failure that another attempt will follow.
+	Pausing func(err error, pause time.Duration)
+}
+
+// Do makes the attempts, and returns the error of the last. It pauses between them as [ForCalls]
+// says, or for as long as a [chat.FloodError] asks, and gives up at once if ctx would end meanwhile.
+func (r Retry) Do(ctx context.Context, call func(context.Context) error) error {
+	pauses := ForCalls()
+	for attempt := 1; ; attempt++ {
+		err := r.attempt(ctx, call)
+		if err == nil || attempt == r.Attempts || ctx.Err() != nil || r.Final != nil && r.Final(err) {
+			return err
+		}
+		pause := pauses.Next()
+		if flood, ok := errors.AsType[*chat.FloodError](err); ok {
+			pause = max(pauses.Min, flood.RetryAfter)
+		}
+		if deadline, ok := ctx.Deadline(); ok && pause >= time.Until(deadline) {
+			return err
+		}
+		if r.Pausing != nil {
+			r.Pausing(err, pause)
+		}
+		if Sleep(ctx, pause) != nil {
+			return err
+		}
+	}
+}
+
+func (r Retry) attempt(ctx context.Context, call func(context.Context) error) error {
+	if r.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, r.Timeout)
+		defer cancel()
+	}
+	return call(ctx)
+}

@@ -1,0 +1,98 @@
+// Package workers runs goroutines so that none outlives its owner and no panic ends the program.
+package workers
+
+import (
+	"context"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+)
+
+// A Group is a set of goroutines that may start more of themselves.
+type Group struct {
+	log    *slog.Logger
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	mu       sync.Mutex
+	working  int
+	stopping bool
+	stopped  chan struct{}
+}
+
+// New returns a group that logs panics to log.
+func New(log *slog.Logger) *Group {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &Group{log: log, ctx: ctx, cancel: cancel, stopped: make(chan struct{})}
+}
+
+// Go starts work, unless the group has stopped. The context ends when [Group.Stop] runs out of patience.
+func (g *Group) Go(work func(context.Context)) bool {
+	if !g.enter() {
+		return false
+	}
+	go g.run(work)
+	return true
+}
+
+// After is Go for work that is to start after d, and holds no goroutine until then.
+// If the context ends sooner, the work starts then.
+func (g *Group) After(d time.Duration, work func(context.Context)) bool {
+	if !g.enter() {
+		return false
+	}
+	due, cancel := context.WithTimeout(g.ctx, d)
+	context.AfterFunc(due, func() {
+		cancel()
+		g.run(work)
+	})
+	return true
+}
+
+// Shield calls work and reports whether it returned. If it panics, that is logged.
+func (g *Group) Shield(work func()) (returned bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			g.log.Error("recovered from a panic", "panic", cause, "stack", string(debug.Stack()))
+		}
+	}()
+	work()
+	return true
+}
+
+// Stop waits until all work is done, and cancels what is left after patience. Call it once.
+func (g *Group) Stop(patience time.Duration) {
+	g.mu.Lock()
+	g.stopping = true
+	g.working++
+	g.mu.Unlock()
+	g.leave()
+
+	defer g.cancel()
+	defer time.AfterFunc(patience, g.cancel).Stop()
+	<-g.stopped
+}
+
+func (g *Group) enter() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.stopping && g.working == 0 {
+		return false
+	}
+	g.working++
+	return true
+}
+
+func (g *Group) run(work func(context.Context)) {
+	defer g.leave()
+	g.Shield(func() { work(g.ctx) })
+}
+
+func (g *Group) leave() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.working--; g.stopping && g.working == 0 {
+		close(g.stopped)
+	}
+}

@@ -11,7 +11,7 @@ import (
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/telegram"
-	"chat2048/bot/telegram/internal/telegramtest"
+	"chat2048/internal/telegramtest"
 )
 
 func TestNewNamesTheBadSetting(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/telegram/internal/telegramtest"
+	"chat2048/internal/telegramtest"
 )
 
 // press starts an adapter and presses a button. It returns the press's id and its responder.

@@ -8,7 +8,7 @@ import (
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/telegram"
-	"chat2048/bot/telegram/internal/telegramtest"
+	"chat2048/internal/telegramtest"
 )
 
 // A cannedAPI gives one reply to every call, so that a benchmark measures the adapter alone.

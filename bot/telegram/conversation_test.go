@@ -12,7 +12,7 @@ import (
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/conversation"
 	"chat2048/bot/telegram"
-	"chat2048/bot/telegram/internal/telegramtest"
+	"chat2048/internal/telegramtest"
 )
 
 func TestConversationByPolling(t *testing.T) {

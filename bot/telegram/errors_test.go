@@ -10,7 +10,7 @@ import (
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/telegram"
-	"chat2048/bot/telegram/internal/telegramtest"
+	"chat2048/internal/telegramtest"
 )
 
 // reaction says what the core would make of a write's error.

@@ -16,8 +16,8 @@ import (
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/telegram"
-	"chat2048/bot/telegram/internal/telegramtest"
 	"chat2048/engine"
+	"chat2048/internal/telegramtest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -10,7 +10,7 @@ import (
 
 	"chat2048/bot"
 	"chat2048/bot/internal/conversation"
-	"chat2048/bot/telegram/internal/telegramtest"
+	"chat2048/internal/telegramtest"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/telegram/internal/telegramtest"
+	"chat2048/internal/telegramtest"
 )
 
 var (

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/telegram/internal/telegramtest"
+	"chat2048/internal/telegramtest"
 )
 
 var errDiskFull = errors.New("the disk is full")

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/telegram/internal/telegramtest"
+	"chat2048/internal/telegramtest"
 )
 
 func TestWebhookIsRegisteredAlikeByEveryProcess(t *testing.T) {

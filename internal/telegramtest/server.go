@@ -33,10 +33,12 @@ type Server struct {
 	changed chan struct{} // closed and replaced whenever something happens
 	calls   []Call
 	faults  map[string][]http.Handler
+	down    bool
 
 	queue      []Update
 	nextUpdate int64
 	poll       int // counts the polls, each of which ends the one before
+	conflicts  int
 	lastPoll   Call
 	webhook    Webhook
 
@@ -93,6 +95,10 @@ func (r *Refusal) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 
 func badRequest(why string) *Refusal {
 	return &Refusal{Code: http.StatusBadRequest, Description: "Bad Request: " + why}
+}
+
+func badGateway() *Refusal {
+	return &Refusal{Code: http.StatusBadGateway, Description: "Bad Gateway"}
 }
 
 func reply(w http.ResponseWriter, status int, body any) {
@@ -186,6 +192,9 @@ func (s *Server) serve(r *http.Request, call Call) http.Handler {
 	if faults := s.faults[call.Method]; len(faults) > 0 {
 		s.faults[call.Method] = faults[1:]
 		return faults[0]
+	}
+	if s.down {
+		return badGateway()
 	}
 	result, refusal := s.perform(r, call)
 	if refusal != nil {

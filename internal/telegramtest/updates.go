@@ -87,9 +87,13 @@ func (s *Server) getUpdates(ctx context.Context, call Call) ([]json.RawMessage, 
 			waiting = false
 		}
 		s.mu.Lock()
-		if s.webhook.URL != "" {
+		switch {
+		case ctx.Err() != nil, s.down:
+			return nil, badGateway()
+		case s.webhook.URL != "":
 			return nil, conflict("terminated by setWebhook request")
-		} else if s.poll != poll {
+		case s.poll != poll:
+			s.conflicts++
 			return nil, conflict("terminated by other getUpdates request; make sure that only one bot instance is running")
 		}
 	}

@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"chat2048/engine"
 	"chat2048/engine/solver"
@@ -60,18 +58,30 @@ func (c *solveCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	lines := bufio.NewScanner(con.in)
+	var boards boardReader
 	for number := 1; ; number++ {
 		line, err := nextLine(ctx, lines)
 		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil && strings.TrimSpace(line) != "" {
-			err = c.answer(ctx, s, line, con.out)
+			return onLine(number-1, boards.end())
 		}
 		if err != nil {
-			return fmt.Errorf("line %d: %w", number, err)
+			return onLine(number, err)
+		}
+		board, complete, err := boards.add(line)
+		if complete {
+			err = c.answer(ctx, s, board, con.out)
+		}
+		if err != nil {
+			return onLine(number, err)
 		}
 	}
+}
+
+func onLine(number int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("line %d: %w", number, err)
 }
 
 // nextLine waits for a line or for ctx to end. A read from a terminal cannot be
@@ -90,11 +100,7 @@ func nextLine(ctx context.Context, lines *bufio.Scanner) (string, error) {
 	}
 }
 
-func (c *solveCmd) answer(ctx context.Context, s *solver.Solver, line string, out io.Writer) error {
-	board, err := parseBoard(line)
-	if err != nil {
-		return err
-	}
+func (c *solveCmd) answer(ctx context.Context, s *solver.Solver, board engine.Board, out io.Writer) error {
 	choices, err := s.Rank(ctx, board, c.rules(), c.budget())
 	if err != nil {
 		return err
@@ -105,16 +111,4 @@ func (c *solveCmd) answer(ctx context.Context, s *solver.Solver, line string, ou
 	}
 	_, err = fmt.Fprintln(out, cmp.Or(strings.Join(words, ", "), "none"))
 	return err
-}
-
-func parseBoard(line string) (engine.Board, error) {
-	var values []int64
-	for field := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
-		value, err := strconv.ParseInt(field, 10, 64)
-		if err != nil {
-			return engine.Board{}, fmt.Errorf("%.24q is not a tile: want 0 or a power of two", field)
-		}
-		values = append(values, value)
-	}
-	return engine.BoardOf(values...)
 }

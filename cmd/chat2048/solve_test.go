@@ -9,6 +9,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"chat2048/engine"
+	"chat2048/render"
 )
 
 // runOffline runs a command that needs no settings, and returns its status and output.
@@ -31,11 +34,51 @@ func TestSolveAnswersEachBoard(t *testing.T) {
 	}
 }
 
+func TestSolveReadsBoardsAsTheyArePasted(t *testing.T) {
+	board, err := engine.BoardOf(8, 4, 2, 0, 2, 0, 0, 0, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, want, _ := runOffline(t.Context(), "8 4 2 0 2 0 0 0 0", "solve")
+	for _, pasted := range []string{
+		"[8,4,2,0,2,0,0,0,0]",
+		"[[8, 4, 2], [0, 2, 0], [0, 0, 0]],",
+		"{{8,4,2},{0,2,0},{0,0,0}};",
+		`("8", "4", "2", null, "2", None, 0, 0, 0)`,
+		"8 4 2 / . 2 . / - _ ·",
+		"\ufeff8;4;2|0\t2\u00a00|0，0，0\r",
+		"[[8 4 2]\n [0 2 0]\n [0 0 0]]",
+		"[\n  [8, 4, 2],\n  [0, 2, 0],\n  [0, 0, 0]\n]",
+		"[\n8,\n4,\n2,\n0,\n2,\n0,\n0,\n0,\n0\n]",
+		"+---+---+---+\n| 8 | 4 | 2 |\n+---+---+---+\n| 0 | 2 | 0 |\n+---+---+---+\n| - | - | - |\n+---+---+---+",
+		"```text\n" + render.Text(board) + "\n```",
+		render.Emoji(board),
+	} {
+		if status, out, errOut := runOffline(t.Context(), pasted+"\n"+pasted, "solve"); status != exitOK || out != want+want || want == "" {
+			t.Errorf("%q: status %d, output %q, errors %q", pasted, status, out, errOut)
+		}
+	}
+}
+
+func TestSolveNamesABrokenGrid(t *testing.T) {
+	for input, want := range map[string]string{
+		"2 . . .\n. . .\n":                   "line 2: this row has 3 cells, and the one above has 4",
+		"2 . . .\n. . . .\n":                 "line 2: the input ends in the middle of a board",
+		"[" + strings.Repeat("2,\n", 50_000): "line 37: a board has 9, 16, 25 or 36 cells",
+	} {
+		if status, out, errOut := runOffline(t.Context(), input, "solve"); status != exitFailure || out != "" || !strings.Contains(errOut, want) {
+			t.Errorf("%.20q: status %d, output %q, errors %q", input, status, out, errOut)
+		}
+	}
+}
+
 func TestSolveNamesABadLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"2 4 8":                      "not 3",
 		"2 0 0 0 0 0 0 0 3":          "3 is not a tile",
 		"2 0 0 0 0 0 0 0 two":        `"two" is not a tile`,
+		"[2,0,0,0,0,0,0,-4,0]":       "-4 is not a tile",
+		"2,048 0 0 0 0 0 0 0 0":      "nothing between the digits",
 		strings.Repeat("2 ", 50_000): "too long",
 	} {
 		status, out, errOut := runOffline(t.Context(), "2 4 8 0 0 0 0 0 0\n"+line+"\n", "solve")

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"chat2048/engine"
+)
+
+// A boardReader puts boards together from lines of text. A board is one line, or a row
+// on each line, or a list in brackets with a tile on each line.
+type boardReader struct {
+	tiles []int64
+	// width is the number of tiles on the first line of the board in hand.
+	width int
+	// brackets counts those that are open.
+	brackets int
+}
+
+// add takes the next line, and reports whether it completes a board.
+func (r *boardReader) add(line string) (b engine.Board, complete bool, err error) {
+	row, err := tilesOf(line)
+	if err != nil {
+		return b, false, err
+	}
+	r.brackets = max(r.brackets+strings.Count(line, "[")-strings.Count(line, "]"), 0)
+	if len(r.tiles) == 0 {
+		r.width = len(row)
+	} else if len(row) > 0 && len(row) != r.width {
+		return b, false, fmt.Errorf("this row has %d cells, and the one above has %d", len(row), r.width)
+	}
+	r.tiles = append(r.tiles, row...)
+	inGrid := r.width >= engine.MinSize && r.width <= engine.MaxSize && len(r.tiles) < r.width*r.width
+	inList := r.width == 1 && r.brackets > 0 && len(r.tiles) <= engine.MaxCells
+	if len(r.tiles) == 0 || inGrid || inList {
+		return b, false, nil
+	}
+	b, err = engine.BoardOf(r.tiles...)
+	r.tiles = r.tiles[:0]
+	return b, err == nil, err
+}
+
+// end returns an error if the input stopped partway through a board.
+func (r *boardReader) end() error {
+	if len(r.tiles) == 0 {
+		return nil
+	}
+	if _, err := engine.BoardOf(r.tiles...); err != nil && r.width > 1 && len(r.tiles) == r.width {
+		return err
+	}
+	return errors.New("the input ends in the middle of a board")
+}
+
+// tilesOf returns the numbers on a line. A table's rule or a code block's fence has none.
+func tilesOf(line string) (tiles []int64, err error) {
+	if strings.HasPrefix(line, "```") && !strings.ContainsAny(line, "0123456789.") ||
+		strings.Contains(line, "--") && strings.Trim(line, "-+|: \t") == "" {
+		return nil, nil
+	}
+	for field := range strings.FieldsFuncSeq(line, separatesTiles) {
+		var value int64
+		switch field {
+		case ".", "·", "-", "_", "null", "None":
+		default:
+			if value, err = strconv.ParseInt(field, 10, 64); err != nil {
+				return nil, fmt.Errorf("%.24q is not a tile: want a power of two, or 0 or a dot for an empty cell", field)
+			}
+			if value != 0 && field[0] == '0' {
+				return nil, fmt.Errorf("%.24q is not a tile: write 1024, with nothing between the digits", field)
+			}
+		}
+		tiles = append(tiles, value)
+	}
+	return tiles, nil
+}
+
+// separatesTiles covers punctuation, the squares of the emoji style, box-drawing lines, and
+// invisible marks.
+func separatesTiles(r rune) bool {
+	return strings.ContainsRune(",;|/'\"`，、；", r) ||
+		r != unicode.ReplacementChar && unicode.In(r, unicode.White_Space, unicode.Ps, unicode.Pe, unicode.So, unicode.Cf, unicode.Variation_Selector)
+}

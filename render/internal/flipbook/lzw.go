@@ -18,7 +18,8 @@ const (
 )
 
 // lzw compresses pixels. It differs from compress/lzw in taking a run of one
-// colour in a single step, and a board is mostly such runs.
+// colour in a single step, and a board is mostly such runs. The bytes are the
+// same, and BenchmarkLZW compares the time.
 type lzw struct {
 	// table is a hash table of the phrases, each as its key and then its code. A
 	// key is the code of the phrase without its last pixel, then that pixel.

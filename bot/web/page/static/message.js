@@ -125,7 +125,7 @@ export class BotMessage extends Message {
 // gridElement tells the style sheet how wide the grid is, so that it can choose a size of type that fits.
 function gridElement(grid) {
   const element = create("pre", { textContent: grid.trimEnd() });
-  const widths = grid.split("\n").map((line) => line.replace(/\p{Extended_Pictographic}/gu, "WW").length);
+  const widths = grid.split("\n").map((line) => line.replace(/\p{Extended_Pictographic}\ufe0f?/gu, "WW").length);
   element.style.setProperty("--columns", Math.max(...widths));
   return element;
 }

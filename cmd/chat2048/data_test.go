@@ -6,13 +6,15 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"chat2048/internal/telegramtest"
 )
 
 // played returns a machine whose bot is still serving the games of players 101 and 202.
 func played(t *testing.T) (machine, *running) {
 	m := newMachine(t).withTelegram()
 	program := m.start("serve")
-	for _, player := range []int{101, 202} {
+	for _, player := range []int64{101, 202} {
 		m.telegram.open(player)
 		m.telegram.makeMove(player)
 	}
@@ -28,7 +30,7 @@ func TestCommandsWorkServingOrStopped(t *testing.T) {
 			if state == "stopped" {
 				program.stop()
 			}
-			expectIn(t, m.succeed("check"), "games 2, players 2", "damaged 0", "@test2048_bot", "https://t.me/test2048_bot", "discord: no token")
+			expectIn(t, m.succeed("check"), "games 2, players 2", "damaged 0", "@"+telegramtest.Username, "https://t.me/"+telegramtest.Username, "discord: no token")
 
 			one := m.succeed("export", "Telegram:101")
 			if !json.Valid([]byte(one)) || !strings.Contains(one, "Player 101") || strings.Contains(one, "Player 202") {
@@ -96,7 +98,7 @@ func TestCommandsCreateNoStore(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	expectIn(t, m.succeed("check"), "does not exist yet", "telegram: no token")
-	m.with("CHAT2048_TELEGRAM_TOKEN="+telegramToken+"x").fail("telegram.token", "check")
+	m.with("CHAT2048_TELEGRAM_TOKEN=1:"+hush).fail("telegram.token", "check")
 	m.fail(m.storeFile, "export")
 	m.fail(m.storeFile, "backup", m.path("copy.db"))
 	m.fail(m.storeFile, "copy-store", "store.path", m.path("copy.db"))

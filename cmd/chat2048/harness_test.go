@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"chat2048/internal/telegramtest"
 )
 
 // patience bounds every wait. It is only reached when a test fails.
@@ -124,7 +126,7 @@ func (r *running) cleanUp(end func()) {
 }
 
 // hush is part of every secret in these tests.
-const hush = "hush-hush"
+const hush = telegramtest.Secret
 
 // A machine is a home directory and an environment, in which nothing reaches beyond loopback.
 type machine struct {
@@ -132,11 +134,11 @@ type machine struct {
 	dir       string
 	storeFile string
 	environ   []string
-	telegram  *fakeTelegram
+	telegram  messenger
 }
 
 func newMachine(t *testing.T) machine {
-	m := machine{t: t, dir: t.TempDir(), telegram: newFakeTelegram(t)}
+	m := machine{t: t, dir: t.TempDir(), telegram: newMessenger(t)}
 	m.storeFile = m.path("state/games.db")
 	return m.with("HOME="+m.dir, "CHAT2048_CONFIG="+m.write("config.yaml", "game.style: text\nlimits.pacing: false\nweb.listen: 0"),
 		"CHAT2048_STORE_PATH="+m.storeFile, "CHAT2048_TELEGRAM_API_URL="+m.telegram.url, "CHAT2048_DISCORD_API_URL="+m.telegram.url)
@@ -147,7 +149,9 @@ func (m machine) with(environ ...string) machine {
 	return m
 }
 
-func (m machine) withTelegram() machine { return m.with("CHAT2048_TELEGRAM_TOKEN=" + telegramToken) }
+func (m machine) withTelegram() machine {
+	return m.with("CHAT2048_TELEGRAM_TOKEN=" + telegramtest.Token)
+}
 
 func (m machine) withWebhook() machine {
 	return m.withTelegram().with("CHAT2048_WEBHOOK_LISTEN=127.0.0.1:0", "CHAT2048_WEBHOOK_URL=https://bot.example.org")

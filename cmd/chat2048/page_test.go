@@ -3,7 +3,6 @@ package main
 import (
 	"net/http"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -49,7 +48,7 @@ func (p page) awaitBoard(moved bool) pageMessage {
 			p.t.Fatalf("no board came: %v", err)
 		}
 		for _, m := range update.History.Changed {
-			if strings.Contains(m.Text, "Moves ") && says(m.Text, "Moves 0") != moved {
+			if moves := figure(m.Text, "Moves"); moves >= 0 && (moves > 0) == moved {
 				return m
 			}
 		}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"slices"
@@ -14,19 +15,20 @@ import (
 
 	"chat2048/engine"
 	"chat2048/internal/pgtest"
+	"chat2048/internal/telegramtest"
 	"chat2048/store"
 )
 
 // A balancer passes webhook deliveries to a few processes, and counts the presses that they acknowledge.
 type balancer struct {
 	watched
-	telegram              *fakeTelegram
+	telegram              messenger
 	servers               []string
 	acknowledged, refused int
 }
 
 // deliver does as Telegram does: it tries again, here at the next process, until it gets a 200.
-func (b *balancer) deliver(u queuedUpdate, server int) bool {
+func (b *balancer) deliver(u telegramtest.Update, server int) bool {
 	return retry(b.telegram.t.Context(), func() bool {
 		status := b.telegram.post(b.servers[server%len(b.servers)], u)
 		if server++; status == http.StatusServiceUnavailable {
@@ -38,10 +40,12 @@ func (b *balancer) deliver(u queuedUpdate, server int) bool {
 
 // pressTwice sends two presses of one arrow at once, and each of them to both processes at once.
 // Whichever is committed first, the game must end up the same.
-func (b *balancer) pressTwice(player int, on board, d engine.Direction) error {
+func (b *balancer) pressTwice(player int64, on telegramtest.Message, d engine.Direction) error {
 	var deliveries errgroup.Group
 	for range 2 {
-		press := b.telegram.pressed(player, on, d.String())
+		id := fmt.Appendf(nil, `"id":%q`, b.telegram.press(player, on, arrow(d)))
+		pending := b.telegram.Pending()
+		press := pending[slices.IndexFunc(pending, func(u telegramtest.Update) bool { return bytes.Contains(u.JSON, id) })]
 		for server := range b.servers {
 			deliveries.Go(func() error {
 				if !b.deliver(press, server) {
@@ -68,10 +72,10 @@ func TestTwoProcessesKeepEveryPressThroughAKillAndADatabaseRestart(t *testing.T)
 	for i := range pressesEach {
 		script = append(script, []engine.Direction{engine.Left, engine.Up, engine.Right, engine.Down}[i/2%4])
 	}
-	boards := map[int]board{}
-	for player := 1; player <= players; player++ {
-		b.deliver(m.telegram.typed(player, "/play 6"), player)
-		boards[player] = m.telegram.awaitBoard(player, "Moves 0")
+	boards := map[int64]telegramtest.Message{}
+	for player := int64(1); player <= players; player++ {
+		b.deliver(m.telegram.typed(player, "/play 6"), int(player))
+		boards[player] = m.telegram.awaitBoard(player, 0)
 	}
 
 	// Players take turns at the tables, so that games end all along, and not only in calm.
@@ -116,7 +120,7 @@ func TestTwoProcessesKeepEveryPressThroughAKillAndADatabaseRestart(t *testing.T)
 	defer s.Close()
 	for player := range boards {
 		moves := expectReplayOf(t, s, player, script)
-		m.telegram.awaitBoard(player, fmt.Sprint("Moves ", moves))
+		m.telegram.awaitBoard(player, moves)
 	}
 	survivor.stop()
 	if strings.Contains(doomed.output()+survivor.output(), database.Password) {
@@ -125,7 +129,7 @@ func TestTwoProcessesKeepEveryPressThroughAKillAndADatabaseRestart(t *testing.T)
 }
 
 // expectReplayOf checks that a player's game is just what the presses make of its seed, and returns its number of moves.
-func expectReplayOf(t *testing.T, s *store.Store, player int, presses []engine.Direction) int {
+func expectReplayOf(t *testing.T, s *store.Store, player int64, presses []engine.Direction) int {
 	t.Helper()
 	var game *store.Game
 	var history []store.Move
@@ -165,11 +169,9 @@ func TestPollingPassesToTheSecondProcess(t *testing.T) {
 	second := m.spawn("serve")
 	awaitStatus(t, second.url("ops.listen")+"/readyz", http.StatusOK)
 	m.telegram.makeMove(101)
-	m.telegram.change(func() {
-		if m.telegram.mostPolls != 1 {
-			t.Errorf("%d polls were in flight at once", m.telegram.mostPolls)
-		}
-	})
+	if n := m.telegram.Conflicts(); n > 0 {
+		t.Errorf("%d polls were ended by another", n)
+	}
 
 	first.kill()
 	m.telegram.open(202)

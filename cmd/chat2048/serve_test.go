@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strconv"
 	"strings"
@@ -31,11 +32,11 @@ func TestMonitoringFollowsAnOutage(t *testing.T) {
 	}
 	expectDocumented(t, metrics)
 
-	m.telegram.change(func() { m.telegram.refusing = true })
+	m.telegram.SetDown(true)
 	awaitStatus(t, ops+"/readyz", http.StatusServiceUnavailable)
 	awaitStatus(t, ops+"/healthz", http.StatusOK)
 	m.fail("not ready", "health")
-	m.telegram.change(func() { m.telegram.refusing = false })
+	m.telegram.SetDown(false)
 	awaitStatus(t, ops+"/readyz", http.StatusOK)
 
 	program.stop()
@@ -72,7 +73,7 @@ func TestLogsAsJSON(t *testing.T) {
 func TestServeExplainsWhatStopsIt(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	m.with("CHAT2048_TELEGRAM_TOKEN="+telegramToken+"x").fail("token", "serve")
+	m.with("CHAT2048_TELEGRAM_TOKEN=1:"+hush).fail("token", "serve")
 
 	taken := strings.TrimPrefix(m.telegram.url, "http://")
 	m.with("CHAT2048_WEB_LISTEN=" + taken).fail("web.listen")
@@ -93,8 +94,8 @@ func TestTelegramWebhook(t *testing.T) {
 	if status := m.telegram.post(server, m.telegram.typed(101, "/play")); status != http.StatusOK {
 		t.Fatalf("a command got %d", status)
 	}
-	m.telegram.awaitBoard(101, "Moves 0")
-	m.telegram.change(func() { expectIn(t, m.telegram.webhookURL, "https://bot.example.org/telegram") })
+	m.telegram.awaitBoard(101, 0)
+	expectIn(t, m.telegram.Webhook().URL, "https://bot.example.org/telegram")
 	for path, want := range map[string]int{"/telegram": http.StatusUnauthorized, "/discord": http.StatusNotFound, "/metrics": http.StatusNotFound} {
 		if status, _ := request(t.Context(), http.MethodPost, server+path, "{}", nil); status != want {
 			t.Errorf("%s without the secret got %d, want %d", path, status, want)
@@ -109,8 +110,9 @@ func TestDiscordEndpoint(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := newMachine(t).with("CHAT2048_DISCORD_TOKEN="+hush, "CHAT2048_DISCORD_PUBLIC_KEY="+hex.EncodeToString(public), "CHAT2048_WEBHOOK_LISTEN=127.0.0.1:0")
-	m.telegram.change(func() { m.telegram.refusing = true }) // it stands in for Discord, in an outage
-	endpoint := m.start("serve").url("webhook.listen") + "/discord"
+	outage := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+	t.Cleanup(outage.Close)
+	endpoint := m.with("CHAT2048_DISCORD_API_URL="+outage.URL).start("serve").url("webhook.listen") + "/discord"
 
 	const ping = `{"id":"1","application_id":"2","type":1,"version":1}`
 	now := strconv.FormatInt(time.Now().Unix(), 10)

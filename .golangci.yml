@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, postgres, recorded, installed]
+  build-tags: [browser, postgres, recorded, installed, upgrade, exact]
 
 linters:
   default: standard

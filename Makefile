@@ -10,11 +10,9 @@ TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windo
 # Tools run at a fixed version, and stay out of go.mod.
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
+APIDIFF ?= go run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 
-# The tests behind these tags need a browser, a database server, recorded moves or an installed copy.
-TAGS = browser,postgres,recorded,installed
-
-.PHONY: build check format lint test race dist clean
+.PHONY: build check format lint test race apidiff upgrade dist clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' ./cmd/chat2048
@@ -24,9 +22,8 @@ check: lint race
 format:
 	gofmt -w .
 
+# This includes gofmt and go vet, under the build tags that .golangci.yml lists.
 lint:
-	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "Run make format: $$unformatted"; exit 1; }
-	go vet -tags $(TAGS) ./...
 	$(GOLANGCI_LINT) run ./...
 
 test:
@@ -34,6 +31,13 @@ test:
 
 race:
 	go test -race ./...
+
+# These two hold the code to the released commit. They need git and bash, and upgrade needs PostgreSQL.
+apidiff:
+	.ci/apidiff $(APIDIFF)
+
+upgrade:
+	go test -count 1 -parallel 4 -tags postgres,upgrade -run TestReleased ./cmd/chat2048
 
 dist:
 	go run ./deploy/pack -version '$(VERSION)' -ldflags '$(LDFLAGS)' -nfpm '$(NFPM)' $(TARGETS)

@@ -1,6 +1,7 @@
 package backoff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -16,6 +17,8 @@ type Retry struct {
 	// Attempts bounds the attempts, and Timeout each of them, if above zero.
 	Attempts int
 	Timeout  time.Duration
+	// MaxPause, if above zero, replaces the longest pause of [ForCalls].
+	MaxPause time.Duration
 	// Final, if set, reports whether the same call would only fail again.
 	Final func(error) bool
 	// Pausing, if set, is told of each failure that another attempt will follow.
@@ -26,6 +29,7 @@ type Retry struct {
 // says, or for as long as a [chat.FloodError] asks, and gives up at once if ctx would end meanwhile.
 func (r Retry) Do(ctx context.Context, call func(context.Context) error) error {
 	pauses := ForCalls()
+	pauses.Max = cmp.Or(r.MaxPause, pauses.Max)
 	for attempt := 1; ; attempt++ {
 		err := r.attempt(ctx, call)
 		if err == nil || attempt == r.Attempts || ctx.Err() != nil || r.Final != nil && r.Final(err) {

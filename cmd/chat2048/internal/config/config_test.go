@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/binary"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -72,9 +73,10 @@ func TestFileAsPeopleSaveIt(t *testing.T) {
 		"CR":                 edit("\n", "\r"),
 		"UTF-16 LE":          asUTF16("\ufeff"+edit("\n", "\r\n"), binary.LittleEndian),
 		"UTF-16 BE":          asUTF16("\ufeff"+cleanFile, binary.BigEndian),
-		"UTF-16 unmarked":    asUTF16(cleanFile, binary.LittleEndian),
+		"marked Latin-1":     "\ufeff" + edit("é", "\xe9"),
 		"Latin-1 comment":    edit("é", "\xe9"),
 		"letter case":        edit("telegram", "Telegram", "style: text", "STYLE: Text", "false", "FALSE"),
+		"full width":         edit("text", "ｔｅｘｔ", "keep: 3", "keep: ３", "1:9048", "1：９０４８"),
 		"camel case":         edit("api_url", "apiUrl"),
 		"quoted":             edit("3\n", "\"3\"\n", "false", "'false'", "game:", `"game":`),
 		"no for false":       edit("false", "no"),
@@ -116,7 +118,9 @@ func TestMistakesGetTheFileTheLineAndWhatWasExpected(t *testing.T) {
 		"discord:\n  public_key: abc":                   ":2: discord.public_key: expected the application's public key",
 		"telegram:\n  token:1:hush":                     `:2: expected "key: value" with a space after the colon`,
 		"telegram:\n  token: \"1:hush":                  `:2: expected "key: value"`,
-		"telegram:\n  token: “1:hush”":                  ":2: telegram.token: expected the token alone",
+		"telegram:\n  token: “1:hush”":                  ":2: telegram.token: expected the value without the quotes",
+		"telegram:\n  token: 1:hush hush":               ":2: telegram.token: expected the token alone",
+		asUTF16(cleanFile, binary.LittleEndian):         ":1: expected a file saved as UTF-8, or as UTF-16 with a byte-order mark",
 		"telegram:\n  token_file: 1:hush":               ":2: telegram.token_file: cannot read the file that it names",
 		"telegram:\n  api_url: https://host/bot1:hush":  ":2: telegram.api_url: expected a scheme and a host alone",
 		"store:\n  url: mysql://me:hush@host/db":        ":2: store.url: expected a PostgreSQL URL",
@@ -124,6 +128,7 @@ func TestMistakesGetTheFileTheLineAndWhatWasExpected(t *testing.T) {
 		"store:\n  path: caf\xe9.db":                    ":2: store.path: expected a file saved as UTF-8",
 		"store:\n  path: \"C:\\temp\\new.db\"":          ":2: store.path: expected one line of text",
 		"webhook:\n  url: bot.example.org":              ":2: webhook.url: expected a URL",
+		"```yaml\ngame.style: text\n```":                ":1: expected the settings alone, without the ``` lines",
 		"- telegram":                                    `:1: expected "key: value"`,
 		"CHAT2048_TELEGRAM_TOKEN=1:hush\nOTHER=value\n": `:1: expected "key: value"`,
 	} {
@@ -144,6 +149,51 @@ func TestEnvironmentComesLast(t *testing.T) {
 	}
 	if _, err := loadText(t, "", "CHAT2048_LIMITS_PACING=2"); err == nil || !strings.HasPrefix(err.Error(), "CHAT2048_LIMITS_PACING: expected") {
 		t.Errorf("a bad variable gave %v", err)
+	}
+}
+
+func TestStrayQuotesAreRefusedByName(t *testing.T) {
+	for _, key := range append(new(Config).keys(), "config") {
+		for _, value := range []string{`"/data/hush"`, `'/data/hush'`, `“/data/hush”`, `"/data/hush`, `/data/hush"`, `""`} {
+			_, err := Load("", []string{variable(key) + "=" + value})
+			if err == nil || !strings.HasPrefix(err.Error(), variable(key)+": expected the value without the quotes") || strings.Contains(err.Error(), "hush") {
+				t.Errorf("%s=%s gave %v", variable(key), value, err)
+			}
+		}
+	}
+	const database, path = "host=db password='a b'", "/data/Ann's/games.db"
+	if c := mustLoad(t, "", "CHAT2048_STORE_URL="+database, "CHAT2048_STORE_PATH="+path); c.Store.URL != database || !strings.Contains(c.Store.Path, "Ann's") {
+		t.Errorf("quotes within a value gave %+v", c.Store)
+	}
+}
+
+func TestFilesPastALimitAreRefused(t *testing.T) {
+	var staircase, laughs strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&staircase, "%*sa:\n", i, "")
+	}
+	laughs.WriteString("game.style: &a0 [x]\n")
+	for i := range 30 {
+		fmt.Fprintf(&laughs, "game.style: &a%d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
+	}
+	const tooDeep, tooMany = "at most 8 levels of nesting", "at most 1000 keys, values and punctuation marks"
+	for name, tc := range map[string]struct{ content, want string }{
+		"brackets":      {"game: " + strings.Repeat("[", 100_000), tooDeep},
+		"braces":        {"game: " + strings.Repeat("{a: ", 50_000), tooDeep},
+		"dashes":        {strings.Repeat("- ", 100_000), tooDeep},
+		"explicit keys": {strings.Repeat("? ", 100_000), tooDeep},
+		"one line":      {strings.Repeat("a: ", 50_000), tooDeep},
+		"indentation":   {staircase.String(), tooDeep},
+		"anchors":       {"game: " + strings.Repeat("&a ", 50_000), tooMany},
+		"tags":          {"game: " + strings.Repeat("!t ", 50_000), tooMany},
+		"keys":          {strings.Repeat("game:\n", 40_000), tooMany},
+		"aliases":       {laughs.String(), ":1: game.style: expected one plain value"},
+		"a long key":    {strings.Repeat("a", 100_000) + ": [a, a]", "at most 4096 bytes"},
+		"a long file":   {strings.Repeat("#\n", 200_000), "at most 256 KiB"},
+	} {
+		if _, err := loadText(t, tc.content); err == nil || !strings.Contains(err.Error(), tc.want) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("%s: got %.200v, want one line with %q", name, err, tc.want)
+		}
 	}
 }
 

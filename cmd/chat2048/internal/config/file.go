@@ -9,8 +9,11 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	yamlparser "github.com/goccy/go-yaml/parser"
 )
+
+const expectedEncoding = "expected a file saved as UTF-8, or as UTF-16 with a byte-order mark"
 
 // A fileReader collects a YAML file's entries. It walks the syntax tree, since decoding
 // into a struct would lose the lines, and turn a key of 64 digits into a number.
@@ -26,13 +29,22 @@ func parseFile(name, text string, keys []string) ([]entry, error) {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		content := strings.TrimLeft(line, " \t")
-		if content == "" || content[0] == '#' {
+		switch {
+		case strings.ContainsRune(line, 0):
+			return nil, r.errorAt(i+1, expectedEncoding)
+		case content == "" || content[0] == '#':
 			lines[i] = ""
-		} else if strings.Contains(line[:len(line)-len(content)], "\t") {
+		case strings.HasPrefix(content, "```"):
+			return nil, r.errorAt(i+1, "expected the settings alone, without the ``` lines that were copied with them")
+		case strings.Contains(line[:len(line)-len(content)], "\t"):
 			return nil, r.errorAt(i+1, "expected spaces to indent the line, not a tab")
 		}
 	}
-	file, err := yamlparser.ParseBytes([]byte(strings.Join(lines, "\n")), 0, yamlparser.AllowDuplicateMapKey())
+	tokens := lexer.Tokenize(strings.Join(lines, "\n"))
+	if err := r.checkLimits(tokens); err != nil {
+		return nil, err
+	}
+	file, err := yamlparser.Parse(tokens, 0, yamlparser.AllowDuplicateMapKey())
 	if err != nil {
 		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 			return nil, r.errorAt(syntax.GetToken().Position.Line, `expected "key: value", indented like its neighbours (%s)`, syntax.GetMessage())
@@ -84,7 +96,7 @@ func (r *fileReader) readValue(key string, pair *ast.MappingValueNode) error {
 	case !ok:
 		return r.errorAt(line, "%s: expected one plain value", key)
 	case strings.ContainsRune(text, utf8.RuneError):
-		return r.errorAt(line, "%s: expected a file saved as UTF-8 or UTF-16", key)
+		return r.errorAt(line, "%s: %s", key, expectedEncoding)
 	}
 	r.entries = append(r.entries, entry{key: key, text: text, origin: fmt.Sprintf("%s:%d: %s", r.name, line, key)})
 	return nil

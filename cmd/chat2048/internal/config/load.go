@@ -10,6 +10,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 const (
@@ -31,6 +34,9 @@ type entry struct {
 // or else config.yaml if there is one. environ is as from [os.Environ].
 func Load(file string, environ []string) (*Config, error) {
 	env := newEnvironment(environ)
+	if err := refuseQuotes(env[envFile]); err != nil && file == "" {
+		return nil, fmt.Errorf("%s: %w", envFile, err)
+	}
 	named := cmp.Or(file, env[envFile])
 	file = cmp.Or(named, defaultFile)
 	text, err := readText(file)
@@ -93,11 +99,14 @@ func (c *Config) apply(entries []entry, dir string, env environment) error {
 		origins[key] = e.origin
 
 		s := settings[slices.IndexFunc(settings, func(s setting) bool { return s.key == key })]
+		err := refuseQuotes(text)
 		if inFile || s.isPath && !strings.Contains(text, "://") {
 			text = env.resolve(text, dir)
 		}
-		var err error
-		if inFile {
+		if !s.isPath && s.mask == nil {
+			text = width.Fold.String(text) // as typed with a Chinese or Japanese input method on
+		}
+		if err == nil && inFile {
 			text, err = readSecret(text)
 		}
 		if err == nil {
@@ -106,6 +115,19 @@ func (c *Config) apply(entries []entry, dir string, env environment) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", e.origin, err)
 		}
+	}
+	return nil
+}
+
+// refuseQuotes catches the quotes that no shell has taken off, as docker run --env-file does not.
+// Left on, they would make a path that names a new, empty store.
+func refuseQuotes(text string) error {
+	const quotes = "\"'`“”„‘’«»"
+	first, _ := utf8.DecodeRuneInString(text)
+	last, _ := utf8.DecodeLastRuneInString(text)
+	// A pair at the end is in order, as in host=db password='a b'.
+	if strings.ContainsRune(quotes, first) || strings.ContainsRune(quotes, last) && strings.Count(text, string(last)) == 1 {
+		return errors.New("expected the value without the quotes around it, which were passed on as a part of it")
 	}
 	return nil
 }
@@ -119,7 +141,7 @@ func readSecret(file string) (string, error) {
 	if text = strings.TrimSpace(text); err == nil && text == "" {
 		return "", errors.New("the file that it names is empty")
 	}
-	return text, err
+	return text, cmp.Or(err, refuseQuotes(text))
 }
 
 type environment map[string]string

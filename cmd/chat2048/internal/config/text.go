@@ -1,12 +1,11 @@
 package config
 
 import (
-	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -26,24 +25,16 @@ func readText(file string) (string, error) {
 		return "", err
 	}
 	if len(data) > largestFile {
-		return "", &fs.PathError{Op: "read", Path: file, Err: errors.New("too large to hold settings")}
+		return "", &fs.PathError{Op: "read", Path: file, Err: fmt.Errorf("expected at most %d KiB", largestFile>>10)}
 	}
 	return decodeText(data), nil
 }
 
 // decodeText returns UTF-8 with plain line ends. A byte that it cannot read becomes
-// [utf8.RuneError], which does no harm in a comment.
+// U+FFFD, which does no harm in a comment.
 func decodeText(data []byte) string {
-	guess := unicode.UTF8
-	switch { // Without a byte-order mark, UTF-16 shows in the zero half of its first character.
-	case len(data) < 2:
-	case data[0] != 0 && data[1] == 0:
-		guess = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case data[0] == 0 && data[1] != 0:
-		guess = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(guess.NewDecoder()), data) // these decoders never fail
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // these decoders never fail
 	// No-break spaces come with text that is copied from a web page.
 	plain := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "")
-	return plain.Replace(strings.ToValidUTF8(string(text), string(utf8.RuneError)))
+	return plain.Replace(string(text))
 }

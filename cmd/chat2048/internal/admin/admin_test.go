@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"go.uber.org/goleak"
@@ -81,6 +82,32 @@ func TestOwnerOnlyAtAnyDepth(t *testing.T) {
 				t.Errorf("%s: %v, %v", file, info, err)
 			}
 		}
+	}
+}
+
+// onReadOnlyDisk cannot write a backup in one directory.
+type onReadOnlyDisk struct {
+	failingStore
+	dir string
+}
+
+func (s onReadOnlyDisk) Backup(ctx context.Context, file string) (int, error) {
+	if strings.HasPrefix(file, s.dir) {
+		return 0, &os.PathError{Op: "open", Path: file, Err: syscall.EROFS}
+	}
+	return s.failingStore.Backup(ctx, file)
+}
+
+func TestABackupGoesAroundAReadOnlyDisk(t *testing.T) {
+	disk, temporary, file := t.TempDir(), t.TempDir(), filepath.Join(t.TempDir(), "backup.db")
+	t.Setenv("TMPDIR", temporary)
+	client := serve(t, filepath.Join(disk, "a.db"), onReadOnlyDisk{dir: disk})
+	if _, err := client.Backup(t.Context(), file); err != nil {
+		t.Error(err)
+	}
+	t.Setenv("TMPDIR", disk)
+	if _, err := client.Backup(t.Context(), file); err == nil || !strings.Contains(err.Error(), "stop the bot") {
+		t.Errorf("with nowhere to write, got %v", err)
 	}
 }
 

@@ -6,13 +6,16 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"time"
 
 	"chat2048/cmd/chat2048/internal/httpd"
@@ -111,11 +114,28 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 
 // spool has write fill a scratch file, and then sends that. Otherwise a slow
 // client, such as a pager, would hold a transaction open and stall the game.
+//
+// The file goes beside the store, as the temporary directory is often small, unless that disk takes no writes.
 func (s *Server) spool(w http.ResponseWriter, write func(file string) error) error {
-	if err := os.MkdirAll(s.scratch, 0o700); err != nil {
+	err := spoolIn(s.scratch, w, write)
+	if takesNoWrites(err) {
+		err = spoolIn(os.TempDir(), w, write)
+	}
+	if takesNoWrites(err) {
+		return fmt.Errorf("%w; stop the bot, and the command needs no scratch file", err)
+	}
+	return err
+}
+
+func takesNoWrites(err error) bool {
+	return errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, fs.ErrPermission)
+}
+
+func spoolIn(parent string, w http.ResponseWriter, write func(file string) error) error {
+	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp(s.scratch, "")
+	dir, err := os.MkdirTemp(parent, "chat2048")
 	if err != nil {
 		return err
 	}

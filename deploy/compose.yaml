@@ -8,6 +8,8 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     image: chat2048
+    # Docker restarts on any exit status. With --hold, a bot that no restart can mend stays unhealthy instead.
+    command: [serve, --hold]
     env_file: .env
     volumes:
       - data:/data
@@ -17,7 +19,7 @@ services:
     stop_grace_period: 20s
     read_only: true
     tmpfs:
-      - /tmp
+      - /tmp:uid=65532,gid=65532,mode=0700 # or else it is root's
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
 

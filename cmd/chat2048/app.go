@@ -23,7 +23,7 @@ type app struct {
 func newApp(file string, environ []string, con *console, secrets *redact.Filter) (*app, error) {
 	cfg, err := config.Load(file, environ)
 	if err != nil {
-		return nil, err
+		return nil, needsOperator{err}
 	}
 	secrets.Add(cfg.Secrets()...)
 

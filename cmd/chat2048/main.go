@@ -41,13 +41,6 @@ const description = `2048 as a chat bot for Discord and Telegram.
 
 With no command, it serves the platforms that have a token, or with no token a chat page on this machine.`
 
-// The exit statuses.
-const (
-	exitOK = iota
-	exitFailure
-	exitUsage
-)
-
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
@@ -89,9 +82,17 @@ func run(ctx context.Context, args, environ []string, con *console) int {
 	if err != nil {
 		return fail(exitUsage, fmt.Errorf("%w (see chat2048 --help)", err))
 	}
-	switch err := command.Run(); {
+	err = command.Run()
+	_, lasting := errors.AsType[needsOperator](err)
+	switch serving := command.Command() == "serve" || command.Command() == "start"; {
 	case err == nil:
 		return exitOK
+	case serving && lasting:
+		status := fail(exitNeedsOperator, err)
+		if cli.Serve.Hold {
+			<-ctx.Done()
+		}
+		return status
 	case ctx.Err() != nil && errors.Is(err, context.Cause(ctx)), errors.Is(err, context.Canceled):
 		return fail(exitFailure, errors.New("interrupted"))
 	default:

@@ -25,15 +25,14 @@ func TestMain(m *testing.M) {
 
 func TestHelpAndTheManualListEveryCommand(t *testing.T) {
 	m := newMachine(t)
-	manual, err := os.ReadFile("../../docs/settings.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	settings, coach := repositoryFile(t, "docs/settings.md"), repositoryFile(t, "docs/coach.md")
 	help := m.succeed("--help")
 	for _, command := range kong.Must(new(commandLine)).Model.Children {
 		if command.Target.Type() != reflect.TypeFor[startCmd]() {
 			expectIn(t, help, "\n  "+command.Name+" ")
-			expectIn(t, string(manual), "| `chat2048 "+command.Name)
+			if !strings.Contains(settings, "| `chat2048 "+command.Name) && !strings.Contains(coach, "chat2048 "+command.Name) {
+				t.Errorf("the manual lacks the command %s", command.Name)
+			}
 			expectIn(t, m.succeed("help", command.Name), "Usage: chat2048 "+command.Name)
 		}
 	}

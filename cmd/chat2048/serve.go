@@ -22,11 +22,13 @@ type startCmd struct{}
 
 func (startCmd) Run(ctx context.Context, a *app) error { return a.serve(ctx) }
 
-type serveCmd struct{}
+type serveCmd struct {
+	Hold bool `help:"After an error that no restart can mend, wait to be stopped. For supervisors that restart on any exit status, such as Docker."`
+}
 
 func (serveCmd) Run(ctx context.Context, a *app) error {
 	if !a.cfg.HasToken() {
-		return errors.New("no token: set telegram.token or discord.token (CHAT2048_TELEGRAM_TOKEN, CHAT2048_DISCORD_TOKEN), or run chat2048 alone to play on a local page")
+		return needsOperator{errors.New("no token: set telegram.token or discord.token (CHAT2048_TELEGRAM_TOKEN, CHAT2048_DISCORD_TOKEN), or run chat2048 alone to play on a local page")}
 	}
 	return a.serve(ctx)
 }
@@ -35,12 +37,12 @@ func (serveCmd) Run(ctx context.Context, a *app) error {
 func (a *app) serve(ctx context.Context) (err error) {
 	platforms, err := a.newPlatforms()
 	if err != nil {
-		return err
+		return needsOperator{err}
 	}
 	metrics := newMetrics()
 	where, err := a.storeOptions()
 	if err != nil {
-		return err
+		return needsOperator{err}
 	}
 	where.OnCommit = metrics.observeCommit
 	s, err := store.Open(ctx, where)
@@ -48,7 +50,7 @@ func (a *app) serve(ctx context.Context) (err error) {
 		if ctx.Err() != nil {
 			return nil
 		}
-		return err
+		return markStoreError(err)
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
 
@@ -91,7 +93,7 @@ func (a *app) serve(ctx context.Context) (err error) {
 	release, _ := buildVersion()
 	a.log.Info("started", "version", release, "store", storeName(where))
 	if err := b.Run(ctx); err != nil {
-		return err
+		return needsOperator{err} // a platform retries all else
 	}
 	a.log.Info("stopped")
 	return nil

@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -45,13 +45,10 @@ func TestMonitoringFollowsAnOutage(t *testing.T) {
 
 func expectDocumented(t *testing.T, metrics string) {
 	t.Helper()
-	manual, err := os.ReadFile("../../docs/operating.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	manual := repositoryFile(t, "docs/operating.md")
 	for line := range strings.Lines(metrics) {
 		if strings.HasPrefix(line, "# TYPE chat2048_") {
-			if name := strings.Fields(line)[2]; !strings.Contains(string(manual), "`"+name+"`") {
+			if name := strings.Fields(line)[2]; !strings.Contains(manual, "`"+name+"`") {
 				t.Errorf("docs/operating.md lacks %s", name)
 			}
 		}
@@ -85,6 +82,46 @@ func TestServeExplainsWhatStopsIt(t *testing.T) {
 	m.start().await("msg=started")
 	m.fail(m.storeFile)
 	m.succeed("check") // the second copy left the first one's socket alone
+}
+
+func TestTheExitStatusSaysWhetherARestartCanHelp(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t).withTelegram()
+	expect := func(want int, m machine, args ...string) {
+		t.Helper()
+		if status, _, stderr := m.finish(args...); status != want {
+			t.Errorf("%v: status %d, want %d: %s", args, status, want, stderr)
+		}
+	}
+	for _, mistake := range []string{
+		"CHAT2048_TELEGRAM_TOKEN=", "CHAT2048_TELEGRAM_TOKEN=1:" + hush, "CHAT2048_DISCORD_TOKEN=" + hush,
+		"CHAT2048_GAME_STYLE=fancy", "CHAT2048_WEBHOOK_LISTEN=127.0.0.1:0",
+		"CHAT2048_STORE_PATH=" + m.write("notes.txt", strings.Repeat("not a store\n", 1000)),
+	} {
+		expect(exitNeedsOperator, m.with(mistake), "serve")
+	}
+	expect(exitNeedsOperator, m.with("CHAT2048_GAME_STYLE=fancy"))
+	expect(exitFailure, m.with("CHAT2048_GAME_STYLE=fancy"), "config")
+
+	expect(exitFailure, m.with("CHAT2048_OPS_LISTEN="+strings.TrimPrefix(m.telegram.url, "http://")), "serve")
+	m.start("serve").await("msg=started")
+	expect(exitFailure, m, "serve", "--hold") // the store is locked
+}
+
+func TestHoldWaitsToBeStopped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		program := machine{t: t}.with("CHAT2048_GAME_STYLE=fancy").start("serve", "--hold")
+		synctest.Wait()
+		expectIn(t, program.output(), "CHAT2048_GAME_STYLE")
+		if program.exited {
+			t.Fatal("the program did not wait")
+		}
+		program.terminate()
+		synctest.Wait()
+		if !program.exited || program.status != exitNeedsOperator {
+			t.Errorf("once stopped, the status is %d", program.status)
+		}
+	})
 }
 
 func TestTelegramWebhook(t *testing.T) {

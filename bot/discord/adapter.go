@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -22,6 +21,7 @@ import (
 
 	"chat2048/bot/discord/internal/gateway"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/transport"
 )
 
 // Options configure an [Adapter].
@@ -49,10 +49,10 @@ type Adapter struct {
 
 	rest      *rest
 	gateway   gateway.Client
-	tasks     *tasks
 	reactions *reactions
 	tiles     tileEmoji
 
+	session atomic.Pointer[session] // nil unless Run is running
 	// introduced says that Discord has accepted the token in this run.
 	introduced atomic.Bool
 	// standingBy is since when the adapter has waited for the gateway to be its duty, or nil.
@@ -67,8 +67,8 @@ func New(o Options) (*Adapter, error) {
 	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, errors.New("discord.token is not a bot token: copy it from the Bot page of the developer portal")
 	}
-	api, err := url.Parse(cmp.Or(o.APIURL, discordgo.EndpointDiscord))
-	if err != nil || api.Host == "" || api.Scheme != "http" && api.Scheme != "https" {
+	api := cmp.Or(o.APIURL, discordgo.EndpointDiscord)
+	if !transport.IsWebAddress(api) {
 		return nil, errors.New("discord.api_url must be a scheme and a host, such as https://discord.com")
 	}
 
@@ -85,13 +85,13 @@ func New(o Options) (*Adapter, error) {
 				"set discord.controls to buttons, or remove discord.public_key", a.controls)
 		}
 		a.controls = ""
+		var err error
 		if a.publicKey, err = hex.DecodeString(strings.TrimSpace(o.PublicKey)); err != nil || len(a.publicKey) != ed25519.PublicKeySize {
 			return nil, errors.New("discord.public_key must be the 64 hexadecimal digits on the General Information page of the developer portal")
 		}
 	}
 	a.rest = newREST(api, token)
-	a.tasks = &tasks{log: a.log}
-	a.reactions = newReactions(a.rest, a.tasks, a.log)
+	a.reactions = newReactions(a.rest, &a.session, a.log)
 	return a, nil
 }
 
@@ -115,18 +115,20 @@ func (a *Adapter) Traits() chat.Traits {
 // error only if Discord refuses the token or the gateway connection for good.
 func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 	running, fail := context.WithCancelCause(ctx)
-	a.tasks.start(running, core)
-	a.tasks.spawn(func(ctx context.Context, _ chat.Core) {
+	s := newSession(core, a.log)
+	a.session.Store(s)
+	s.workers.Go(func(ctx context.Context) {
 		select {
 		case <-a.rest.tokenRefused:
 			fail(errTokenRefused)
 		case <-ctx.Done():
 		}
 	})
-	fail(a.serve(running, core))
+	fail(a.serve(running, s))
 	a.introduced.Store(false)
-	a.tasks.stop()
-	a.rest.transport.CloseIdleConnections()
+	a.session.Store(nil)
+	s.workers.Stop(0)
+	a.rest.http.CloseIdleConnections()
 	select {
 	case <-ctx.Done():
 		return nil
@@ -135,9 +137,9 @@ func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 	}
 }
 
-func (a *Adapter) serve(ctx context.Context, core chat.Core) error {
+func (a *Adapter) serve(ctx context.Context, s *session) error {
 	var app application
-	err := a.persist(ctx, "reach Discord", func(ctx context.Context) (err error) {
+	err := a.persistently("reach Discord").Do(ctx, func(ctx context.Context) (err error) {
 		app, err = a.introduce(ctx)
 		return err
 	})
@@ -149,8 +151,8 @@ func (a *Adapter) serve(ctx context.Context, core chat.Core) error {
 		a.log.Warn("Discord will not deliver interactions", "err", err)
 	}
 	a.reactions.introduce(app.Bot.ID)
-	a.tasks.spawn(func(ctx context.Context, core chat.Core) { a.register(ctx, app, core.Commands()) })
-	a.tasks.spawn(func(ctx context.Context, core chat.Core) { a.provideTiles(ctx, core, app.ID) })
+	s.workers.Go(func(ctx context.Context) { a.register(ctx, app, s.core.Commands()) })
+	s.workers.Go(func(ctx context.Context) { a.provideTiles(ctx, s.core, app.ID) })
 
 	if a.publicKey != nil {
 		<-ctx.Done()
@@ -160,28 +162,28 @@ func (a *Adapter) serve(ctx context.Context, core chat.Core) error {
 	// numbers of shards, and would then get some servers' reactions twice.
 	a.standingBy.Store(new(time.Now()))
 	defer a.standingBy.Store(nil)
-	return core.Lead(ctx, "gateway", func(ctx context.Context) error {
+	return s.core.Lead(ctx, "gateway", func(ctx context.Context) error {
 		a.standingBy.Store(nil)
 		defer func() { a.standingBy.Store(new(time.Now())) }()
 		a.reactions.forgetChannels()
-		return a.gateway.Run(ctx, a.gatewayConfig(core))
+		return a.gateway.Run(ctx, a.gatewayConfig(s))
 	})
 }
 
-func (a *Adapter) gatewayConfig(core chat.Core) gateway.Config {
+func (a *Adapter) gatewayConfig(s *session) gateway.Config {
 	return gateway.Config{
 		Token:     a.rest.token,
 		UserAgent: userAgent,
 		// Reactions are asked for whatever the operator's default, since a chat may choose them.
 		Intents: discordgo.IntentGuilds | discordgo.IntentGuildMessageReactions | discordgo.IntentDirectMessageReactions,
-		Dialer:  &websocket.Dialer{Proxy: a.rest.transport.Proxy, NetDialContext: a.rest.transport.DialContext, ReadBufferSize: 16 << 10},
+		Dialer:  &websocket.Dialer{Proxy: a.rest.http.Proxy, NetDialContext: a.rest.http.DialContext, ReadBufferSize: 16 << 10},
 		Log:     a.log,
-		Turn:    core.Turn,
-		Handle:  func(d gateway.Dispatch) { a.dispatch(core, d) },
+		Turn:    s.core.Turn,
+		Handle:  func(d gateway.Dispatch) { s.workers.Shield(func() { a.dispatch(s.core, d) }) },
 		Locate: func(ctx context.Context) (found *discordgo.GatewayBotResponse, err error) {
-			err = a.persist(ctx, "find Discord's gateway", func(ctx context.Context) (err error) {
-				found, err = a.rest.session.GatewayBot(discordgo.WithContext(ctx))
-				return withoutURL(err)
+			err = a.persistently("find Discord's gateway").Do(ctx, func(ctx context.Context) (err error) {
+				found, err = a.rest.library.GatewayBot(discordgo.WithContext(ctx))
+				return transport.WithoutURL(err)
 			})
 			return found, err
 		},

@@ -11,6 +11,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/transport"
 )
 
 // The ways in which an application is installed.
@@ -44,12 +45,12 @@ func (a *Adapter) introduce(ctx context.Context) (application, error) {
 	var app application
 	err := a.rest.call(ctx, http.MethodGet, discordgo.EndpointApplication("@me"), nil, &app)
 	if err == nil {
-		app.Bot, err = a.rest.session.User("@me", discordgo.WithContext(ctx))
+		app.Bot, err = a.rest.library.User("@me", discordgo.WithContext(ctx))
 	}
 	if err == nil && (app.ID == "" || app.Bot == nil) {
 		err = errUnreadableAnswer
 	}
-	return app, withoutURL(err)
+	return app, transport.WithoutURL(err)
 }
 
 // checkEndpoint compares the settings with those in the developer portal. An endpoint that is
@@ -70,7 +71,7 @@ func (a *Adapter) checkEndpoint(app application) error {
 // Check verifies the token, and the way in which interactions are delivered. It returns the
 // bot's name, and the links that add it to a server and to a user's account.
 func (a *Adapter) Check(ctx context.Context) (name string, inviteLinks []string, err error) {
-	defer a.rest.transport.CloseIdleConnections()
+	defer a.rest.http.CloseIdleConnections()
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	app, err := a.introduce(ctx)

@@ -52,7 +52,7 @@ func (r *reactions) showArrows(channel string, m chat.MessageID, show bool) {
 	if show {
 		method, wanted = http.MethodPut, arrowed
 	}
-	queued := r.chores.add(channel, func(do requester) {
+	queued := r.queue(channel, func(do requester) {
 		for _, d := range [...]engine.Direction{engine.Left, engine.Up, engine.Down, engine.Right} {
 			_, err := do(reactionRequest(method, channel, m, chat.Arrow(d), "@me"))
 			if err == nil {

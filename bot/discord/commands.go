@@ -40,7 +40,7 @@ func (a *Adapter) register(ctx context.Context, app application, commands []chat
 		}
 		root.Options = append(root.Options, sub)
 	}
-	err := a.persist(ctx, "register the commands with Discord", func(ctx context.Context) error {
+	err := a.persistently("register the commands with Discord").Do(ctx, func(ctx context.Context) error {
 		return a.rest.call(ctx, http.MethodPut, discordgo.EndpointApplicationGlobalCommands(app.ID), []slashCommand{root}, nil)
 	})
 	if err != nil && ctx.Err() == nil {

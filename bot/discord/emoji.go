@@ -20,7 +20,7 @@ import (
 const (
 	// topEmojiTile is 131072, the largest tile of a 4×4 game.
 	topEmojiTile engine.Tile = 17
-	// uploadDelay leaves a start-up to the boards, and lets the last upload of a process that has just died arrive.
+	// uploadDelay leaves a start-up to the boards, and lets an upload that was given up, here or by another process, arrive.
 	uploadDelay = 3 * time.Second
 	uploadEvery = 250 * time.Millisecond
 )
@@ -64,7 +64,7 @@ func emojiName(t engine.Tile) string { return "tile_" + strconv.FormatInt(t.Valu
 func (a *Adapter) provideTiles(ctx context.Context, core chat.Core, app string) {
 	endpoint := discordgo.EndpointApplication(app) + "/emojis" // discordgo has no application emoji.
 	set, err := a.listTiles(ctx, endpoint)
-	if err == nil && slices.Contains(set[:], "") && backoff.Sleep(ctx, uploadDelay) == nil {
+	if err == nil && slices.Contains(set[:], "") {
 		err = core.Lead(ctx, "emoji", func(ctx context.Context) error { return a.uploadTiles(ctx, core, endpoint) })
 	}
 	if err != nil && ctx.Err() == nil {
@@ -76,7 +76,7 @@ func (a *Adapter) listTiles(ctx context.Context, endpoint string) (emojiSet, err
 	var list struct {
 		Items []discordgo.Emoji `json:"items"`
 	}
-	err := a.persist(ctx, "list the tile emoji", func(ctx context.Context) error {
+	err := a.persistently("list the tile emoji").Do(ctx, func(ctx context.Context) error {
 		return a.rest.call(ctx, http.MethodGet, endpoint, nil, &list)
 	})
 	var set emojiSet
@@ -95,7 +95,13 @@ func (a *Adapter) listTiles(ctx context.Context, endpoint string) (emojiSet, err
 
 // uploadTiles lists the emoji again before each round, since an upload that failed may yet have arrived.
 func (a *Adapter) uploadTiles(ctx context.Context, core chat.Core, endpoint string) error {
-	for retry := newRetry(); ; {
+	retry := backoff.Retry{Final: final, Pausing: func(err error, _ time.Duration) {
+		a.log.Debug("could not upload a tile emoji", "err", err)
+	}}
+	return retry.Do(ctx, func(ctx context.Context) error {
+		if err := backoff.Sleep(ctx, uploadDelay); err != nil {
+			return err
+		}
 		set, err := a.listTiles(ctx, endpoint)
 		for tile := engine.Tile(0); err == nil && tile <= topEmojiTile; tile++ {
 			if set[tile] == "" {
@@ -103,21 +109,16 @@ func (a *Adapter) uploadTiles(ctx context.Context, core chat.Core, endpoint stri
 				a.tiles.set.Store(new(set))
 			}
 		}
-		if err == nil || final(err) || ctx.Err() != nil {
-			return err
-		}
-		a.log.Debug("could not upload a tile emoji", "err", err)
-		if err := backoff.Sleep(ctx, max(uploadDelay, pauseAfter(err, retry))); err != nil {
-			return err
-		}
-	}
+		return err
+	})
 }
 
 func (a *Adapter) uploadTile(ctx context.Context, endpoint string, tile engine.Tile, png []byte) (string, error) {
 	upload := discordgo.EmojiParams{Name: emojiName(tile), Image: "data:image/png;base64," + base64.StdEncoding.EncodeToString(png)}
+	calling, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
 	var made discordgo.Emoji
-	err := attempt(ctx, func(ctx context.Context) error { return a.rest.call(ctx, http.MethodPost, endpoint, upload, &made) })
-	if err != nil {
+	if err := a.rest.call(calling, http.MethodPost, endpoint, upload, &made); err != nil {
 		return "", err
 	}
 	return made.MessageFormat(), backoff.Sleep(ctx, uploadEvery)

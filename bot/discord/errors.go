@@ -2,17 +2,16 @@ package discord
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
-	"github.com/segmentio/encoding/json"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/transport"
 )
 
 // The error codes for which discordgo has no name.
@@ -47,7 +46,8 @@ func (e *apiError) Error() string {
 func (e *apiError) Unwrap() error { return e.meaning }
 
 // failure reads an answer that is not a success.
-func failure(req request, status int, header http.Header, answer []byte) error {
+func failure(req request, answer transport.Answer) error {
+	status, header := answer.Status, answer.Header
 	var said struct {
 		Code       int             `json:"code"`
 		Message    string          `json:"message"`
@@ -55,7 +55,7 @@ func failure(req request, status int, header http.Header, answer []byte) error {
 		RetryAfter float64         `json:"retry_after"`
 		Global     bool            `json:"global"`
 	}
-	fromDiscord := json.Unmarshal(answer, &said) == nil && (said.Message != "" || said.Code != 0)
+	fromDiscord := json.Unmarshal(answer.Body, &said) == nil && (said.Message != "" || said.Code != 0)
 	e := &apiError{status: status, code: said.Code, message: cmp.Or(said.Message, http.StatusText(status))}
 	if said.Details != nil {
 		e.message += fmt.Sprintf(" %.500s", said.Details)
@@ -65,7 +65,7 @@ func failure(req request, status int, header http.Header, answer []byte) error {
 		e.meaning = &chat.FloodError{
 			RetryAfter: cmp.Or(seconds(said.RetryAfter), headerSeconds(header, "Retry-After"), time.Second),
 			// One that is not Discord's own is a ban on the whole machine.
-			Overall: said.Global || header.Get("X-Ratelimit-Global") != "" || !json.Valid(answer),
+			Overall: said.Global || header.Get("X-Ratelimit-Global") != "" || !json.Valid(answer.Body),
 		}
 	case status == http.StatusUnauthorized && req.interactionToken == "":
 		e.meaning = errTokenRefused
@@ -137,22 +137,12 @@ func codeOf(err error) int {
 	return 0
 }
 
-// withoutURL unwraps an error of net/http, whose URL may hold a token or name the wrong host.
-func withoutURL(err error) error {
-	if e, ok := errors.AsType[*url.Error](err); ok {
-		return e.Err
-	}
-	return err
-}
-
-// scrub takes the tokens out of an error that quotes the other side, which may have quoted the request.
+// scrub takes the request's token out of an error.
 func (r *rest) scrub(err error, req request) error {
-	secret := cmp.Or(req.interactionToken, r.token)
-	hide := func(text string) string { return strings.ReplaceAll(text, secret, "[token]") }
+	token := cmp.Or(req.interactionToken, r.token)
 	if e, ok := errors.AsType[*apiError](err); ok {
-		e.message = hide(e.message)
-	} else if text := err.Error(); strings.Contains(text, secret) {
-		return errors.New(hide(text))
+		e.message = transport.Hide(e.message, token)
+		return err
 	}
-	return err
+	return transport.Scrub(err, token)
 }

@@ -2,36 +2,30 @@ package discord
 
 import (
 	"cmp"
-	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/bwmarrin/discordgo"
-	"github.com/segmentio/encoding/json"
 
 	"chat2048/bot/discord/internal/gateway"
 	"chat2048/bot/internal/chat"
 )
 
-// errMalformed stands for the decoder's own errors, which quote the event and so its token.
+// errMalformed stands for the decoder's own errors, which may quote the event.
 var errMalformed = errors.New("the event is not the JSON that was expected")
 
 // dispatch takes an event from the gateway.
 func (a *Adapter) dispatch(core chat.Core, d gateway.Dispatch) {
-	defer logPanic(a.log)
-	a.route(core, d)
-}
-
-func (a *Adapter) route(core chat.Core, d gateway.Dispatch) {
 	var err error
 	switch d.Name {
 	case "INTERACTION_CREATE":
 		var in incoming
 		if json.Unmarshal(d.Data, &in) != nil {
-			a.turnAway(d.Data, errMalformed)
+			a.turnAway(core, d.Data, errMalformed)
 		} else if _, err := a.submit(core, &in); err != nil {
-			a.turnAway(d.Data, err)
+			a.turnAway(core, d.Data, err)
 		}
 	case "MESSAGE_REACTION_ADD":
 		err = a.reactions.receive(core, d, true)
@@ -102,18 +96,19 @@ func readCommand(in *incoming, e *chat.Event) {
 }
 
 // turnAway answers an interaction that cannot be passed on, and reports whether it has the token for that.
-func (a *Adapter) turnAway(data []byte, reason error) bool {
+func (a *Adapter) turnAway(core chat.Core, data []byte, reason error) bool {
 	var address struct {
 		ID    string `json:"id"`
 		Token string `json:"token"`
 	}
 	answerable := json.Unmarshal(data, &address) == nil && address.ID != "" && address.Token != ""
 	a.log.Warn("could not read an interaction from Discord", "err", reason, "answered", answerable)
-	return answerable && a.tasks.spawn(func(_ context.Context, core chat.Core) {
+	if answerable {
 		i := a.newInteraction(&incoming{ID: address.ID, Token: address.Token})
 		i.stall.Stop()
 		core.Submit(chat.Event{Kind: chat.Unreadable, ID: address.ID, Responder: i})
-	})
+	}
+	return answerable
 }
 
 // removed tells the core about the lately used channels that went with a server, a channel or a

@@ -146,7 +146,7 @@ func TestPanicIsLoggedAndTheBotGoesOn(t *testing.T) {
 		s.Tap(ann, s.post(lounge, text("a")).ID, left)
 		s.Command(ann, lounge, "play")
 		equal(t, "events", len(s.events()), 3)
-		equal(t, "panics logged", strings.Count(s.log.String(), "cause=boom"), 3)
+		equal(t, "panics logged", strings.Count(s.log.String(), "panic=boom"), 3)
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 
 // DialWith replaces the way in which the adapter connects, to the API and to the gateway.
 func (a *Adapter) DialWith(dial func(ctx context.Context, network, address string) (net.Conn, error)) {
-	a.rest.transport.DialContext, a.rest.transport.Proxy = dial, nil
+	a.rest.http.DialContext, a.rest.http.Proxy = dial, nil
 }
 
 // ChorePace is the pace of requests about reactions.

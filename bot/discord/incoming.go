@@ -2,9 +2,9 @@ package discord
 
 import (
 	"cmp"
+	"encoding/json"
 
 	"github.com/bwmarrin/discordgo"
-	"github.com/segmentio/encoding/json"
 
 	"chat2048/bot/internal/chat"
 )

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 )
 
@@ -62,7 +63,11 @@ func (a *Adapter) newInteraction(in *incoming) *interaction {
 	}
 	i.lock <- struct{}{}
 	defer i.leave()
-	i.stall = time.AfterFunc(stallAfter, func() { a.tasks.spawn(i.putOff) })
+	i.stall = time.AfterFunc(stallAfter, func() {
+		if s := a.session.Load(); s != nil {
+			s.workers.Go(i.putOff)
+		}
+	})
 	return i
 }
 
@@ -182,12 +187,12 @@ func (i *interaction) showArrows(id chat.MessageID, v chat.View) {
 }
 
 // putOff keeps the token alive for an answer that is slow in coming.
-func (i *interaction) putOff(ctx context.Context, _ chat.Core) {
+func (i *interaction) putOff(ctx context.Context) {
 	kind := discordgo.InteractionResponseDeferredMessageUpdate
 	if i.pressed == "" {
 		kind = discordgo.InteractionResponseDeferredChannelMessageWithSource
 	}
-	err := attempt(ctx, func(ctx context.Context) error {
+	err := backoff.Retry{Attempts: 1, Timeout: callTimeout}.Do(ctx, func(ctx context.Context) error {
 		if err := i.enter(ctx); err != nil {
 			return err
 		}

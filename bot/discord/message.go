@@ -3,11 +3,11 @@ package discord
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/bwmarrin/discordgo"
-	"github.com/segmentio/encoding/json"
 
 	"chat2048/bot/internal/chat"
 )

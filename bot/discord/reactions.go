@@ -1,13 +1,14 @@
 package discord
 
 import (
+	"encoding/json"
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bwmarrin/discordgo"
 	lru "github.com/hashicorp/golang-lru/v2"
-	"github.com/segmentio/encoding/json"
 
 	"chat2048/bot/discord/internal/gateway"
 	"chat2048/bot/internal/chat"
@@ -56,8 +57,9 @@ type tap struct {
 // channel is known not to let it, and it has not tried with this arrow under an earlier mode.
 // Where that is not known, as after a restart, the channel's taps are held while Discord is asked.
 type reactions struct {
-	log    *slog.Logger
-	chores *chores
+	log     *slog.Logger
+	rest    *rest
+	session *atomic.Pointer[session] // the adapter's
 
 	mu       sync.Mutex
 	self     chat.UserID
@@ -69,10 +71,11 @@ type reactions struct {
 	held map[string][]tap
 }
 
-func newReactions(rest *rest, tasks *tasks, log *slog.Logger) *reactions {
+func newReactions(rest *rest, running *atomic.Pointer[session], log *slog.Logger) *reactions {
 	return &reactions{
 		log:      log,
-		chores:   &chores{rest: rest, tasks: tasks, log: log, queues: map[string][]chore{}},
+		rest:     rest,
+		session:  running,
 		channels: newCache[string, channelState](remembered),
 		messages: newCache[chat.MessageID, standing](remembered),
 		spent:    newCache[mark, struct{}](remembered),
@@ -153,7 +156,7 @@ func (r *reactions) handle(core chat.Core, t tap) {
 		if mode == modeUnknown {
 			r.ask(core, t, func(do requester, t tap) bool { r.takeBack(do, t); return false })
 		} else {
-			r.chores.add(channel, func(do requester) { r.takeBack(do, t) })
+			r.queue(channel, func(do requester) { r.takeBack(do, t) })
 		}
 	}
 }
@@ -162,7 +165,7 @@ func (r *reactions) handle(core chat.Core, t tap) {
 // again before them. It needs mu held.
 func (r *reactions) ask(core chat.Core, t tap, question func(requester, tap) bool) {
 	channel := t.press.Chat.ID
-	queued := r.chores.add(channel, func(do requester) {
+	queued := r.queue(channel, func(do requester) {
 		var first []tap
 		defer func() { r.release(core, channel, first) }() // also after a panic
 		if question(do, t) {

@@ -3,26 +3,21 @@ package discord
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/bwmarrin/discordgo"
-	"github.com/segmentio/encoding/json"
+
+	"chat2048/bot/internal/transport"
 )
 
-const (
-	// userAgent has the form that Discord demands.
-	userAgent = "DiscordBot (https://github.com/bwmarrin/discordgo, v" + discordgo.VERSION + ") chat2048"
-	// maxAnswer has room for a list of 2,000 emoji.
-	maxAnswer = 4 << 20
-)
+// userAgent has the form that Discord demands.
+const userAgent = "DiscordBot (https://github.com/bwmarrin/discordgo, v" + discordgo.VERSION + ") chat2048"
 
 // rest makes single attempts at Discord's REST API, within the limits that Discord has announced.
 //
@@ -30,37 +25,27 @@ const (
 // context, keeps a bucket for every interaction token for ever, and puts all players' edits
 // behind one lock; and its errors lose the code of a 429 and print the interaction's token.
 type rest struct {
-	base      string
-	token     string
-	transport *http.Transport
-	limits    *limits
-	// session makes the calls that set the bot up, with rest as its transport.
-	session *discordgo.Session
+	base   string
+	token  string
+	http   transport.Client
+	limits *limits
+	// library makes the calls that set the bot up, with rest as its transport.
+	library *discordgo.Session
 
 	tokenRefused chan struct{} // closed after a 401
 	refuseToken  func()
 }
 
-func newREST(api *url.URL, token string) *rest {
+func newREST(api, token string) *rest {
 	r := &rest{
-		base:         strings.TrimSuffix(api.String(), "/") + "/api/v10/",
+		base:         strings.TrimSuffix(api, "/") + "/api/v10/",
 		token:        token,
 		limits:       newLimits(),
 		tokenRefused: make(chan struct{}),
-		transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-			TLSHandshakeTimeout: 10 * time.Second,
-			ForceAttemptHTTP2:   true,
-			HTTP2:               &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 5 * time.Second},
-			MaxIdleConnsPerHost: 128,
-			IdleConnTimeout:     time.Minute,
-			DisableCompression:  true,     // answers are small
-			WriteBufferSize:     16 << 10, // a request with a picture is one write
-		},
+		http:         transport.New(),
 	}
 	r.refuseToken = sync.OnceFunc(func() { close(r.tokenRefused) })
-	r.session = &discordgo.Session{Ratelimiter: discordgo.NewRatelimiter(), Client: &http.Client{Transport: r}}
+	r.library = &discordgo.Session{Ratelimiter: discordgo.NewRatelimiter(), Client: &http.Client{Transport: r}}
 	return r
 }
 
@@ -95,44 +80,32 @@ func (r *rest) do(ctx context.Context, req request) ([]byte, error) {
 	if err := r.limits.admit(ctx, req); err != nil {
 		return nil, err
 	}
-	status, header, answer, err := r.exchange(ctx, req)
+	answer, err := r.http.Do(ctx, req.method, r.base+req.path, r.header(req), req.body.data)
 	if err != nil {
 		return nil, r.scrub(err, req)
 	}
-	if status/100 != 2 {
-		err = r.scrub(failure(req, status, header, answer), req)
+	if answer.Status/100 != 2 {
+		err = r.scrub(failure(req, answer), req)
 	}
-	r.limits.learn(req, header, err)
+	r.limits.learn(req, answer.Header, err)
 	if errors.Is(err, errTokenRefused) {
 		r.refuseToken()
 	}
-	return answer, err
+	return answer.Body, err
 }
 
-func (r *rest) exchange(ctx context.Context, req request) (status int, header http.Header, answer []byte, err error) {
-	out, err := http.NewRequestWithContext(ctx, req.method, r.base+req.path, bytes.NewReader(req.body.data))
-	if err != nil {
-		return 0, nil, nil, withoutURL(err)
-	}
-	out.Header.Set("User-Agent", userAgent)
+func (r *rest) header(req request) http.Header {
+	header := http.Header{"User-Agent": {userAgent}}
 	if req.body.contentType != "" {
-		out.Header.Set("Content-Type", req.body.contentType)
+		header["Content-Type"] = []string{req.body.contentType}
 	}
 	if req.interactionToken == "" {
-		out.Header.Set("Authorization", "Bot "+r.token)
+		header["Authorization"] = []string{"Bot " + r.token}
 	}
-	response, err := r.transport.RoundTrip(out)
-	if err != nil {
-		return 0, nil, nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	if response.ContentLength != 0 {
-		answer, err = io.ReadAll(io.LimitReader(response.Body, maxAnswer))
-	}
-	return response.StatusCode, response.Header, answer, err
+	return header
 }
 
-// RoundTrip carries the session's requests. discordgo's URLs are fixed at discord.com and
+// RoundTrip carries the library's requests. discordgo's URLs are fixed at discord.com and
 // version 9, and it must see neither a rate limit nor a failure, which it would sleep on or repeat.
 func (r *rest) RoundTrip(in *http.Request) (*http.Response, error) {
 	path := strings.TrimPrefix(in.URL.String(), discordgo.EndpointAPI)
@@ -151,11 +124,11 @@ func (r *rest) RoundTrip(in *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(answer))}, nil
 }
 
-// call sends JSON through the session, to a route for which discordgo has no method or too few fields.
+// call sends JSON through the library, to a route for which discordgo has no method or too few fields.
 func (r *rest) call(ctx context.Context, method, endpoint string, in, out any) error {
-	answer, err := r.session.Request(method, endpoint, in, discordgo.WithContext(ctx))
+	answer, err := r.library.Request(method, endpoint, in, discordgo.WithContext(ctx))
 	if err != nil || out == nil {
-		return withoutURL(err)
+		return transport.WithoutURL(err)
 	}
 	return decodeAnswer(answer, out)
 }

@@ -54,9 +54,9 @@ func FuzzEvent(f *testing.F) {
 	a := offline(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		core := &lastEvent{}
-		a.route(core, gateway.Dispatch{Name: "INTERACTION_CREATE", Data: data})
-		a.route(core, gateway.Dispatch{Name: "MESSAGE_REACTION_ADD", Data: data})
-		if e := core.event; e != nil && (e.Kind == 0 || e.ID == "" || e.Chat.ID == "" || e.User.ID == "" || (e.Kind == chat.Typed) != (e.Message == "")) {
+		a.dispatch(core, gateway.Dispatch{Name: "INTERACTION_CREATE", Data: data})
+		a.dispatch(core, gateway.Dispatch{Name: "MESSAGE_REACTION_ADD", Data: data})
+		if e := core.event; e != nil && e.Kind != chat.Unreadable && (e.Kind == 0 || e.ID == "" || e.Chat.ID == "" || e.User.ID == "" || (e.Kind == chat.Typed) != (e.Message == "")) {
 			t.Errorf("an event with parts missing was passed on: %+v", e)
 		}
 	})

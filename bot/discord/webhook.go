@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -8,7 +9,8 @@ import (
 	"time"
 
 	"github.com/bwmarrin/discordgo"
-	"github.com/segmentio/encoding/json"
+
+	"chat2048/bot/internal/chat"
 )
 
 const (
@@ -22,21 +24,16 @@ const (
 // committed it; the answer that the player sees goes through the callback route, which can carry
 // a picture. A request that Discord has not signed in the last five minutes gets 401.
 func (a *Adapter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	status := http.StatusInternalServerError
-	defer func() {
-		if status != http.StatusOK {
-			w.WriteHeader(status)
-			return
-		}
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, `{"type":1}`) // Only a ping gets 200.
-	}()
-	defer logPanic(a.log)
 	r.Body = http.MaxBytesReader(w, r.Body, maxInteraction)
-	status = a.receive(r)
+	if status := a.admit(r); status != http.StatusOK {
+		w.WriteHeader(status)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = io.WriteString(w, `{"type":1}`) // Only a ping gets 200.
 }
 
-func (a *Adapter) receive(r *http.Request) (status int) {
+func (a *Adapter) admit(r *http.Request) (status int) {
 	if a.publicKey == nil {
 		return http.StatusNotFound
 	}
@@ -44,11 +41,17 @@ func (a *Adapter) receive(r *http.Request) (status int) {
 	if r.Method != http.MethodPost || !fresh(r.Header.Get("X-Signature-Timestamp")) || !discordgo.VerifyInteraction(r, a.publicKey) {
 		return http.StatusUnauthorized
 	}
-	core := a.tasks.currentCore()
-	if core == nil {
+	s := a.session.Load()
+	if s == nil {
 		return http.StatusServiceUnavailable
 	}
+	if !s.workers.Shield(func() { status = a.receive(s.core, r) }) {
+		return http.StatusInternalServerError
+	}
+	return status
+}
 
+func (a *Adapter) receive(core chat.Core, r *http.Request) (status int) {
 	var in incoming
 	var done <-chan error
 	data, err := io.ReadAll(r.Body)
@@ -61,7 +64,7 @@ func (a *Adapter) receive(r *http.Request) (status int) {
 		done, err = a.submit(core, &in)
 	}
 	if err != nil {
-		if a.turnAway(data, err) {
+		if a.turnAway(core, data, err) {
 			return http.StatusAccepted
 		}
 		return http.StatusBadRequest

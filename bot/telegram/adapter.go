@@ -99,7 +99,7 @@ func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 	defer a.client.closeIdle()
 	defer a.up.Store(false)
 
-	err := a.persist(ctx, "cannot reach Telegram", a.identify)
+	err := a.persistently("cannot reach Telegram").Do(ctx, a.identify)
 	if err == nil {
 		err = a.receive(ctx, core)
 	}
@@ -110,9 +110,9 @@ func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 }
 
 func (a *Adapter) receive(ctx context.Context, core chat.Core) error {
-	s := newSession(ctx, a, core)
-	defer s.close()
-	s.spawn(func(ctx context.Context) { a.registerCommands(ctx, core.Commands()) })
+	s := newSession(a, core)
+	defer s.workers.Stop(0)
+	s.workers.Go(func(ctx context.Context) { a.registerCommands(ctx, core.Commands()) })
 	if a.webhook != nil {
 		return s.keepWebhook(ctx)
 	}
@@ -154,23 +154,9 @@ func (a *Adapter) identify(ctx context.Context) error {
 	return nil
 }
 
-// outageBackoff spaces out the calls that an outage makes fail.
-func outageBackoff() backoff.Backoff {
-	return backoff.Backoff{Min: 250 * time.Millisecond, Max: 15 * time.Second}
-}
-
-// persist repeats a call until it works, Telegram refuses it for good, or ctx ends.
-func (a *Adapter) persist(ctx context.Context, warning string, call func(context.Context) error) error {
-	retry := outageBackoff()
-	for {
-		err := call(ctx)
-		if err == nil || ctx.Err() != nil || isFinal(err) {
-			return err
-		}
-		pause := max(retry.Next(), retryAfter(err))
+// persistently repeats a call until it works, Telegram refuses it for good, or its context ends.
+func (a *Adapter) persistently(warning string) backoff.Retry {
+	return backoff.Retry{Final: isFinal, Pausing: func(err error, pause time.Duration) {
 		a.log.Warn(warning, "error", err, "retry_in", pause)
-		if err := backoff.Sleep(ctx, pause); err != nil {
-			return err
-		}
-	}
+	}}
 }

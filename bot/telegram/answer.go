@@ -5,18 +5,10 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
-	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
-)
-
-const (
-	toastAttempts = 3
-	// maxToastPause keeps the attempts within the ten seconds or so for which Telegram waits.
-	maxToastPause = 2 * time.Second
 )
 
 // A toast answers a button press. Telegram takes one answer to each.
@@ -32,18 +24,12 @@ func (t *toast) Acknowledge(ctx context.Context, notice string) error {
 		return nil
 	}
 	notice, _ = cut(notice, maxToast)
-	retry := backoff.Backoff{Min: 200 * time.Millisecond, Max: maxToastPause}
-	for attempt := 1; ; attempt++ {
-		err := t.client.request(ctx, tgbotapi.NewCallback(t.queryID, notice))
-		if err == nil || isTooLate(err) {
-			return nil
-		}
-		pause := max(retry.Next(), retryAfter(err))
-		if isFinal(err) || attempt == toastAttempts || pause > maxToastPause || backoff.Sleep(ctx, pause) != nil {
-			t.taken.Store(false)
-			return fmt.Errorf("answerCallbackQuery: %w", err)
-		}
+	err := t.client.request(ctx, tgbotapi.NewCallback(t.queryID, notice))
+	if err == nil || isTooLate(err) {
+		return nil
 	}
+	t.taken.Store(false)
+	return fmt.Errorf("answerCallbackQuery: %w", writeError(err))
 }
 
 // isTooLate reports whether a query has expired, or was answered before a restart.

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"chat2048/bot/internal/chat"
 	"chat2048/internal/telegramtest"
@@ -31,24 +32,30 @@ func TestPressIsAnsweredOnceWithAToastThatFits(t *testing.T) {
 	})
 }
 
-func TestToastIsRetriedBriefly(t *testing.T) {
+func TestToastIsOneAttemptThatTheCoreMayRepeat(t *testing.T) {
+	flooded := func(err error) bool {
+		pause, ok := errors.AsType[*chat.FloodError](err)
+		return ok && pause.RetryAfter == 30*time.Second
+	}
 	for name, c := range map[string]struct {
-		failures []http.Handler
-		calls    int
-		fails    bool
+		failure http.Handler
+		want    func(error) bool
 	}{
-		"a hiccup":     {[]http.Handler{badGateway, flood(1)}, 3, false},
-		"an outage":    {[]http.Handler{badGateway, badGateway, badGateway}, 3, true},
-		"a long flood": {[]http.Handler{flood(30)}, 1, true},
-		"a refusal":    {[]http.Handler{refuse(400, "Bad Request: MESSAGE_TOO_LONG")}, 1, true},
-		"too late":     {[]http.Handler{refuse(400, "Bad Request: query is too old and response timeout expired or query ID is invalid")}, 1, false},
+		"an outage": {badGateway, func(err error) bool { return err != nil && !errors.Is(err, chat.ErrRejected) }},
+		"a flood":   {flood(30), flooded},
+		"a refusal": {refuse(400, "Bad Request: MESSAGE_TOO_LONG"), func(err error) bool { return errors.Is(err, chat.ErrRejected) }},
+		"too late":  {refuse(400, "Bad Request: query is too old and response timeout expired or query ID is invalid"), func(err error) bool { return err == nil }},
 	} {
 		scenario(t, func(f *fixture) {
-			f.api.Fail("answerCallbackQuery", c.failures...)
-			_, responder := f.press()
+			f.api.Fail("answerCallbackQuery", c.failure)
+			id, responder := f.press()
 			err := responder.Acknowledge(f.Context(), "")
-			if n := len(f.api.Calls("answerCallbackQuery")); n != c.calls || (err != nil) != c.fails {
+			if n := len(f.api.Calls("answerCallbackQuery")); n != 1 || !c.want(err) {
 				f.Errorf("%s: %v after %d calls", name, err, n)
+			}
+			f.must(responder.Acknowledge(f.Context(), ""))
+			if _, answered := f.api.Toast(id); answered != (err != nil) {
+				f.Errorf("%s: the second attempt answered: %v", name, answered)
 			}
 		})
 	}

@@ -2,13 +2,13 @@ package telegram
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"mime/multipart"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -17,21 +17,18 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/transport"
 )
 
-const (
-	// callTimeout is the deadline of a call whose caller sets none.
-	callTimeout = 20 * time.Second
-	// maxReply is several times the size of a hundred of the largest updates.
-	maxReply = 16 << 20
-)
+// callTimeout is the deadline of a call whose caller sets none.
+const callTimeout = 20 * time.Second
 
 // A client makes calls to the Bot API. Each call is one attempt. A refusal
-// by Telegram is a [*tgbotapi.Error], and no error holds the token.
+// by Telegram is a [*tgbotapi.Error], a 429 is also a [*chat.FloodError], and no error holds the token.
 type client struct {
-	token     string
-	baseURL   string
-	transport *http.Transport
+	token   string
+	baseURL string
+	http    transport.Client
 }
 
 func newClient(token, apiURL string) (*client, error) {
@@ -40,28 +37,13 @@ func newClient(token, apiURL string) (*client, error) {
 	if token == "" || url.PathEscape(token) != token {
 		return nil, errors.New("telegram.token is not a token: expected the form 123456:ABC-def that BotFather gives")
 	}
-	if !isWebAddress(apiURL) {
+	if !transport.IsWebAddress(apiURL) {
 		return nil, errors.New("telegram.api_url: expected an http or https URL")
 	}
-	return &client{token: token, baseURL: strings.TrimRight(apiURL, "/"), transport: &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-		TLSHandshakeTimeout: 10 * time.Second,
-		ForceAttemptHTTP2:   true,
-		// Without pings, every call would wait out its deadline on a connection that died silently.
-		HTTP2:               &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 10 * time.Second},
-		MaxIdleConnsPerHost: 256,
-		IdleConnTimeout:     time.Minute,
-		WriteBufferSize:     16 << 10, // a board's picture leaves in one write
-	}}, nil
+	return &client{token: token, baseURL: strings.TrimRight(apiURL, "/"), http: transport.New()}, nil
 }
 
-func isWebAddress(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
-}
-
-func (c *client) closeIdle() { c.transport.CloseIdleConnections() }
+func (c *client) closeIdle() { c.http.CloseIdleConnections() }
 
 // ask makes a call through the library.
 //
@@ -71,11 +53,15 @@ func ask[T any](ctx context.Context, c *client, call func(*tgbotapi.BotAPI) (T, 
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
 	api := tgbotapi.BotAPI{Token: c.token, Client: doer(func(r *http.Request) (*http.Response, error) {
-		return c.roundTrip(r.WithContext(ctx))
+		body, err := io.ReadAll(r.Body)
+		if err == nil {
+			body, err = c.exchange(ctx, r.URL.String(), r.Header, body)
+		}
+		return &http.Response{Body: io.NopCloser(bytes.NewReader(body))}, err
 	})}
 	api.SetAPIEndpoint(strings.ReplaceAll(c.baseURL, "%", "%%") + "/bot%s/%s")
 	result, err := call(&api)
-	return result, c.scrub(err)
+	return result, c.report(err)
 }
 
 type doer func(*http.Request) (*http.Response, error)
@@ -97,7 +83,7 @@ func (c *client) request(ctx context.Context, config tgbotapi.Chattable) error {
 func (c *client) call(ctx context.Context, method string, params tgbotapi.Params, file *upload, result any) error {
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
-	return c.scrub(c.post(ctx, method, params, file, result))
+	return c.report(c.post(ctx, method, params, file, result))
 }
 
 // An upload is a file, and the name of the field that carries it.
@@ -111,22 +97,11 @@ func (c *client) post(ctx context.Context, method string, params tgbotapi.Params
 	if err != nil {
 		return err
 	}
-	r, err := http.NewRequestWithContext(ctx, http.MethodPost, c.baseURL+"/bot"+c.token+"/"+method, bytes.NewReader(body))
+	reply, err := c.exchange(ctx, c.baseURL+"/bot"+c.token+"/"+method, http.Header{"Content-Type": {contentType}}, body)
 	if err != nil {
 		return err
 	}
-	r.Header.Set("Content-Type", contentType)
-	response, err := c.roundTrip(r)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	var reply bytes.Buffer
-	reply.Grow(int(min(max(response.ContentLength, 0), maxReply)) + bytes.MinRead)
-	if _, err := reply.ReadFrom(io.LimitReader(response.Body, maxReply)); err != nil {
-		return err
-	}
-	return decode(reply.Bytes(), result)
+	return decode(reply, result)
 }
 
 func encode(params tgbotapi.Params, file *upload) (contentType string, body []byte, err error) {
@@ -183,37 +158,32 @@ func unmarshalLeniently(data []byte, v any) error {
 	return err
 }
 
-// roundTrip uses the transport itself, as an http.Client would follow redirects and quote the URL in its errors.
-func (c *client) roundTrip(r *http.Request) (*http.Response, error) {
-	response, err := c.transport.RoundTrip(r)
-	if err != nil {
-		return nil, err
-	}
+func (c *client) exchange(ctx context.Context, address string, header http.Header, body []byte) ([]byte, error) {
+	answer, err := c.http.Do(ctx, http.MethodPost, address, header, body)
 	// Trap: the library never reads the status, so a proxy's error page becomes a JSON syntax error.
-	if response.StatusCode != http.StatusOK && !strings.Contains(response.Header.Get("Content-Type"), "json") {
-		response.Body.Close()
-		return nil, statusError(response.StatusCode)
+	if err == nil && answer.Status != http.StatusOK && !strings.Contains(answer.Header.Get("Content-Type"), "json") {
+		err = statusError(answer.Status)
 	}
-	return response, nil
+	return answer.Body, err
 }
 
-// scrub takes the token out of an error, in case a server has echoed the URL.
-func (c *client) scrub(err error) error {
+// report gives an error the form that [client] promises.
+func (c *client) report(err error) error {
 	if err == nil {
 		return nil
 	}
 	_, secret, _ := strings.Cut(c.token, ":")
-	if secret == "" {
-		secret = c.token
+	secret = cmp.Or(secret, c.token)
+	switch refusal, refused := errors.AsType[*tgbotapi.Error](err); {
+	case !refused:
+		err = transport.Scrub(err, secret)
+	case refusal.Code == 0:
+		return errors.New("the reply is not the Bot API's")
+	default:
+		refusal.Message = transport.Hide(refusal.Message, secret)
 	}
-	text := strings.ReplaceAll(err.Error(), secret, "<token>")
-	if refusal, ok := errors.AsType[*tgbotapi.Error](err); ok {
-		if refusal.Code == 0 {
-			return errors.New("the reply is not the Bot API's")
-		}
-		refusal.Message = text
-	} else if text != err.Error() {
-		return errors.New(text)
+	if pause := retryAfter(err); pause > 0 {
+		return fmt.Errorf("%w: %w", &chat.FloodError{RetryAfter: pause}, err)
 	}
 	return err
 }

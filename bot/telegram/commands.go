@@ -22,7 +22,7 @@ func (a *Adapter) registerCommands(ctx context.Context, commands []chat.Command)
 	}
 	for _, tag := range slices.Sorted(maps.Keys(commands[0].Description)) {
 		menu := newMenu(commands, tag)
-		err := a.persist(ctx, "cannot set the command menu yet", func(ctx context.Context) error {
+		err := a.persistently("cannot set the command menu yet").Do(ctx, func(ctx context.Context) error {
 			return a.client.request(ctx, menu)
 		})
 		if ctx.Err() != nil {

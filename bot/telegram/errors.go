@@ -65,6 +65,10 @@ func isFinal(err error) bool {
 	return r.code/100 == 4 && r.code != http.StatusTooManyRequests && r.code != http.StatusConflict
 }
 
+func isTokenRefused(err error) bool { return refusalIn(err).code == http.StatusUnauthorized }
+
+func isWebhookActive(err error) bool { return refusalIn(err).says("webhook is active") }
+
 // explain tells the operator what to do about an error that stops the adapter.
 func explain(err error) error {
 	switch refusalIn(err).code {
@@ -76,7 +80,7 @@ func explain(err error) error {
 	return err
 }
 
-// writeError turns the failure of a send or an edit into the core's terms.
+// writeError turns the failure of a send, an edit or an answer into the core's terms.
 func writeError(err error) error {
 	if err == nil {
 		return nil
@@ -84,8 +88,6 @@ func writeError(err error) error {
 	r := refusalIn(err)
 	kind := chat.ErrRejected
 	switch {
-	case r.code == http.StatusTooManyRequests:
-		return &chat.FloodError{RetryAfter: retryAfter(err)}
 	case !isFinal(err), r.code == http.StatusUnauthorized:
 		return err // a refused token ends Run, and the write must stay owed until the next start
 	case r.MigrateToChatID != 0:

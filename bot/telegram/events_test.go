@@ -179,7 +179,7 @@ func FuzzUpdate(f *testing.F) {
 			a, _ := f.start(hookURL)
 			f.api.Webhook().Post(a, update)
 			pass(time.Second)
-			if log := f.log.String(); strings.Contains(log, "panic while") && !strings.Contains(log, "a bug in the core") {
+			if log := f.log.String(); strings.Contains(log, "recovered from a panic") && !strings.Contains(log, "a bug in the core") {
 				f.Error("the adapter panicked")
 			}
 			for _, e := range f.core.submitted() {

@@ -31,7 +31,9 @@ type poller struct {
 	*session
 	batch []delivery // what Telegram returned last
 	asked int64      // the offset of the last poll
-	crowd crowd
+	// Events that were not saved are submitted again at retryAt, or sooner if a new one would overtake them.
+	unsaved backoff.Backoff
+	retryAt time.Time
 }
 
 // A delivery is an update that Telegram holds until it is confirmed.
@@ -47,7 +49,7 @@ func (s *session) pollWhileLeading(run context.Context) error {
 	s.up.Store(true) // until the duty is ours, the link is another process's
 	return s.core.Lead(run, "telegram-polling", func(ctx context.Context) error {
 		defer s.up.Store(true)
-		p := &poller{session: s}
+		p := &poller{session: s, unsaved: backoff.Backoff{Min: patience, Max: 3 * time.Second}}
 		err := p.loop(ctx)
 		if run.Err() != nil { // after merely losing the duty, a last poll would cut off the new holder's
 			p.confirm(context.WithoutCancel(ctx))
@@ -58,43 +60,71 @@ func (s *session) pollWhileLeading(run context.Context) error {
 
 // loop polls until ctx ends or the token is refused.
 func (p *poller) loop(ctx context.Context) error {
-	outage := outageBackoff()
-	unsaved := backoff.Backoff{Min: patience, Max: 3 * time.Second}
-	for ctx.Err() == nil {
-		wait := longPoll
-		if !p.up.Load() {
-			wait = 0 // learn at once that the trouble is over
+	retry := backoff.Retry{Final: isTokenRefused, Pausing: p.logFailure}
+	for {
+		err := retry.Do(ctx, p.round)
+		if ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("getUpdates: %w", err)
 		}
-		began := time.Now()
-		updates, err := p.fetch(ctx, wait)
-		if err != nil {
-			if err := p.waitOut(ctx, err, &outage); err != nil {
-				return err
-			}
-			continue
-		}
-		if wait > 0 {
-			outage.Reset() // a rival poller lets short polls through, so they prove nothing
-		}
-		if !p.up.Swap(true) {
-			p.log.Info("polling again")
-		}
-
-		crowded := p.crowd.observe(p.accept(updates))
-		var pause time.Duration
-		if p.collect(ctx, patience) {
-			unsaved.Reset()
-		} else {
-			pause = unsaved.Next()
-		}
-		if p.offset() == p.asked && wait > 0 {
-			pause = max(pause, patience-time.Since(began))
-		} else if crowded && len(updates) < batchSize {
-			pause = max(pause, gatherFor-time.Since(began))
-		}
-		_ = backoff.Sleep(ctx, pause) // the loop's condition sees the end of ctx
 	}
-	return nil
+}
+
+// round makes one long poll. After a failure a short one comes first, to learn at once that
+// the trouble is over. That alone is no success, as a rival poller lets short polls through.
+func (p *poller) round(ctx context.Context) (err error) {
+	if !p.up.Load() {
+		err = p.poll(ctx, 0)
+	}
+	if err == nil {
+		err = p.poll(ctx, longPoll)
+	}
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	p.up.Store(false)
+	if isWebhookActive(err) {
+		if err := p.client.request(ctx, tgbotapi.DeleteWebhookConfig{}); err != nil {
+			return fmt.Errorf("remove the webhook: %w", err)
+		}
+	}
+	return err
+}
+
+// poll hands one batch to the core, and returns when the next may be fetched.
+func (p *poller) poll(ctx context.Context, wait time.Duration) error {
+	began := time.Now()
+	updates, err := p.fetch(ctx, wait)
+	if err != nil {
+		return err
+	}
+	if !p.up.Swap(true) {
+		p.log.Info("polling again")
+	}
+	if news := p.accept(updates); news || !time.Now().Before(p.retryAt) {
+		p.submitBatch()
+	}
+	switch {
+	case !p.collect(ctx, patience):
+		p.retryAt = time.Now().Add(p.unsaved.Next())
+	case p.offset() != p.asked, wait == 0 && len(updates) == 0:
+		p.unsaved.Reset()
+		return ctx.Err()
+	}
+	return backoff.Sleep(ctx, patience-time.Since(began))
+}
+
+func (p *poller) logFailure(err error, pause time.Duration) {
+	switch {
+	case isWebhookActive(err):
+		p.log.Info("removed the webhook in order to poll; waiting updates are kept")
+	case refusalIn(err).code == http.StatusConflict:
+		p.log.Error("another copy of the bot is using this token; stop it, or give each copy a bot of its own",
+			"error", err, "retry_in", pause)
+	default:
+		p.log.Warn("cannot poll Telegram", "error", err, "retry_in", pause)
+	}
 }
 
 // offset is the id of the first update that is not done with. It follows the last batch
@@ -123,60 +153,37 @@ func (p *poller) fetch(ctx context.Context, wait time.Duration) (updates []updat
 	return updates, err
 }
 
-// waitOut deals with a failed poll. It returns an error if polling on is useless.
-func (p *poller) waitOut(ctx context.Context, err error, outage *backoff.Backoff) error {
-	if ctx.Err() != nil {
-		return nil
-	}
-	p.up.Store(false)
-	pause := max(outage.Next(), retryAfter(err))
-	switch r := refusalIn(err); {
-	case r.code == http.StatusUnauthorized:
-		return fmt.Errorf("getUpdates: %w", err)
-	case r.code == http.StatusConflict && r.says("webhook is active"):
-		p.log.Info("removing the webhook in order to poll; waiting updates are kept")
-		if err := p.client.request(ctx, tgbotapi.DeleteWebhookConfig{}); err != nil {
-			p.log.Warn("cannot remove the webhook", "error", err)
-			pause = max(pause, retryAfter(err))
-		}
-	case r.code == http.StatusConflict:
-		p.log.Error("another copy of the bot is using this token; stop it, or give each copy a bot of its own",
-			"error", err, "retry_in", pause)
-	default:
-		p.log.Warn("cannot poll Telegram", "error", err, "retry_in", pause)
-	}
-	_ = backoff.Sleep(ctx, pause) // the caller sees the end of ctx
-	return nil
-}
-
-// accept makes the updates the current batch, and submits in their order those that are new
-// or have failed before. It returns the chat of each new event.
-func (p *poller) accept(updates []update) (chats []string) {
+// accept makes the updates the current batch, and reports whether any brings a new event.
+func (p *poller) accept(updates []update) (news bool) {
 	held := map[string]delivery{}
 	for _, d := range p.batch {
 		if d.id >= p.asked {
 			held[d.key] = d
 		}
 	}
-	p.batch = make([]delivery, len(updates))
+	p.batch = p.batch[:0]
 	for i := range updates {
 		u := &updates[i]
 		key := u.key()
 		d, seen := held[key]
 		if !seen {
 			d = delivery{id: u.ID, key: key, event: p.translate(u)}
-			if d.event != nil {
-				chats = append(chats, d.event.Chat.ID)
-			}
+			news = news || d.event != nil
 		}
-		if d.verdict == nil {
+		p.batch = append(p.batch, d)
+	}
+	return news
+}
+
+// submitBatch gives the core, in their order, the events that are new or have failed before.
+func (p *poller) submitBatch() {
+	for i := range p.batch {
+		if d := &p.batch[i]; d.verdict == nil {
 			if d.verdict = p.submit(d.event); d.verdict == nil {
 				d.event = nil
 			}
 		}
-		p.batch[i] = d
 	}
-	return chats
 }
 
 // collect waits, for a limited time, for the core's verdicts. It reports whether none was an error.

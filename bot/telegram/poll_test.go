@@ -248,45 +248,41 @@ func TestOnlyTheLeaderPolls(t *testing.T) {
 	})
 }
 
-func TestPollsGatherACrowdButNeverDelayALonePlayer(t *testing.T) {
+func TestNoPlayerWaitsForAPoll(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.start("")
 		for i := range 500 {
 			f.api.Say(ann, telegramtest.Place{Chat: int64(i + 1)}, "/move "+strconv.Itoa(i))
-			pass(2 * time.Millisecond)
-		}
-		pass(time.Second)
-		if n := len(f.api.Calls("getUpdates")); n > 50 {
-			f.Errorf("500 updates in a second took %d polls", n)
-		}
-		for i, e := range f.core.submitted() {
-			if e.Args != strconv.Itoa(i) {
-				f.Fatalf("event %d is %q", i, e.Args)
-			}
-		}
-		for i := range 100 {
-			f.api.Say(ann, annChat, "/play")
 			pass(0)
-			if got := len(f.core.submitted()); got != 501+i {
-				f.Fatalf("a lone player's command %d had to wait", i)
+			if events := f.core.submitted(); len(events) != i+1 || events[i].Args != strconv.Itoa(i) {
+				f.Fatalf("command %d had to wait", i)
 			}
 		}
 	})
 }
 
-func TestPlayersWhoTakeTurnsAreSeldomMistakenForACrowd(t *testing.T) {
+func TestNewerPressesAreFetchedPromptlyWhileNothingCanBeSaved(t *testing.T) {
 	scenario(t, func(f *fixture) {
-		f.start("")
-		start := time.Now()
-		for i := range 100 {
-			f.api.Say(ann, telegramtest.Place{Chat: int64(i + 1)}, "/play")
-			for pass(0); len(f.core.submitted()) <= i; {
-				pass(time.Millisecond)
+		var repaired atomic.Bool
+		f.core.judge = func(e chat.Event) error {
+			if repaired.Load() {
+				return nil
 			}
+			return errors.Join(errDiskFull, e.Responder.Acknowledge(f.Context(), "not yet"))
 		}
-		if took := time.Since(start); took > time.Second {
-			f.Errorf("100 commands, one after another, took %v", took)
+		a, _ := f.start("")
+		for i := range 100 { // Telegram shows no more without a confirmation
+			press := f.api.Press(ann, telegramtest.Message{Place: annChat, ID: 5}, "left")
+			pass(600 * time.Millisecond)
+			if toast, _ := f.api.Toast(press); toast != "not yet" {
+				f.Fatalf("press %d got the toast %q", i, toast)
+			}
+			f.wantLink(a, true)
 		}
+		f.wantPending(100)
+		repaired.Store(true)
+		pass(4 * time.Second)
+		f.wantPending(0)
 	})
 }
 

@@ -16,6 +16,7 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"chat2048/bot/internal/backoff"
+	"chat2048/bot/internal/transport"
 )
 
 const (
@@ -35,7 +36,7 @@ type webhook struct {
 }
 
 func newWebhook(address, token string) (*webhook, error) {
-	if !isWebAddress(address) {
+	if !transport.IsWebAddress(address) {
 		return nil, errors.New("webhook.url: expected an https URL")
 	}
 	// Every process that has the token arrives at the same secret, which tells nothing of the token.
@@ -93,7 +94,7 @@ func (s *session) keepWebhook(ctx context.Context) error {
 	s.webhook.session.Store(s)
 	defer s.webhook.session.Store(nil)
 	for {
-		if err := s.persist(ctx, "cannot register the webhook yet", s.registerWebhook); err != nil {
+		if err := s.persistently("cannot register the webhook yet").Do(ctx, s.registerWebhook); err != nil {
 			return fmt.Errorf("register webhook.url with Telegram: %w", err)
 		}
 		if err := s.auditWebhook(ctx); err != nil {
@@ -126,7 +127,7 @@ func (s *session) auditWebhook(ctx context.Context) error {
 		info, err := ask(ctx, s.client, (*tgbotapi.BotAPI).GetWebhookInfo)
 		s.up.Store(err == nil)
 		switch {
-		case ctx.Err() != nil, refusalIn(err).code == http.StatusUnauthorized:
+		case ctx.Err() != nil, isTokenRefused(err):
 			return errors.Join(ctx.Err(), err)
 		case err != nil:
 			s.log.Warn("cannot reach Telegram", "error", err)

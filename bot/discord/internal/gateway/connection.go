@@ -3,6 +3,7 @@ package gateway
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -14,7 +15,6 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 	"github.com/gorilla/websocket"
-	"github.com/segmentio/encoding/json"
 )
 
 const (
@@ -137,7 +137,7 @@ func (c *connection) listen(ctx context.Context) error {
 			return err
 		}
 		var f frame[json.RawMessage]
-		if _, err := json.Parse(buffer.Bytes(), &f, json.DontCopyRawMessage); err != nil {
+		if json.Unmarshal(buffer.Bytes(), &f) != nil {
 			c.Log.Warn("dropped an unreadable frame from Discord's gateway", "bytes", buffer.Len())
 			continue
 		}

@@ -40,7 +40,7 @@ type Dispatch struct {
 	// Session and Sequence together are unique to the event.
 	Session  string
 	Sequence int64
-	// Data is JSON, and is valid only until Handle returns.
+	// Data is JSON.
 	Data []byte
 }
 

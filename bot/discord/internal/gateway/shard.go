@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
 
 	"chat2048/bot/internal/backoff"
+	"chat2048/bot/internal/transport"
 )
 
 // The close codes that need more than a resume.
@@ -80,9 +80,7 @@ func (s *shard) run(ctx context.Context) error {
 		if errors.Is(err, errAskedToReconnect) {
 			s.Log.Debug("Discord's gateway asked for a new connection")
 		} else {
-			// The cause may quote the other side.
-			cause := strings.ReplaceAll(err.Error(), s.Token, "[token]")
-			s.Log.Warn("lost Discord's gateway; connecting again", "resume", s.session != "", "err", cause)
+			s.Log.Warn("lost Discord's gateway; connecting again", "resume", s.session != "", "err", transport.Scrub(err, s.Token))
 		}
 	}
 }

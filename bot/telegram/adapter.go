@@ -14,7 +14,6 @@ import (
 	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
@@ -35,10 +34,13 @@ type Options struct {
 
 // An Adapter is Telegram, as a platform for the bot. Its methods are safe for concurrent use.
 type Adapter struct {
-	client     *client
-	log        *slog.Logger
-	webhook    *webhook // nil when polling
-	moderators *lru.Cache[string, moderators]
+	client  *client
+	log     *slog.Logger
+	webhook *webhook // nil when polling
+
+	admins         cache[int64, []int64] // by group
+	unlistedAdmins cache[tgbotapi.ChatConfigWithUser, bool]
+	discussions    cache[int64, bool] // by group
 
 	username atomic.Pointer[string] // nil until Telegram has told it
 	up       atomic.Bool
@@ -56,9 +58,12 @@ func New(o Options) (*Adapter, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Adapter{client: client, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)).With("platform", "telegram")}
-	if a.moderators, err = lru.New[string, moderators](cachedChats); err != nil {
-		return nil, err
+	a := &Adapter{
+		client:         client,
+		log:            cmp.Or(o.Log, slog.New(slog.DiscardHandler)).With("platform", "telegram"),
+		admins:         newCache[int64, []int64](moderatorsLast),
+		unlistedAdmins: newCache[tgbotapi.ChatConfigWithUser, bool](moderatorsLast),
+		discussions:    newCache[int64, bool](discussionsLast),
 	}
 	if o.WebhookURL != "" {
 		if a.webhook, err = newWebhook(o.WebhookURL, client.token); err != nil {
@@ -112,7 +117,7 @@ func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 func (a *Adapter) receive(ctx context.Context, core chat.Core) error {
 	s := newSession(a, core)
 	defer s.workers.Stop(0)
-	s.workers.Go(func(ctx context.Context) { a.registerCommands(ctx, core.Commands()) })
+	s.workers.Go(func(ctx context.Context) { a.registerCommands(ctx, s.commands) })
 	if a.webhook != nil {
 		return s.keepWebhook(ctx)
 	}

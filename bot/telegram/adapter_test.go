@@ -118,6 +118,7 @@ func TestModeratorsAreCachedForAMinute(t *testing.T) {
 		}
 		f.api.SetAdmins(group.Chat, ann.ID)
 		want("11", true, 1)
+		want("12", false, 1)
 		f.api.SetAdmins(group.Chat, bo.ID)
 		pass(59 * time.Second)
 		want("12", false, 1)
@@ -129,5 +130,24 @@ func TestModeratorsAreCachedForAMinute(t *testing.T) {
 		}
 		want("11", false, 3)
 		want("12", true, 3)
+	})
+}
+
+func TestAdminWhomTheListLeavesOutIsAskedAbout(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		a := f.adapter("")
+		f.api.SetAnonymousAdmins(group.Chat, ann.ID, bo.ID)
+		f.api.Fail("getChatMember", refuse(400, "Bad Request: CHAT_ADMIN_REQUIRED"), badGateway)
+		for _, c := range []struct {
+			user             chat.UserID
+			moderator, fails bool
+		}{{"12", false, false}, {"11", false, true}, {"11", true, false}, {"11", true, false}, {"13", false, false}} {
+			if got, err := a.IsModerator(f.Context(), chat.Place{Chat: "-500"}, c.user); got != c.moderator || (err != nil) != c.fails {
+				f.Errorf("%+v: got %v, %v", c, got, err)
+			}
+		}
+		if n := len(f.api.Calls("getChatMember")); n != 4 {
+			f.Errorf("%d calls, want the repeated question answered from memory", n)
+		}
 	})
 }

@@ -23,12 +23,12 @@ const (
 var errNotForUs = errors.New("not meant for the bot")
 
 // event translates any update but an inline query. It leaves ID and Responder to the caller.
-func (u *update) event(username string) (chat.Event, error) {
+func (u *update) event(username string, commands []chat.Command) (chat.Event, error) {
 	switch {
 	case u.Press != nil:
 		return u.Press.event()
 	case u.Message != nil:
-		return u.Message.event(username)
+		return u.Message.event(username, commands)
 	case u.Member != nil:
 		return u.Member.event()
 	}
@@ -51,7 +51,7 @@ func (q *callbackQuery) event() (chat.Event, error) {
 	return e, nil
 }
 
-func (m *message) event(username string) (chat.Event, error) {
+func (m *message) event(username string, commands []chat.Command) (chat.Event, error) {
 	switch {
 	case m.Chat.ID == 0:
 		return chat.Event{}, errors.New("the message is in no chat")
@@ -61,20 +61,25 @@ func (m *message) event(username string) (chat.Event, error) {
 		return moved(m.MigrateFrom, m.Chat.ID), nil
 	}
 
-	text, mentioned := m.withoutMention()
-	name, bot, args := splitCommand(text)
-	if name == "" || !m.mayBeCommand() || bot != "" && !strings.EqualFold(bot, username) {
+	e := chat.Event{Kind: chat.Typed, Chat: m.chat()}
+	name, bot, args := splitCommand(m.Text)
+	switch isCommand := name != "" && m.mayBeCommand(); {
+	case !m.isTyped(), bot != "" && !strings.EqualFold(bot, username), !isCommand && !e.Chat.Private:
 		return chat.Event{}, errNotForUs
+	case isCommand:
+		e.Command, e.Args, e.Target = strings.ToLower(name), args, m.repliedTo()
+		if rest, mentioned := m.withoutMention(); mentioned != nil && !takesNoUser(commands, e.Command) {
+			_, _, e.Args = splitCommand(rest)
+			e.Target = mentioned
+		}
+	default:
+		e.Args = strings.TrimSpace(m.Text)
 	}
 	sender := m.sender()
 	if sender == nil {
 		return chat.Event{}, errors.New("the command has no sender")
 	}
-	e := chat.Event{
-		Kind: chat.Typed, Chat: m.chat(), User: *sender,
-		Command: strings.ToLower(name), Args: args, Target: cmp.Or(mentioned, m.repliedTo()),
-	}
-	e.Addressed = e.Chat.Private || bot != ""
+	e.User, e.Addressed = *sender, e.Chat.Private || bot != ""
 	e.Rights = rights(e.Chat, e.User)
 	if m.SenderChat.ID == m.Chat.ID {
 		e.Rights = chat.RightsModerator // an anonymous admin
@@ -96,15 +101,6 @@ func moved(from, to int64) chat.Event {
 	return chat.Event{Kind: chat.Moved, Chat: chat.Chat{ID: decimal(to)}, MovedFrom: decimal(from)}
 }
 
-func (l location) chat() chat.Chat {
-	c := chat.Chat{ID: decimal(l.Chat.ID), Private: l.Chat.Type == "private"}
-	// A plain reply has a thread id too, and the General topic's is 1. Posting to either fails.
-	if l.InTopic && l.ThreadID > 1 {
-		c.Topic = decimal(l.ThreadID)
-	}
-	return c
-}
-
 func rights(in chat.Chat, u chat.User) chat.Rights {
 	switch {
 	case u.Anonymous:
@@ -122,6 +118,7 @@ func newUser(u *tgbotapi.User) chat.User {
 	return chat.User{
 		ID:        userID(u.ID),
 		Name:      cmp.Or(strings.TrimSpace(u.FirstName+" "+u.LastName), u.UserName),
+		Username:  u.UserName,
 		Locale:    u.LanguageCode,
 		Bot:       u.IsBot && !anonymous, // a placeholder is a bot account, with a person behind it
 		Anonymous: anonymous,
@@ -141,20 +138,31 @@ func (m *message) sender() *chat.User {
 
 // repliedTo returns the author of the message that this one answers, if any.
 func (m *message) repliedTo() *chat.User {
-	// In a topic, a message that answers nothing comes as a reply to the topic's root.
-	if m.ReplyTo == nil || m.ReplyTo.TopicCreated != nil || m.InTopic && m.ReplyTo.ID == m.ThreadID {
+	// In a topic, a message that answers nothing comes as a reply to the topic's root,
+	// and a comment comes as a reply to the channel's post.
+	if m.ReplyTo == nil || m.ReplyTo.AutomaticForward || m.ReplyTo.TopicCreated != nil || m.InTopic && m.ReplyTo.ID == m.ThreadID {
 		return nil
 	}
 	return m.ReplyTo.sender()
 }
 
-// mayBeCommand is false for a forwarded command, and for one that is quoted as code.
+// isTyped reports whether the message is text that its sender wrote.
+func (m *message) isTyped() bool {
+	return m.ForwardOrigin == nil && !m.AutomaticForward && m.ViaBot == nil && strings.TrimSpace(m.Text) != ""
+}
+
+// mayBeCommand is false for a command that is quoted as code.
 func (m *message) mayBeCommand() bool {
-	if m.ForwardOrigin != nil || m.AutomaticForward {
-		return false
-	}
 	return len(m.Entities) == 0 || slices.ContainsFunc(m.Entities, func(e tgbotapi.MessageEntity) bool {
 		return e.IsCommand() && e.Offset == 0
+	})
+}
+
+// takesNoUser reports whether a command is known to have no use for a target. A mention
+// then stays among its arguments, for the core to refuse.
+func takesNoUser(commands []chat.Command, name string) bool {
+	return slices.ContainsFunc(commands, func(c chat.Command) bool {
+		return c.Name == name && !slices.ContainsFunc(c.Options, func(o chat.Option) bool { return o.Kind == chat.UserOption })
 	})
 }
 
@@ -166,7 +174,7 @@ func (m *message) withoutMention() (string, *chat.User) {
 		}
 		units := utf16.Encode([]rune(m.Text))
 		if e.Offset > 0 && e.Length > 0 && e.Length <= len(units)-e.Offset {
-			return string(utf16.Decode(slices.Delete(units, e.Offset, e.Offset+e.Length))), new(newUser(e.User))
+			return string(utf16.Decode(slices.Replace(units, e.Offset, e.Offset+e.Length, ' '))), new(newUser(e.User))
 		}
 	}
 	return m.Text, nil

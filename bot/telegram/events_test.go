@@ -2,6 +2,7 @@ package telegram_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -47,6 +48,9 @@ func translations() []translation {
 		}
 		return e
 	}
+	plain := func(text string) *chat.Event {
+		return typed("", func(e *chat.Event) { e.Chat, e.Rights, e.Addressed, e.Args = private, chat.RightsModerator, true, text })
+	}
 	pressed := func(in chat.Chat, rights chat.Rights, m chat.MessageID, data string) *chat.Event {
 		return &chat.Event{Kind: chat.Pressed, Chat: in, User: annUser, Rights: rights, Message: m, Data: data}
 	}
@@ -77,7 +81,13 @@ func translations() []translation {
 		said("arrows straight after the name", typed("move", func(e *chat.Event) { e.Args = "⬅️" }), fromAnn, inGroup, `"text":"/move⬅️"`),
 		said("overlong entity", typed("play", nil), fromAnn, inGroup, `"text":"/play"`, `"entities":[{"type":"bot_command","length":99}]`),
 		said("chatter", nil, fromAnn, inGroup, `"text":"try /play"`),
-		said("a path", nil, fromAnn, inPrivate, `"text":"/usr/bin"`),
+		said("a path", nil, fromAnn, inGroup, `"text":"/usr/bin"`),
+		said("text in private", plain("ldru"), fromAnn, inPrivate, `"text":" ldru "`),
+		said("a path in private", plain("/usr/bin"), fromAnn, inPrivate, `"text":"/usr/bin"`),
+		said("a command as code in private", plain("/new"), fromAnn, inPrivate, `"text":"/new"`, `"entities":[{"type":"code","length":4}]`),
+		said("a sticker in private", nil, fromAnn, inPrivate, `"sticker":{}`),
+		said("forwarded text in private", nil, fromAnn, inPrivate, `"text":"ldru"`, `"forward_origin":{"type":"user"}`),
+		said("an inline board in private", nil, fromAnn, inPrivate, `"text":"Score 0"`, `"via_bot":{"id":42}`),
 		said("a command as code", nil, fromAnn, inGroup, `"text":"/new"`, `"entities":[{"type":"code","length":4}]`),
 		said("a forwarded command", nil, fromAnn, inGroup, `"text":"/new"`, `"forward_origin":{"type":"user"}`),
 		said("a linked channel's post", nil, `"from":{"id":777000}`, inGroup, `"text":"/new"`, `"is_automatic_forward":true`),
@@ -95,6 +105,23 @@ func translations() []translation {
 			fromAnn, inGroup, `"text":"/duel"`, `"reply_to_message":{"from":{"id":42,"is_bot":true,"first_name":"2048"}}`),
 		said("mention after an emoji", typed("duel", func(e *chat.Event) { e.Target, e.Args = boUser, "🎲" }), fromAnn, inGroup, `"text":"/duel 🎲 Bo"`,
 			`"entities":[{"type":"bot_command","length":5},{"type":"text_mention","offset":9,"length":2,"user":`+userBo+`}]`),
+		said("usernames", typed("duel", func(e *chat.Event) {
+			e.User, e.Args = chat.User{ID: "11", Name: "Ann", Username: "ann_t"}, "@cy_t 5"
+			e.Target = &chat.User{ID: "12", Name: "Bo", Username: "bo_t"}
+		}), `"from":{"id":11,"first_name":"Ann","username":"ann_t"}`, inGroup, `"text":"/duel @cy_t 5"`,
+			`"entities":[{"type":"bot_command","length":5},{"type":"mention","offset":6,"length":5}]`,
+			`"reply_to_message":{"from":{"id":12,"first_name":"Bo","username":"bo_t"}}`),
+		said("two mentions", typed("duel", func(e *chat.Event) { e.Target, e.Args = boUser, "Cy" }), fromAnn, inGroup, `"text":"/duel Bo Cy"`,
+			`"entities":[{"type":"bot_command","length":5},{"type":"text_mention","offset":6,"length":2,"user":`+userBo+`},`+
+				`{"type":"text_mention","offset":9,"length":2,"user":{"id":13}}]`),
+		said("mention for a command that takes no user", typed("play", func(e *chat.Event) { e.Args = "Bo" }), fromAnn, inGroup, `"text":"/play Bo"`,
+			`"entities":[{"type":"bot_command","length":5},{"type":"text_mention","offset":6,"length":2,"user":`+userBo+`}]`),
+		said("comment under a post", typed("stats", func(e *chat.Event) { e.Chat.Topic = "post:3" }), fromAnn, inGroup, `"message_thread_id":3`,
+			`"text":"/stats"`, `"reply_to_message":{"message_id":3,"from":{"id":777000},"sender_chat":{"id":-9},"is_automatic_forward":true}`),
+		said("reply to a reply, in a group without a channel", typed("duel", func(e *chat.Event) { e.Target = boUser }),
+			fromAnn, inGroup, `"message_thread_id":3`, `"text":"/duel"`, `"reply_to_message":{"message_id":4,"from":`+userBo+`}`),
+		said("a channel's direct message", typed("play", func(e *chat.Event) { e.Chat.Topic = "direct:11" }),
+			fromAnn, inGroup, `"direct_messages_topic":{"topic_id":11}`, `"text":"/play"`),
 		said("mention beyond the text", typed("duel", nil), fromAnn, inGroup, `"text":"/duel"`,
 			`"entities":[{"type":"bot_command","length":5},{"type":"text_mention","offset":9,"length":2,"user":`+userBo+`}]`),
 
@@ -185,10 +212,24 @@ func FuzzUpdate(f *testing.F) {
 			for _, e := range f.core.submitted() {
 				needsUser := e.Kind == chat.Typed || e.Kind == chat.Pressed
 				if e.ID == "" || e.Chat.ID == "" || e.Chat.ID == "0" || needsUser == (e.User.ID == "") || !utf8.ValidString(e.Args) ||
-					(e.Kind == chat.Typed) == (e.Command == "") || (e.Kind == chat.Pressed) == (e.Responder == nil) {
+					(e.Kind == chat.Typed) == (e.Command == "" && (!e.Chat.Private || e.Args == "")) || (e.Kind == chat.Pressed) == (e.Responder == nil) {
 					f.Errorf("a malformed event: %+v", e)
 				}
 			}
 		})
+	})
+}
+
+func TestAskingAboutAThreadHoldsUpNoOtherChat(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.api.Fail("getChat", http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+		f.api.Say(ann, telegramtest.Place{Chat: group.Chat, Post: 3}, "/duel", telegramtest.ReplyingTo(bo))
+		f.api.Say(bo, annChat, "/play")
+		f.start("")
+		f.wantCommands("play")
+		f.wantPending(2)
+		pass(5 * time.Second)
+		f.wantCommands("play", "duel")
+		f.wantPending(0)
 	})
 }

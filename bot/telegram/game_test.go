@@ -237,6 +237,53 @@ func TestAnonymousAdminIsNoPlayer(t *testing.T) {
 	})
 }
 
+func TestAnonymousAdminUsesTheMenuThatTheyOpened(t *testing.T) {
+	withBot(t, "", func(d *driver, w *conversation.World) {
+		d.api.SetAdmins(group.Chat)
+		d.api.SetAnonymousAdmins(group.Chat, userOf(w.Ann).ID)
+		d.api.Say(tgbotapi.User{ID: 1087968824, IsBot: true}, group, "/settings", func(m *telegramtest.Incoming) { m.SenderChat = m.Chat })
+		w.Pass(time.Second)
+		menu := d.only()
+		for _, who := range []conversation.Person{w.Bo, w.Ann} {
+			d.api.Press(userOf(who), menu, menu.Buttons[0][0].Data)
+			w.Pass(5 * time.Second)
+			if obeyed := d.only().Text != menu.Text; obeyed != (who.Name == w.Ann.Name) {
+				d.Errorf("the menu obeyed %s: %v", who.Name, obeyed)
+			}
+		}
+	})
+}
+
+func TestBoardsStayInAChannelsCommentsAndDirectMessages(t *testing.T) {
+	for _, places := range [][]telegramtest.Place{
+		{{Chat: group.Chat, Post: 30}, {Chat: group.Chat, Post: 31}},
+		{{Chat: group.Chat, Direct: 11}, {Chat: group.Chat, Direct: 12}},
+	} {
+		withBot(t, "", func(d *driver, w *conversation.World) {
+			for _, d.group = range places {
+				b := w.Play(w.Ann, wantMoves(w, open(w, inTheGroup), 0), 2)
+				w.Restart()
+				wantMoves(w, w.Play(w.Ann, b, 1), 3)
+				all := d.api.Messages(group.Chat)
+				if landed := all[len(all)-1].Place; landed != d.group {
+					d.Errorf("the board is in %+v, want %+v", landed, d.group)
+				}
+			}
+		})
+	}
+}
+
+func TestReplyToACommentStaysAmongTheComments(t *testing.T) {
+	withBot(t, "", func(d *driver, w *conversation.World) {
+		d.group.Post = 30
+		d.api.Say(userOf(w.Ann), d.group, "/duel", telegramtest.ReplyingTo(userOf(w.Bo)))
+		w.Pass(time.Second)
+		if m := d.only(); m.Place != d.group || !strings.Contains(m.Text, w.Bo.Name) {
+			d.Errorf("the challenge is %+v", m)
+		}
+	})
+}
+
 func TestPacedGroupStaysWithinTwentyWritesAMinute(t *testing.T) {
 	withBot(t, "", func(d *driver, w *conversation.World) {
 		b := open(w, inTheGroup, "size:6")

@@ -10,6 +10,7 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/plaintext"
 )
 
 // Telegram's limits, in UTF-16 code units of the text that a player sees.
@@ -48,11 +49,15 @@ func formatHTML(v chat.View) string {
 	return html.String()
 }
 
-// linkable matches what Telegram would make a mention or a link of by itself, in any parse mode.
-var linkable = regexp.MustCompile(`@\w+|\w+://\S+|[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}\S*`)
+var (
+	// linkable matches what Telegram would make a mention or a link of by itself, in any parse mode.
+	linkable = regexp.MustCompile(`@\w+|\w+://\S+|[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}\S*`)
+	// tappable errs on the safe side about a command, a mention, a hashtag, a cashtag, an address or a phone number.
+	tappable = regexp.MustCompile(`[/@#$]\S|\S[.:。．｡]\S|\d[\d ()-]{5,}\d`)
+)
 
-// writeInert writes text between tags. What is linkable goes into code, where Telegram
-// leaves it alone, so that a player cannot make the bot ping anyone or advertise.
+// writeInert writes text between tags. What could be tapped goes into code, where Telegram
+// leaves it alone, so that a player cannot make the bot ping anyone, advertise or offer a command.
 func writeInert(html *strings.Builder, open, text, end string) {
 	write := func(open, text, end string) {
 		if text != "" {
@@ -61,15 +66,26 @@ func writeInert(html *strings.Builder, open, text, end string) {
 			html.WriteString(end)
 		}
 	}
-	from := 0
-	if open != "<pre>" && strings.ContainsAny(text, "@.:") {
-		for _, match := range linkable.FindAllStringIndex(text, -1) {
-			write(open, text[from:match[0]], end)
-			write("<code>", text[match[0]:match[1]], "</code>")
-			from = match[1]
-		}
+	written := 0
+	asCode := func(from, to int) {
+		write(open, text[written:from], end)
+		write("<code>", text[from:to], "</code>")
+		written = to
 	}
-	write(open, text[from:], end)
+	at := 0
+	for span, byPlayer := range plaintext.Spans(text) {
+		switch {
+		case open == "<pre>":
+		case byPlayer && tappable.MatchString(span):
+			asCode(at, at+len(span))
+		case strings.ContainsAny(span, "@.:"):
+			for _, match := range linkable.FindAllStringIndex(span, -1) {
+				asCode(at+match[0], at+match[1])
+			}
+		}
+		at += len(span)
+	}
+	write(open, text[written:], end)
 }
 
 // writeEscaped does what the library's EscapeText does, without building a replacer for each call.
@@ -93,17 +109,15 @@ func cut(text string, limit int) (string, int) {
 	if limit <= 0 {
 		return "", 0
 	}
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	units, keep := 0, 0
-	for i, r := range text {
-		if units < limit {
-			keep = i
-		}
-		if units += utf16.RuneLen(r); units > limit {
-			return text[:keep] + "…", limit
-		}
+	kept, ending := plaintext.Cut(strings.ToValidUTF8(text, "\uFFFD"), limit, utf16.RuneLen)
+	if ending != "" {
+		return kept + ending, limit
 	}
-	return text, units
+	units := 0
+	for _, r := range kept {
+		units += utf16.RuneLen(r)
+	}
+	return kept, units
 }
 
 // Trap: the library's button has no style, so its keyboard will not do either.

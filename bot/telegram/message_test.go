@@ -2,6 +2,7 @@ package telegram_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -126,6 +127,41 @@ func TestNamesNeitherPingNorLink(t *testing.T) {
 		html := f.api.Calls("sendMessage")[0].Params["text"]
 		if want := "<code>@ann</code><b>'s game</b>\n1. <code>t.me/spam&lt;b&gt;</code> — 2.048. See /help."; html != want {
 			f.Errorf("sent %q, want %q", html, want)
+		}
+	})
+}
+
+func TestNothingThatAPlayerWroteCanBeTapped(t *testing.T) {
+	const start, end = chat.PlayerTextStart, chat.PlayerTextEnd
+	for name, inert := range map[string]bool{
+		"/new": true, "a /new b": true, "#win": true, "#победа": true, "$TON": true, "@ann": true, "t.me/x": true, "пример.рф": true,
+		"10.0.0.1": true, "tg:resolve": true, "+1 555 123-4567": true, "דנה": false, "J. Li": false, "O'Hara 🎲": false,
+	} {
+		for _, file := range []*chat.File{nil, picture} {
+			scenario(t, func(f *fixture) {
+				isolated := start + name + end
+				_, err := f.adapter("").Send(f.Context(), chat.Place{Chat: "-500"}, chat.View{Title: isolated, Text: isolated + " won. See /help", File: file})
+				f.must(err)
+				sent := slices.Concat(f.api.Calls("sendMessage"), f.api.Calls("sendPhoto"))[0].Params
+				want := "<b>" + isolated + "</b>\n" + isolated + " won. See /help"
+				if code := "<code>" + name + "</code>"; inert {
+					want = "<b>" + start + "</b>" + code + "<b>" + end + "</b>\n" + start + code + end + " won. See /help"
+				}
+				if html := sent["text"] + sent["caption"]; html != want {
+					f.Errorf("sent %q, want %q", html, want)
+				}
+			})
+		}
+	}
+}
+
+func TestCutLeavesAPlayersTextClosedAndInert(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		text := chat.PlayerTextStart + strings.Repeat("/new ", 300) + chat.PlayerTextEnd
+		_, err := f.adapter("").Send(f.Context(), chat.Place{Chat: "-500"}, chat.View{Text: text, File: picture})
+		f.must(err)
+		if html := f.api.Calls("sendPhoto")[0].Params["caption"]; !strings.HasSuffix(html, "…</code>"+chat.PlayerTextEnd) {
+			f.Errorf("sent %q", html)
 		}
 	})
 }

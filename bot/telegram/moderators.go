@@ -2,6 +2,7 @@ package telegram
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,46 +13,48 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-const (
-	moderatorsLast = time.Minute
-	cachedChats    = 1024
-)
-
-// moderators are a group's administrators, as they were a moment ago.
-type moderators struct {
-	users   []chat.UserID
-	expires time.Time
-}
+const moderatorsLast = time.Minute
 
 // IsModerator reports whether a user administers a group. The answer may be a minute old.
 func (a *Adapter) IsModerator(ctx context.Context, in chat.Place, user chat.UserID) (bool, error) {
 	if in.Embedded {
 		return false, nil
 	}
-	known, ok := a.moderators.Get(in.Chat)
-	if !ok || !time.Now().Before(known.expires) {
-		var err error
-		if known, err = a.fetchModerators(ctx, in.Chat); err != nil {
-			return false, fmt.Errorf("getChatAdministrators: %w", err)
-		}
-		a.moderators.Add(in.Chat, known)
+	group, badGroup := strconv.ParseInt(in.Chat, 10, 64)
+	id, badUser := strconv.ParseInt(string(user), 10, 64)
+	if err := errors.Join(badGroup, badUser); err != nil {
+		return false, err
 	}
-	return slices.Contains(known.users, user), nil
+	listed, err := a.admins.get(group, func() ([]int64, error) { return a.listAdmins(ctx, group) })
+	if err != nil {
+		return false, fmt.Errorf("getChatAdministrators: %w", err)
+	}
+	if slices.Contains(listed, id) {
+		return true, nil
+	}
+	// The list may leave out an anonymous admin, whose presses carry their own id.
+	member := tgbotapi.ChatConfigWithUser{ChatID: group, UserID: id}
+	return a.unlistedAdmins.get(member, func() (bool, error) { return a.isAdmin(ctx, member) })
 }
 
-func (a *Adapter) fetchModerators(ctx context.Context, chatID string) (moderators, error) {
-	id, err := strconv.ParseInt(chatID, 10, 64)
-	if err != nil {
-		return moderators{}, err
-	}
-	found := moderators{expires: time.Now().Add(moderatorsLast)}
+func (a *Adapter) listAdmins(ctx context.Context, group int64) (users []int64, err error) {
 	members, err := ask(ctx, a.client, func(api *tgbotapi.BotAPI) ([]tgbotapi.ChatMember, error) {
-		return api.GetChatAdministrators(tgbotapi.ChatAdministratorsConfig{ChatConfig: tgbotapi.ChatConfig{ChatID: id}})
+		return api.GetChatAdministrators(tgbotapi.ChatAdministratorsConfig{ChatConfig: tgbotapi.ChatConfig{ChatID: group}})
 	})
 	for _, m := range members {
 		if m.User != nil {
-			found.users = append(found.users, userID(m.User.ID))
+			users = append(users, m.User.ID)
 		}
 	}
-	return found, err
+	return users, err
+}
+
+func (a *Adapter) isAdmin(ctx context.Context, member tgbotapi.ChatConfigWithUser) (bool, error) {
+	found, err := ask(ctx, a.client, func(api *tgbotapi.BotAPI) (tgbotapi.ChatMember, error) {
+		return api.GetChatMember(tgbotapi.GetChatMemberConfig{ChatConfigWithUser: member})
+	})
+	if err != nil && !isFinal(err) { // Telegram may refuse to tell a bot that is no admin itself.
+		return false, fmt.Errorf("getChatMember: %w", err)
+	}
+	return found.IsAdministrator() || found.IsCreator(), nil
 }

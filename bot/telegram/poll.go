@@ -9,7 +9,6 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"chat2048/bot/internal/backoff"
-	"chat2048/bot/internal/chat"
 )
 
 const (
@@ -40,7 +39,7 @@ type poller struct {
 type delivery struct {
 	id      int64
 	key     string
-	event   *chat.Event  // nil once the update is done with
+	event   *arrival     // nil once the update is done with
 	verdict <-chan error // nil unless the core has the event
 }
 

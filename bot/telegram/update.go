@@ -26,6 +26,10 @@ type location struct {
 	Chat     chatRef `json:"chat"`
 	ThreadID int64   `json:"message_thread_id"`
 	InTopic  bool    `json:"is_topic_message"`
+	// Direct is the conversation, in the chat that holds a channel's direct messages.
+	Direct struct {
+		ID int64 `json:"topic_id"`
+	} `json:"direct_messages_topic"`
 }
 
 type chatRef struct {
@@ -43,6 +47,7 @@ type message struct {
 	ReplyTo    *message                 `json:"reply_to_message"`
 
 	ForwardOrigin    *struct{} `json:"forward_origin"`
+	ViaBot           *struct{} `json:"via_bot"`
 	AutomaticForward bool      `json:"is_automatic_forward"`
 	TopicCreated     *struct{} `json:"forum_topic_created"`
 	MigrateTo        int64     `json:"migrate_to_chat_id"`
@@ -59,7 +64,8 @@ type callbackQuery struct {
 
 type pressedMessage struct {
 	location
-	Markup struct {
+	ReplyTo *struct{} `json:"reply_to_message"`
+	Markup  struct {
 		Rows [][]struct {
 			Data string `json:"callback_data"`
 		} `json:"inline_keyboard"`

@@ -15,9 +15,8 @@ func (a *Adapter) Send(ctx context.Context, to chat.Place, v chat.View) (chat.Me
 	if to.Embedded {
 		return "", errors.Join(chat.ErrRejected, errors.New("nothing can be posted beside an inline message"))
 	}
-	// Trap: the library's configs know no topics.
 	params := tgbotapi.Params{"chat_id": to.Chat}
-	params.AddNonEmpty("message_thread_id", to.Topic)
+	addTopic(params, to.Topic)
 	addKeyboard(params, v)
 
 	method := "sendMessage"

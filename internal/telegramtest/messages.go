@@ -74,10 +74,11 @@ func (s *Server) checkChat(id int64) *Refusal {
 }
 
 func (s *Server) send(call Call) (any, *Refusal) {
-	m := Message{Place: Place{call.number("chat_id"), call.number("message_thread_id")}}
-	if refusal := s.checkChat(m.Chat); refusal != nil {
+	to, refusal := s.destination(call)
+	if refusal != nil {
 		return nil, refusal
 	}
+	m := Message{Place: to}
 	text := call.Params["text"]
 	if call.Method != "sendMessage" {
 		m.Media = strings.ToLower(strings.TrimPrefix(call.Method, "send"))

@@ -8,14 +8,23 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 )
 
-// A Place is a chat, or a topic in one. A private chat has its user's id, and a group a negative one.
-type Place struct{ Chat, Topic int64 }
+// A Place is a chat, or a part of one. A private chat has its user's id, and a group a negative one.
+type Place struct {
+	Chat, Topic int64
+	// Post is the forwarded post of a channel, for the comments under it.
+	Post int64
+	// Direct is a conversation among a channel's direct messages.
+	Direct int64
+}
 
 // An Incoming is a message as the bot receives it.
 type Incoming struct {
 	tgbotapi.Message
 	ThreadID int64 `json:"message_thread_id,omitempty"`
 	InTopic  bool  `json:"is_topic_message,omitempty"`
+	Direct   struct {
+		ID int64 `json:"topic_id"`
+	} `json:"direct_messages_topic,omitzero"`
 }
 
 func incoming(id int64, from *tgbotapi.User, in Place, text string) Incoming {
@@ -23,8 +32,18 @@ func incoming(id int64, from *tgbotapi.User, in Place, text string) Incoming {
 	if in.Chat > 0 {
 		chat.Type = "private"
 	}
-	m := tgbotapi.Message{MessageID: int(id), From: from, Date: int(time.Now().Unix()), Chat: chat, Text: text}
-	return Incoming{m, in.Topic, in.Topic != 0}
+	m := Incoming{
+		Message:  tgbotapi.Message{MessageID: int(id), From: from, Date: int(time.Now().Unix()), Chat: chat, Text: text},
+		ThreadID: in.Topic, InTopic: in.Topic != 0,
+	}
+	m.Direct.ID = in.Direct
+	if in.Post != 0 {
+		m.ThreadID, m.ReplyToMessage = in.Post, &tgbotapi.Message{
+			MessageID: int(in.Post), From: &tgbotapi.User{ID: 777000, FirstName: "Telegram"}, Chat: chat,
+			SenderChat: &tgbotapi.Chat{ID: channelID, Type: "channel"}, IsAutomaticForward: true,
+		}
+	}
+	return m
 }
 
 func botUser() *tgbotapi.User {
@@ -40,6 +59,7 @@ func (s *Server) newID() int64 {
 
 // Say has a user type a message, which the changes may alter before it is sent.
 func (s *Server) Say(from tgbotapi.User, in Place, text string, changes ...func(*Incoming)) {
+	s.notePlace(in)
 	m := incoming(s.newID(), &from, in, text)
 	if command, _, _ := strings.Cut(text, " "); strings.HasPrefix(command, "/") {
 		m.Entities = []tgbotapi.MessageEntity{{Type: "bot_command", Length: length(command)}}

@@ -48,6 +48,8 @@ type Server struct {
 	offers     map[string]Offer
 	menus      map[string][]tgbotapi.BotCommand
 	admins     map[int64][]int64
+	anonymous  map[int64][]int64
+	kinds      map[int64]chatKind
 	migrations map[int64]int64
 }
 
@@ -57,6 +59,7 @@ func NewServer() *Server {
 		changed: make(chan struct{}), nextUpdate: 1000, nextID: 100,
 		faults: map[string][]http.Handler{}, toasts: map[string]*string{}, offers: map[string]Offer{},
 		menus: map[string][]tgbotapi.BotCommand{}, admins: map[int64][]int64{}, migrations: map[int64]int64{},
+		anonymous: map[int64][]int64{}, kinds: map[int64]chatKind{},
 	}
 }
 
@@ -133,6 +136,13 @@ func (s *Server) SetAdmins(chat int64, users ...int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.admins[chat] = users
+}
+
+// SetAnonymousAdmins replaces the administrators of a group that its list leaves out.
+func (s *Server) SetAnonymousAdmins(chat int64, users ...int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.anonymous[chat] = users
 }
 
 // Await reports whether a condition, which may use the server, comes true within a time.
@@ -227,6 +237,14 @@ func (s *Server) perform(r *http.Request, call Call) (result any, refusal *Refus
 			members = append(members, tgbotapi.ChatMember{User: &tgbotapi.User{ID: id}, Status: "administrator"})
 		}
 		return members, nil
+	case "getChatMember":
+		group, member := call.number("chat_id"), tgbotapi.ChatMember{User: &tgbotapi.User{ID: call.number("user_id")}, Status: "member"}
+		if slices.Contains(slices.Concat(s.admins[group], s.anonymous[group]), member.User.ID) {
+			member.Status = "administrator"
+		}
+		return member, nil
+	case "getChat":
+		return s.describeChat(call.number("chat_id")), nil
 	case "answerCallbackQuery":
 		return true, s.answerPress(call)
 	case "answerInlineQuery":

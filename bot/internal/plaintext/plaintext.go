@@ -1,0 +1,66 @@
+// Package plaintext takes apart and shortens a view's text, in which what a
+// player wrote stands between [chat.PlayerTextStart] and [chat.PlayerTextEnd].
+package plaintext
+
+import (
+	"iter"
+	"strings"
+
+	"chat2048/bot/internal/chat"
+)
+
+// Spans yields the pieces of a text in order, each with whether a player wrote it.
+// The marks around a player's text go with the pieces beside it.
+func Spans(text string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		if !strings.Contains(text, chat.PlayerTextStart) {
+			yield(text, false)
+			return
+		}
+		from, open := 0, 0
+		for i := range text {
+			was := open
+			open = openAfter(text[i:], open)
+			if (was == 0) == (open == 0) {
+				continue
+			}
+			to := i
+			if was == 0 {
+				to += len(chat.PlayerTextStart)
+			}
+			if !yield(text[from:to], was > 0) {
+				return
+			}
+			from = to
+		}
+		yield(text[from:], open > 0)
+	}
+}
+
+// Cut shortens a text to limit, counting each character as its width. If the text fits, kept is
+// all of it. Otherwise ending is an ellipsis, and the end of any player's text that the cut fell in.
+func Cut(text string, limit int, width func(rune) int) (kept, ending string) {
+	used, open := 0, 0
+	keep, keptOpen := 0, 0
+	for i, r := range text {
+		if used+1+open <= limit {
+			keep, keptOpen = i, open
+		}
+		if used += width(r); used > limit {
+			return text[:keep], "…" + strings.Repeat(chat.PlayerTextEnd, keptOpen)
+		}
+		open = openAfter(text[i:], open)
+	}
+	return text, ""
+}
+
+// openAfter counts the isolates that are open after the first character of rest.
+func openAfter(rest string, open int) int {
+	switch {
+	case strings.HasPrefix(rest, chat.PlayerTextStart):
+		return open + 1
+	case strings.HasPrefix(rest, chat.PlayerTextEnd):
+		return max(open-1, 0)
+	}
+	return open
+}

@@ -1,0 +1,38 @@
+package telegram
+
+import (
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+)
+
+const cacheSize = 1024
+
+// A cache keeps Telegram's answers for a while. The library's expiring one starts a goroutine that never ends.
+type cache[K comparable, V any] struct {
+	life    time.Duration
+	entries *lru.Cache[K, cached[V]]
+}
+
+type cached[V any] struct {
+	value   V
+	expires time.Time
+}
+
+func newCache[K comparable, V any](life time.Duration) cache[K, V] {
+	entries, _ := lru.New[K, cached[V]](cacheSize) // it fails only for a size below one
+	return cache[K, V]{life, entries}
+}
+
+// get calls fetch unless it has a fresh answer. It keeps no failure.
+func (c cache[K, V]) get(key K, fetch func() (V, error)) (V, error) {
+	now := time.Now()
+	if known, ok := c.entries.Get(key); ok && now.Before(known.expires) {
+		return known.value, nil
+	}
+	value, err := fetch()
+	if err == nil {
+		c.entries.Add(key, cached[V]{value, now.Add(c.life)})
+	}
+	return value, err
+}

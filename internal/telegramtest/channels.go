@@ -1,0 +1,54 @@
+package telegramtest
+
+import (
+	"encoding/json"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+)
+
+// channelID is the channel that discussion groups are linked to.
+const channelID = -1009
+
+// A chatKind is what a group does for a channel.
+type chatKind uint8
+
+const (
+	discussionGroup chatKind = iota + 1
+	directMessages
+)
+
+// notePlace learns what kind of chat a user writes in.
+func (s *Server) notePlace(in Place) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if in.Post != 0 {
+		s.kinds[in.Chat] = discussionGroup
+	} else if in.Direct != 0 {
+		s.kinds[in.Chat] = directMessages
+	}
+}
+
+func (s *Server) describeChat(id int64) tgbotapi.Chat {
+	if s.kinds[id] == discussionGroup {
+		return tgbotapi.Chat{ID: id, LinkedChatID: channelID}
+	}
+	return tgbotapi.Chat{ID: id}
+}
+
+// destination is where a send lands.
+func (s *Server) destination(send Call) (Place, *Refusal) {
+	to := Place{Chat: send.number("chat_id"), Topic: send.number("message_thread_id"), Direct: send.number("direct_messages_topic_id")}
+	if (s.kinds[to.Chat] == directMessages) != (to.Direct != 0) {
+		return to, badRequest("Channel direct messages topic must be specified")
+	}
+	if parameters, ok := send.Params["reply_parameters"]; ok {
+		var replyTo struct {
+			ID int64 `json:"message_id"`
+		}
+		if json.Unmarshal([]byte(parameters), &replyTo) != nil {
+			return to, badRequest("can't parse reply parameters JSON object")
+		}
+		to.Post = replyTo.ID
+	}
+	return to, s.checkChat(to.Chat)
+}

@@ -90,7 +90,7 @@ func New(o Options) (*Adapter, error) {
 			return nil, errors.New("discord.public_key must be the 64 hexadecimal digits on the General Information page of the developer portal")
 		}
 	}
-	a.rest = newREST(api, token)
+	a.rest = newREST(api, token, a.log)
 	a.reactions = newReactions(a.rest, &a.session, a.log)
 	return a, nil
 }
@@ -162,36 +162,40 @@ func (a *Adapter) serve(ctx context.Context, s *session) error {
 	// numbers of shards, and would then get some servers' reactions twice.
 	a.standingBy.Store(new(time.Now()))
 	defer a.standingBy.Store(nil)
-	return s.core.Lead(ctx, "gateway", func(ctx context.Context) error {
+	return s.core.Lead(ctx, "gateway", func(duty context.Context) error {
 		a.standingBy.Store(nil)
 		defer func() { a.standingBy.Store(new(time.Now())) }()
 		a.reactions.forgetChannels()
-		return a.gateway.Run(ctx, a.gatewayConfig(s))
+		return a.gateway.Run(duty, a.gatewayConfig(ctx, s))
 	})
 }
 
-func (a *Adapter) gatewayConfig(s *session) gateway.Config {
+func (a *Adapter) gatewayConfig(running context.Context, s *session) gateway.Config {
 	return gateway.Config{
 		Token:     a.rest.token,
 		UserAgent: userAgent,
 		// Reactions are asked for whatever the operator's default, since a chat may choose them.
-		Intents: discordgo.IntentGuilds | discordgo.IntentGuildMessageReactions | discordgo.IntentDirectMessageReactions,
-		Dialer:  &websocket.Dialer{Proxy: a.rest.http.Proxy, NetDialContext: a.rest.http.DialContext, ReadBufferSize: 16 << 10},
-		Log:     a.log,
-		Turn:    s.core.Turn,
-		Handle:  func(d gateway.Dispatch) { s.workers.Shield(func() { a.dispatch(s.core, d) }) },
-		Locate: func(ctx context.Context) (found *discordgo.GatewayBotResponse, err error) {
-			err = a.persistently("find Discord's gateway").Do(ctx, func(ctx context.Context) (err error) {
-				found, err = a.rest.library.GatewayBot(discordgo.WithContext(ctx))
-				return transport.WithoutURL(err)
-			})
-			return found, err
+		Intents:  discordgo.IntentGuilds | discordgo.IntentGuildMessageReactions | discordgo.IntentDirectMessageReactions,
+		Dialer:   &websocket.Dialer{Proxy: a.rest.http.Proxy, NetDialContext: a.rest.http.DialContext, ReadBufferSize: 16 << 10},
+		Log:      a.log,
+		Turn:     s.core.Turn,
+		Handle:   func(d gateway.Dispatch) { s.workers.Shield(func() { a.dispatch(s.core, d) }) },
+		Stopping: func() bool { return running.Err() != nil },
+		Retry:    a.persistently("find Discord's gateway"),
+		Locate: func(ctx context.Context) (*discordgo.GatewayBotResponse, error) {
+			found, err := a.rest.library.GatewayBot(discordgo.WithContext(ctx))
+			if err == nil && found == nil {
+				err = errUnreadableAnswer
+			}
+			return found, transport.WithoutURL(err)
 		},
 	}
 }
 
-// Links reports on each shard, or on the interactions endpoint.
-func (a *Adapter) Links() []chat.Link {
+// Links reports on each shard, or on the interactions endpoint, and on the API while Discord bans this address.
+func (a *Adapter) Links() []chat.Link { return append(a.eventLinks(), a.rest.ban.links()...) }
+
+func (a *Adapter) eventLinks() []chat.Link {
 	if a.publicKey != nil {
 		return []chat.Link{{Name: "endpoint", Up: a.introduced.Load()}}
 	}

@@ -122,6 +122,18 @@ func TestCommandsAreRegisteredInEachLanguage(t *testing.T) {
 	})
 }
 
+func TestEntryPointCommandIsKept(t *testing.T) {
+	stage(t, func(t *testing.T, s *scene) {
+		s.Change(func(s *fake.Settings) { s.Activities = true })
+		s.start()
+		s.restart()
+		if commands := s.Commands(); len(commands) != 2 || commands[0].Name != "2048" {
+			t.Fatalf("the commands are %+v", commands)
+		}
+		equal(t, "the entry point", s.Commands()[1], fake.EntryPoint())
+	})
+}
+
 func TestUserInstallIsOfferedOnlyIfSwitchedOn(t *testing.T) {
 	stage(t, func(t *testing.T, s *scene) {
 		s.Change(func(s *fake.Settings) { s.Installs = []int{0} })
@@ -135,10 +147,10 @@ func TestUserInstallIsOfferedOnlyIfSwitchedOn(t *testing.T) {
 
 func TestRefusedCommandsAreLoggedAndPlayGoesOn(t *testing.T) {
 	stage(t, func(t *testing.T, s *scene) {
-		s.Fail(fake.Fault{Route: "commands", Status: http.StatusBadRequest, Body: `{"code":30034,"message":"Max number of daily creates"}`})
+		s.Fail(fake.Fault{Route: "PUT", Status: http.StatusBadRequest, Body: `{"code":30034,"message":"Max number of daily creates"}`})
 		s.start()
 		pass(time.Hour)
-		equal(t, "attempts", len(s.Requests("commands")), 1)
+		equal(t, "attempts", len(s.Requests("PUT")), 1)
 		equal(t, "logged", strings.Contains(s.log.String(), "30034"), true)
 		equal(t, "connected", s.Connected(), 1)
 	})

@@ -2,6 +2,7 @@ package discord
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"strconv"
 
@@ -18,6 +19,24 @@ type slashCommand struct {
 	*discordgo.ApplicationCommand
 	Installs []int `json:"integration_types"`
 	Contexts []int `json:"contexts"`
+}
+
+// entryPointType is the type of the command that launches an Activity.
+const entryPointType = 4
+
+// An entryPoint is such a command, as the developer portal has it. discordgo's type lacks the handler.
+type entryPoint struct {
+	ID           string          `json:"id,omitempty"`
+	Type         int             `json:"type"`
+	Name         string          `json:"name"`
+	Description  string          `json:"description"`
+	Handler      int             `json:"handler,omitempty"`
+	Names        json.RawMessage `json:"name_localizations,omitempty"`
+	Descriptions json.RawMessage `json:"description_localizations,omitempty"`
+	Permissions  json.RawMessage `json:"default_member_permissions,omitempty"`
+	Installs     []int           `json:"integration_types,omitempty"`
+	Contexts     []int           `json:"contexts,omitempty"`
+	Adult        bool            `json:"nsfw,omitempty"`
 }
 
 // register replaces the application's commands. If Discord refuses, those from before stay in use.
@@ -41,11 +60,27 @@ func (a *Adapter) register(ctx context.Context, app application, commands []chat
 		root.Options = append(root.Options, sub)
 	}
 	err := a.persistently("register the commands with Discord").Do(ctx, func(ctx context.Context) error {
-		return a.rest.call(ctx, http.MethodPut, discordgo.EndpointApplicationGlobalCommands(app.ID), []slashCommand{root}, nil)
+		return a.replaceCommands(ctx, app.ID, root)
 	})
 	if err != nil && ctx.Err() == nil {
 		a.log.Error("Discord refused the commands", "err", err)
 	}
+}
+
+// replaceCommands keeps the Entry Point command, since Discord refuses a set that leaves it out.
+func (a *Adapter) replaceCommands(ctx context.Context, app string, root slashCommand) error {
+	endpoint := discordgo.EndpointApplicationGlobalCommands(app)
+	var registered []entryPoint
+	if err := a.rest.call(ctx, http.MethodGet, endpoint+"?with_localizations=true", nil, &registered); err != nil {
+		return err
+	}
+	wanted := []any{root}
+	for _, command := range registered {
+		if command.Type == entryPointType {
+			wanted = append(wanted, command)
+		}
+	}
+	return a.rest.call(ctx, http.MethodPut, endpoint, wanted, nil)
 }
 
 func commandOption(o chat.Option) *discordgo.ApplicationCommandOption {

@@ -64,8 +64,7 @@ func failure(req request, answer transport.Answer) error {
 	case status == http.StatusTooManyRequests && e.code != discordgo.ErrCodeMaximumNumberOfEditsToMessagesOlderThanOneHourReached:
 		e.meaning = &chat.FloodError{
 			RetryAfter: cmp.Or(seconds(said.RetryAfter), headerSeconds(header, "Retry-After"), time.Second),
-			// One that is not Discord's own is a ban on the whole machine.
-			Overall: said.Global || header.Get("X-Ratelimit-Global") != "" || !json.Valid(answer.Body),
+			Overall:    said.Global || header.Get("X-Ratelimit-Global") != "",
 		}
 	case status == http.StatusUnauthorized && req.interactionToken == "":
 		e.meaning = errTokenRefused

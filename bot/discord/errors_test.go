@@ -92,9 +92,8 @@ func TestRateLimitIsReportedAndThenKeptWithoutAsking(t *testing.T) {
 		want, elsewhere string
 	}{
 		{fake.Fault{Body: `{"message":"Slow","retry_after":2.5,"global":false}`}, "wait 2.5s", "ok"},
-		{fake.Fault{Body: `{"message":"Slow"}`, Header: map[string]string{"Retry-After": "4"}}, "wait 4s", "ok"},
+		{fake.Fault{Body: `{"message":"Slow"}`, Header: map[string]string{"Retry-After": "4", "X-RateLimit-Scope": "user"}}, "wait 4s", "ok"},
 		{fake.Fault{Body: `{"message":"Slow","retry_after":3,"global":true}`}, "all wait 3s", "all wait 3s"},
-		{fake.Fault{Body: "error code: 1015", Header: map[string]string{"Retry-After": "5"}}, "all wait 5s", "all wait 5s"},
 	} {
 		play(t, func(t *testing.T, s *scene) {
 			here, there := s.post(lounge, text("a")), s.post(annsDM, text("a"))

@@ -16,13 +16,13 @@ func TestCommandBecomesAnEvent(t *testing.T) {
 	play(t, func(t *testing.T, s *scene) {
 		who, where := fake.User{ID: "11", Name: "Ann", Nick: "Annie", Locale: "ru"}, lounge
 		where.Locale = "pt-BR"
-		s.Command(who, where, "duel", fake.Option{Name: "size", Value: 5}, fake.Option{Name: "user", Value: fake.User{ID: "13", Bot: true}},
+		s.Command(who, where, "duel", fake.Option{Name: "size", Value: 5}, fake.Option{Name: "user", Value: fake.User{ID: "13", Nick: "Robo", Bot: true}},
 			fake.Option{Name: "moves", Value: `⬅ "up"`})
 		equal(t, "event", s.event(), chat.Event{
 			Kind: chat.Typed, Command: "duel", Addressed: true, Args: `5 ⬅ "up"`,
 			Chat:   chat.Chat{ID: "100", Server: "1", Locale: "pt-BR", Missing: &chat.Missing{}},
-			User:   chat.User{ID: "11", Name: "Annie", Locale: "ru"},
-			Target: &chat.User{ID: "13", Name: "user13", Bot: true},
+			User:   chat.User{ID: "11", Name: "Ann", Nickname: "Annie", Locale: "ru"},
+			Target: &chat.User{ID: "13", Name: "user13", Nickname: "Robo", Bot: true},
 		}, cmpopts.IgnoreFields(chat.Event{}, "ID", "Responder"))
 	})
 }

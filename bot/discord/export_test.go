@@ -14,3 +14,6 @@ func (a *Adapter) DialWith(dial func(ctx context.Context, network, address strin
 
 // ChorePace is the pace of requests about reactions.
 func ChorePace() chat.Pace { return chat.Pace{Every: choreEvery, Burst: 1} }
+
+// MaxPutOffs bounds the requests that put off an answer.
+const MaxPutOffs = maxPutOffs

@@ -1,6 +1,7 @@
 package discord_test
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	fake "chat2048/bot/discord/internal/discordtest"
+	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 )
 
@@ -237,6 +239,94 @@ func TestGatewayIsOpenOnlyWhileItIsThisProcesssDuty(t *testing.T) {
 			grants <- 30 * time.Second
 			pass(10 * time.Second)
 			equal(t, "connected on duty", s.Connected(), shards)
+		}
+	})
+}
+
+func TestSessionIsResumedWhenTheDutyComesBack(t *testing.T) {
+	stage(t, func(t *testing.T, s *scene) {
+		s.core.lead = func(ctx context.Context, duty string, work func(context.Context) error) error {
+			if duty == "gateway" {
+				held, lose := context.WithTimeout(ctx, time.Minute)
+				defer lose()
+				if err := cmp.Or(work(held), backoff.Sleep(ctx, 10*time.Second)); err != nil {
+					return err
+				}
+			}
+			return work(ctx)
+		}
+		s.start()
+		m := s.board(lounge)
+		pass(time.Until(s.identifies()[0].At.Add(65 * time.Second)))
+		equal(t, "connected without the duty", s.Connected(), 0)
+		s.Tap(ann, m.ID, left) // The other process has counted it, under an id of its own.
+		s.Command(ann, lounge, "meanwhile")
+		pass(6 * time.Second)
+		equal(t, "the replayed event", s.event().Command, "meanwhile")
+		equal(t, "identifies", len(s.identifies()), 1)
+		equal(t, "presses afterwards", s.taps(m, "⬆️", 1), 1)
+	})
+}
+
+func TestNewSessionNeedsNoAPI(t *testing.T) {
+	for _, outage := range []fake.Fault{{Status: http.StatusBadGateway}, {Hang: true}} {
+		play(t, func(t *testing.T, s *scene) {
+			pass(time.Minute)
+			outage.Route, outage.Times = "gateway/bot", 1000
+			s.Fail(outage)
+			s.Drop(0, invalidSession)
+			pass(3 * time.Second)
+			equal(t, "connected", s.Connected(), 1)
+		})
+	}
+}
+
+func TestSessionStartsAreRationedWhileTheAPIIsDown(t *testing.T) {
+	stage(t, func(t *testing.T, s *scene) {
+		s.Change(func(s *fake.Settings) { s.StartsLeft, s.StartsReset = 5, time.Now().Add(time.Hour) })
+		s.start()
+		s.Fail(fake.Fault{Route: "gateway/bot", Times: 1000, Status: http.StatusBadGateway})
+		for range 70 { // The stand-in fails the test if the starts run out.
+			if pass(time.Minute); s.Connected() == 1 {
+				s.Drop(0, invalidSession)
+			}
+		}
+		if n := len(s.identifies()); n < 10 {
+			t.Errorf("%d identifies, though the count has been reset", n)
+		}
+	})
+}
+
+func TestBotThatOutgrowsItsShardsGetsMore(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.Change(func(s *fake.Settings) { s.Shards = 2 })
+		s.Drop(0, "4011")
+		pass(15 * time.Second)
+		equal(t, "connected", s.Connected(), 2)
+	})
+}
+
+func TestReactionsIDOutlivesAResumeButNotASession(t *testing.T) {
+	stage(t, func(t *testing.T, s *scene) {
+		s.Change(func(s *fake.Settings) { s.SameSession = true })
+		s.start()
+		tap := func() string {
+			s.Tell(0, `{"op":0,"t":"MESSAGE_REACTION_ADD","s":2,"d":{"user_id":"11","channel_id":"102","message_id":"9",`+
+				`"message_author_id":"`+fake.BotID+`","emoji":{"name":"⬅️"}}}`)
+			return s.event().ID
+		}
+		s.Dispatch("", "TYPING_START", nil)
+		first := tap()
+		s.Drop(0, "cut")
+		pass(time.Second)
+		equal(t, "the id in a replay", tap(), first)
+
+		s.Drop(0, invalidSession)
+		pass(6 * time.Second)
+		second := tap()
+		s.restart()
+		if third := tap(); first >= second || second >= third {
+			t.Errorf("three sessions gave the ids %q, %q and %q", first, second, third)
 		}
 	})
 }

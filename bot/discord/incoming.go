@@ -118,9 +118,13 @@ func (p permissions) allow(bits uint64) bool {
 	return set&(bits|discordgo.PermissionAdministrator) != 0
 }
 
-// named is the user under the name that others see in the chat.
+// named is the user, with the nickname that they have in the event's server.
 func (u user) named(nick string) chat.User {
-	return chat.User{ID: u.ID, Name: cmp.Or(nick, u.GlobalName, u.Username), Bot: u.Bot}
+	named := chat.User{ID: u.ID, Name: cmp.Or(u.GlobalName, u.Username), Bot: u.Bot}
+	if nick != named.Name {
+		named.Nickname = nick
+	}
+	return named
 }
 
 func (in *incoming) channelID() string { return cmp.Or(in.ChannelID, in.Channel.ID) }

@@ -10,14 +10,17 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 )
 
 const (
 	// tokenLife is Discord's 15 minutes, less a margin for the way there and back.
 	tokenLife = 15*time.Minute - 15*time.Second
-	// stallAfter is when an event that is still unanswered is put off, since Discord waits only 3 s.
+	// answerWithin is how long Discord waits for a first answer.
+	answerWithin = 3 * time.Second
+	// answerGrace is how much longer the bot waits to hear that a first answer has arrived.
+	answerGrace = time.Second
+	// stallAfter is when an event that is still unanswered is put off.
 	stallAfter = 2 * time.Second
 	// firstAnswer is the name of the message that an interaction's first answer made or updated.
 	firstAnswer chat.MessageID = "@original"
@@ -32,12 +35,12 @@ type interaction struct {
 	pressed        chat.MessageID // empty for a command
 	// canReact is false where the bot is no member.
 	canReact bool
-	expires  time.Time
+	arrived  time.Time
 
 	lock     chan struct{} // lets one call in at a time, and guards the fields below
 	stall    *time.Timer
 	answered bool
-	dead     bool // Discord has disowned the token
+	dead     bool // Discord has disowned the token, or has stopped waiting
 	// doubt is the first attempt at an answer that may or may not have arrived.
 	doubt answer
 	// loading says that the first answer is a placeholder, which the next message replaces.
@@ -56,22 +59,30 @@ type answer struct {
 	key string
 }
 
+// posts reports whether the answer makes a message.
+func (a answer) posts() bool {
+	return a.kind == discordgo.InteractionResponseChannelMessageWithSource || a.kind == discordgo.InteractionResponseDeferredChannelMessageWithSource
+}
+
 func (a *Adapter) newInteraction(in *incoming) *interaction {
 	i := &interaction{
 		adapter: a, id: in.ID, token: in.Token, app: in.App, channel: in.channelID(), pressed: in.Message.ID,
-		canReact: !in.visiting(), expires: time.Now().Add(tokenLife), lock: make(chan struct{}, 1),
+		canReact: !in.visiting(), arrived: time.Now(), lock: make(chan struct{}, 1),
 	}
 	i.lock <- struct{}{}
 	defer i.leave()
 	i.stall = time.AfterFunc(stallAfter, func() {
 		if s := a.session.Load(); s != nil {
-			s.workers.Go(i.putOff)
+			s.stalls.Push(i.id, i.putOff) // With no room, its turn would have come too late.
 		}
 	})
 	return i
 }
 
-func (i *interaction) Expires() time.Time { return i.expires }
+func (i *interaction) Expires() time.Time { return i.arrived.Add(tokenLife) }
+
+// late reports whether a first answer would no longer count.
+func (i *interaction) late() bool { return time.Since(i.arrived) >= answerWithin }
 
 func (i *interaction) Acknowledge(ctx context.Context, notice string) error {
 	if err := i.enter(ctx); err != nil {
@@ -192,19 +203,16 @@ func (i *interaction) putOff(ctx context.Context) {
 	if i.pressed == "" {
 		kind = discordgo.InteractionResponseDeferredChannelMessageWithSource
 	}
-	err := backoff.Retry{Attempts: 1, Timeout: callTimeout}.Do(ctx, func(ctx context.Context) error {
-		if err := i.enter(ctx); err != nil {
-			return err
-		}
-		defer i.leave()
-		if i.answered || i.dead {
-			return nil
-		}
-		_, err := i.answerFirst(ctx, answer{kind: kind}, nil)
-		return err
-	})
-	if err != nil && ctx.Err() == nil {
-		i.adapter.log.Warn("could not put off a slow answer on Discord", "err", err)
+	if i.late() || i.enter(ctx) != nil {
+		return
+	}
+	defer i.leave()
+	if i.answered || i.dead {
+		return
+	}
+	if _, err := i.answerFirst(ctx, answer{kind: kind}, nil); err != nil {
+		// The core reports the answer that fails for want of this one.
+		i.adapter.log.Debug("could not put off a slow answer on Discord", "err", err)
 	}
 }
 

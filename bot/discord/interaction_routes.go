@@ -2,6 +2,8 @@ package discord
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -18,27 +20,62 @@ type callback struct {
 // answerFirst tries to give the first answer. If it returns neither taken nor an error,
 // then the event had been answered already: by an attempt in doubt, or at an earlier delivery.
 func (i *interaction) answerFirst(ctx context.Context, this answer, m *message) (taken bool, err error) {
-	if i.dead {
+	switch {
+	case i.dead:
 		return false, chat.ErrExpired
+	case !i.late():
+	case i.doubt.posts(): // The webhook routes will tell whether it arrived, so that no message is posted twice.
+		i.settle(i.doubt)
+		return false, nil
+	default:
+		return false, i.giveUp(nil)
 	}
-	original, err := i.callBack(ctx, this.kind, m)
+
+	deadline := i.arrived.Add(answerWithin)
+	calling, cancel := context.WithDeadline(ctx, deadline.Add(answerGrace))
+	defer cancel()
+	original, err := i.callBack(calling, this.kind, m)
 	inDoubt := i.doubt != answer{}
 	switch code := codeOf(err); {
 	case err == nil:
-		taken, i.original, i.doubt = true, original, answer{}
+		i.original, i.doubt = original, answer{}
+		i.settle(this)
+		return true, nil
 	case code == discordgo.ErrCodeInteractionHasAlreadyBeenAcknowledged,
 		code == discordgo.ErrCodeUnknownInteraction && inDoubt: // The webhook routes will tell whether it arrived.
-		this = i.doubt
-	default:
-		if !inDoubt && !final(err) && !flooded(err) {
-			i.doubt = this
-		}
+		i.settle(i.doubt)
+		return false, nil
+	case final(err):
 		return false, i.noteDeath(err)
 	}
+
+	next := time.Now()
+	if flood, ok := errors.AsType[*chat.FloodError](err); ok {
+		next = next.Add(flood.RetryAfter)
+	} else if !inDoubt {
+		i.doubt = this
+	}
+	if !next.Before(deadline) && !i.doubt.posts() {
+		return false, i.giveUp(err)
+	}
+	return false, err
+}
+
+// settle notes what the first answer was.
+func (i *interaction) settle(first answer) {
 	i.stall.Stop()
 	i.answered = true
-	i.loading = this.kind == discordgo.InteractionResponseDeferredChannelMessageWithSource
-	return taken, nil
+	i.loading = first.kind == discordgo.InteractionResponseDeferredChannelMessageWithSource
+}
+
+// giveUp ends an interaction that can no longer be answered in time, after its last failure if it had one.
+func (i *interaction) giveUp(failure error) error {
+	i.stall.Stop()
+	i.dead = true
+	if failure != nil {
+		return fmt.Errorf("%w: %s", chat.ErrExpired, failure.Error()) // a pause that it asks for no longer matters
+	}
+	return fmt.Errorf("%w: Discord had no answer within %v", chat.ErrExpired, answerWithin)
 }
 
 // callBack returns the message that the answer made or updated, if it is known.
@@ -83,7 +120,7 @@ func (i *interaction) learnOriginal(ctx context.Context) (err error) {
 
 // write calls a webhook route that answers with a message.
 func (i *interaction) write(ctx context.Context, method string, id chat.MessageID, m *message) (chat.MessageID, error) {
-	if i.dead || time.Now().After(i.expires) {
+	if i.dead || time.Now().After(i.Expires()) {
 		return "", chat.ErrExpired
 	}
 	req := i.webhook(method, id)

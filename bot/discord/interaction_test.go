@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"chat2048/bot/discord"
 	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/chat"
 )
@@ -202,5 +203,52 @@ func TestSlowAnswerIsPutOffInTime(t *testing.T) {
 		equal(t, "a public answer", s.contents(annsDM), []string{"b", "c"})
 		must(t, secret.line.Edit(t.Context(), secret.send(t, private("a")), private("b")))
 		equal(t, "a private answer", s.contents(managed), []string{"*b"})
+	})
+}
+
+func TestInteractionThatMissedItsTimeFailsWithoutARequest(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		x := s.pressed()
+		s.Fail(fake.Fault{Route: "callback", Hang: true})
+		began := time.Now()
+		equal(t, "the redraw", kindOf(x.line.Edit(t.Context(), x.board, text("a"))), "expired")
+		equal(t, "how long it was waited for", time.Since(began), 4*time.Second)
+		_, err := x.line.Send(t.Context(), text("b"))
+		equal(t, "a message", kindOf(err), "expired")
+		equal(t, "a notice", kindOf(x.line.Acknowledge(t.Context(), "c")), "expired")
+		pass(time.Minute)
+		equal(t, "requests", len(s.Requests(fake.InteractionSecret)), 1)
+	})
+}
+
+func TestMessageWhoseReceiptCameTooLateIsNotPostedTwice(t *testing.T) {
+	for arrived, want := range map[bool]string{true: "ok", false: "expired"} {
+		play(t, func(t *testing.T, s *scene) {
+			x, v := s.typed(lounge), chat.View{Text: "board", Key: "k"}
+			s.Fail(fake.Fault{Route: "callback", Served: arrived, Hang: true})
+			_, err := x.line.Send(t.Context(), v)
+			equal(t, "the first attempt", kindOf(err), "passing")
+			_, err = x.line.Send(t.Context(), v)
+			equal(t, "the second", kindOf(err), want)
+			equal(t, "callbacks", len(s.Requests("callback")), 1)
+			equal(t, "posted", len(s.contents(lounge)) == 1, arrived)
+		})
+	}
+}
+
+func TestHangOfDiscordPilesNothingUp(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		m := s.post(lounge, text("board"))
+		s.Fail(fake.Fault{Route: "callback", Times: 1000, Hang: true})
+		for range 1000 {
+			s.Press(ann, m, "up")
+		}
+		presses := s.events()
+		pass(5 * time.Second)
+		for _, e := range presses {
+			equal(t, "a late answer", kindOf(e.Responder.Acknowledge(t.Context(), "")), "expired")
+		}
+		equal(t, "presses", len(presses), 1000)
+		equal(t, "requests", len(s.Requests("callback")), discord.MaxPutOffs)
 	})
 }

@@ -3,27 +3,33 @@ package discord
 import (
 	"strings"
 	"unicode/utf8"
+
+	"chat2048/bot/internal/plaintext"
 )
 
 // writeEscaped writes plain text so that Discord shows it as it is, with no formatting, mention or link.
 func writeEscaped(b *strings.Builder, text string) {
 	onlyDigits := true // so far in this line, spaces aside
-	for i := range len(text) {
-		c := text[i]
-		switch c {
-		case '\\', '*', '_', '~', '`', '|', '>', '<', '#', '-', '[', ']', '(', ')', '@':
-			b.WriteByte('\\')
-		case '.': // Discord would take "3." for a list, and number it afresh.
-			if onlyDigits {
+	for span, byPlayer := range plaintext.Spans(text) {
+		for i := range len(span) {
+			c := span[i]
+			var special bool
+			switch c {
+			case '\\', '*', '_', '~', '`', '|', '>', '<', '#', '-', '[', ']', '(', ')', '@':
+				special = true
+			case '.': // Discord would take "3." for a list, and number it afresh.
+				special = byPlayer || onlyDigits
+			case '/': // An invite such as discord.gg/abc needs no scheme.
+				special = byPlayer
+			case ':':
+				special = byPlayer || strings.HasPrefix(span[i:], "://")
+			}
+			if special {
 				b.WriteByte('\\')
 			}
-		case ':':
-			if strings.HasPrefix(text[i:], "://") {
-				b.WriteByte('\\')
-			}
+			b.WriteByte(c)
+			onlyDigits = c == '\n' || onlyDigits && (c == ' ' || '0' <= c && c <= '9')
 		}
-		b.WriteByte(c)
-		onlyDigits = c == '\n' || onlyDigits && (c == ' ' || '0' <= c && c <= '9')
 	}
 }
 
@@ -44,5 +50,6 @@ func cut(text string, limit int) string {
 	if fits(text, limit) {
 		return text
 	}
-	return strings.TrimRight(string([]rune(text)[:limit-1]), `\`) + "…"
+	kept, ending := plaintext.Cut(text, limit, func(rune) int { return 1 })
+	return strings.TrimRight(kept, `\`) + ending
 }

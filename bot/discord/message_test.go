@@ -55,6 +55,20 @@ func TestWhatAPlayerTypedStaysText(t *testing.T) {
 	})
 }
 
+func TestNothingThatAPlayerWroteBecomesALink(t *testing.T) {
+	const start, end = chat.PlayerTextStart, chat.PlayerTextEnd
+	play(t, func(t *testing.T, s *scene) {
+		for name, want := range map[string]string{
+			"discord.gg/abc": `discord\.gg\/abc`, "https://a.b": `https\:\/\/a\.b`, "</new:1> #a": `\<\/new\:1\> \#a`, "דנה": "דנה",
+		} {
+			m := s.post(lounge, chat.View{Title: start + name + end, Text: start + name + end + " won. Try /2048"})
+			equal(t, "content", m.Content, "**"+start+want+end+"**\n"+start+want+end+" won. Try /2048")
+		}
+		m := s.post(lounge, chat.View{Buttons: [][]chat.Button{{{Label: start + strings.Repeat("ד", 90) + end, Data: "a"}}}})
+		equal(t, "a label that was cut", m.Rows[0][0].Label, start+strings.Repeat("ד", 77)+"…"+end)
+	})
+}
+
 func TestLongTextMovesToAnEmbedAndBack(t *testing.T) {
 	play(t, func(t *testing.T, s *scene) {
 		m := s.post(lounge, text(strings.Repeat("я", 2000)))

@@ -104,7 +104,7 @@ func (r *reactions) receive(core chat.Core, d gateway.Dispatch, added bool) erro
 		return errMalformed
 	}
 	direction, arrow := directionOf(in.Emoji.Name)
-	if !arrow || in.Emoji.ID != "" {
+	if !arrow || in.Emoji.ID != "" || d.Stale { // Another process knew a stale one by another id.
 		return nil
 	}
 	if in.User == "" || in.Message == "" || in.Channel == "" {

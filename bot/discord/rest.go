@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"strings"
 	"sync"
@@ -29,6 +30,7 @@ type rest struct {
 	token  string
 	http   transport.Client
 	limits *limits
+	ban    *ban
 	// library makes the calls that set the bot up, with rest as its transport.
 	library *discordgo.Session
 
@@ -36,11 +38,12 @@ type rest struct {
 	refuseToken  func()
 }
 
-func newREST(api, token string) *rest {
+func newREST(api, token string, log *slog.Logger) *rest {
 	r := &rest{
 		base:         strings.TrimSuffix(api, "/") + "/api/v10/",
 		token:        token,
 		limits:       newLimits(),
+		ban:          newBan(log),
 		tokenRefused: make(chan struct{}),
 		http:         transport.New(),
 	}
@@ -80,9 +83,16 @@ func (r *rest) do(ctx context.Context, req request) ([]byte, error) {
 	if err := r.limits.admit(ctx, req); err != nil {
 		return nil, err
 	}
+	round, err := r.ban.admit()
+	if err != nil {
+		return nil, err
+	}
 	answer, err := r.http.Do(ctx, req.method, r.base+req.path, r.header(req), req.body.data)
 	if err != nil {
 		return nil, r.scrub(err, req)
+	}
+	if err := r.ban.learn(round, answer); err != nil {
+		return nil, err
 	}
 	if answer.Status/100 != 2 {
 		err = r.scrub(failure(req, answer), req)

@@ -15,6 +15,8 @@ const (
 	// callTimeout limits a call that the adapter makes of its own accord.
 	callTimeout   = 15 * time.Second
 	choreAttempts = 4
+	// maxPutOffs bounds the requests that put off an answer, which a hang of Discord would pile up.
+	maxPutOffs = 128
 	// choreEvery is the share of the global rate limit that [Adapter.Traits] leaves over.
 	choreEvery = 80 * time.Millisecond
 )
@@ -25,6 +27,8 @@ type session struct {
 	workers *workers.Group
 	// chores has a lane for each channel's work on reactions.
 	chores *lanes.Lanes[string, lanes.Task]
+	// stalls has a lane for each interaction that is to be put off.
+	stalls *lanes.Lanes[string, lanes.Task]
 }
 
 func newSession(core chat.Core, log *slog.Logger) *session {
@@ -33,6 +37,7 @@ func newSession(core chat.Core, log *slog.Logger) *session {
 		core:    core,
 		workers: group,
 		chores:  lanes.OfTasks[string](group, lanes.Limits{PerLane: 64, Total: 8192, Workers: 256}),
+		stalls:  lanes.OfTasks[string](group, lanes.Limits{PerLane: 1, Total: 4096, Workers: maxPutOffs}),
 	}
 }
 

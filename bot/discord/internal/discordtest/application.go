@@ -24,6 +24,7 @@ type Command struct {
 	Options      []Command
 	Installs     []int `json:"integration_types"`
 	Contexts     []int
+	Handler      int
 }
 
 type emoji struct {
@@ -39,6 +40,7 @@ func (s *Server) routes() map[string]handler {
 		},
 		"GET applications/@me":                    s.application,
 		"GET gateway/bot":                         s.locateGateway,
+		"GET applications/" + AppID + "/commands": s.listCommands,
 		"PUT applications/" + AppID + "/commands": s.register,
 		"POST applications/" + AppID + "/emojis":  s.addEmoji,
 		"GET applications/" + AppID + "/emojis": func(*http.Request, []byte) (int, any) {
@@ -91,6 +93,24 @@ func (s *Server) Commands() []Command {
 	return s.commands
 }
 
+// EntryPoint is the command of an application that has Activities.
+func EntryPoint() Command {
+	return Command{Type: 4, Name: "launch", Description: "Launch", Descriptions: map[string]string{"ru": "Запуск"}, Handler: 2, Contexts: []int{0}}
+}
+
+func (s *Server) listCommands(r *http.Request, _ []byte) (int, any) {
+	commands := slices.Clone(s.commands)
+	if s.settings.Activities && len(commands) == 0 {
+		commands = append(commands, EntryPoint())
+	}
+	for i := range commands {
+		if r.URL.Query().Get("with_localizations") != "true" {
+			commands[i].Descriptions = nil
+		}
+	}
+	return http.StatusOK, commands
+}
+
 func (s *Server) register(_ *http.Request, body []byte) (int, any) {
 	var commands []Command
 	if err := json.Unmarshal(body, &commands); err != nil {
@@ -105,6 +125,9 @@ func (s *Server) register(_ *http.Request, body []byte) (int, any) {
 				s.t.Errorf("/%s asks for the install %d, which is switched off", c.Name, kind)
 			}
 		}
+	}
+	if s.settings.Activities && !slices.ContainsFunc(commands, func(c Command) bool { return c.Type == EntryPoint().Type }) {
+		return refusal(http.StatusBadRequest, 50240)
 	}
 	s.commands = commands
 	return http.StatusOK, []object{}

@@ -206,6 +206,9 @@ func (s *Server) shakeHands(l *link, g greeting, h Handshake) *session {
 		l.send("4010")
 	default:
 		started := &session{id: "session" + s.newID(), link: l}
+		if s.settings.SameSession {
+			started.id = "session"
+		}
 		s.sessions[h.Shard] = started
 		started.dispatch("READY", object{"session_id": started.id, "resume_gateway_url": s.socketURL("resume"), "user": object{"id": BotID}})
 		return started

@@ -94,9 +94,12 @@ func (c *connection) run(ctx context.Context, url string) error {
 	}
 	c.heart.Go(func() {
 		<-alive.Done()
-		// A close frame of 1000 destroys the session, so only a shutdown sends one.
 		if ctx.Err() != nil {
-			goodbye := websocket.FormatCloseMessage(websocket.CloseNormalClosure, "")
+			code := websocket.CloseServiceRestart
+			if c.Stopping() {
+				code = websocket.CloseNormalClosure // which destroys the session
+			}
+			goodbye := websocket.FormatCloseMessage(code, "")
 			_ = c.socket.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(time.Second))
 		}
 		_ = c.socket.Close()
@@ -210,15 +213,15 @@ func (c *connection) dispatch(f frame[json.RawMessage]) error {
 		if err := json.Unmarshal(f.Data, &ready); err != nil {
 			return fmt.Errorf("read READY: %w", err)
 		}
-		c.session, c.resumeURL = ready.Session, ready.ResumeURL
+		c.session, c.resumeURL, c.name = ready.Session, ready.ResumeURL, newSessionName()
 		fallthrough
 	case "RESUMED":
-		c.readyAt = time.Now()
+		c.readyAt, c.inherited = time.Now(), false
 		c.up.Store(true)
 		c.Log.Info("connected to Discord's gateway", "resumed", !c.identified)
 		return c.socket.SetReadDeadline(time.Time{}) // from here on, heartbeats find a dead link
 	default:
-		c.Handle(Dispatch{Name: f.Name, Session: c.session, Sequence: f.Sequence, Data: f.Data})
+		c.Handle(Dispatch{Name: f.Name, Session: c.name, Sequence: f.Sequence, Stale: c.inherited, Data: f.Data})
 		return nil
 	}
 }

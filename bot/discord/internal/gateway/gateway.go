@@ -11,11 +11,13 @@ import (
 	"log/slog"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"github.com/bwmarrin/discordgo"
 	"github.com/gorilla/websocket"
 	"golang.org/x/sync/errgroup"
 
+	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 )
 
@@ -26,8 +28,11 @@ type Config struct {
 	Intents   discordgo.Intent
 	Dialer    *websocket.Dialer
 	Log       *slog.Logger
-	// Locate asks Discord about its gateway. It rides out outages, so any error is final.
+	// Locate makes one attempt to ask Discord about its gateway, and Retry rides out an outage.
 	Locate func(context.Context) (*discordgo.GatewayBotResponse, error)
+	Retry  backoff.Retry
+	// Stopping reports whether the program is shutting down, and so has no more use for its sessions.
+	Stopping func() bool
 	// Turn is [chat.Core.Turn].
 	Turn func(ctx context.Context, name string, pace chat.Pace) error
 	// Handle gets each shard's events in order. It must not block.
@@ -37,42 +42,80 @@ type Config struct {
 // A Dispatch is one event.
 type Dispatch struct {
 	Name string
-	// Session and Sequence together are unique to the event.
+	// Session and Sequence together are unique to the event, and the same in a replay. Session is
+	// not Discord's id, which a compatible server may use again.
 	Session  string
 	Sequence int64
+	// Stale marks an event from between two runs, which another process may have had in a session of its own.
+	Stale bool
 	// Data is JSON.
 	Data []byte
 }
 
-// A Client runs all of a bot's shards. The zero Client is ready to run.
+// resumableFor is how long after one run the next tries to resume its sessions.
+// It is well within the time for which the core knows a press again.
+const resumableFor = 5 * time.Minute
+
+// A Client runs all of a bot's shards, in one run after another. The zero Client is ready to run.
 type Client struct {
-	shards atomic.Pointer[[]*shard]
+	running atomic.Pointer[[]*shard]
+
+	starts *starts
+	shards []*shard
+	ended  time.Time // of the last run
 }
 
 // Run connects as many shards as Discord recommends, and keeps them connected. It returns
 // nil when ctx ends, and an error when Discord will never take them.
 func (c *Client) Run(ctx context.Context, config Config) error {
-	starts := newStarts(config)
-	if err := starts.refresh(ctx); err != nil {
-		return unlessEnded(ctx, err)
+	if c.starts == nil {
+		c.starts = newStarts()
 	}
-	shards := make([]*shard, max(starts.gateway.Shards, 1))
+	c.starts.Config = config
+	if time.Since(c.ended) > resumableFor {
+		c.shards = nil
+	}
+	defer func() { c.ended = time.Now() }()
+
+	var tooFew error
+	for {
+		if err := c.starts.refresh(ctx); err != nil {
+			return unlessEnded(ctx, err)
+		}
+		count := max(c.starts.gateway.Shards, 1)
+		if tooFew != nil && count <= len(c.shards) {
+			return tooFew
+		}
+		err := c.runShards(ctx, config, count)
+		if closeCode(err) != closeShardingRequired {
+			return unlessEnded(ctx, err)
+		}
+		tooFew = err
+	}
+}
+
+func (c *Client) runShards(ctx context.Context, config Config, count int) error {
+	shards := make([]*shard, count)
 	for i := range shards {
-		shards[i] = newShard(config, starts, i, len(shards))
+		shards[i] = newShard(config, c.starts, i, count)
+		if len(c.shards) == count {
+			shards[i].inherit(c.shards[i])
+		}
 	}
-	c.shards.Store(&shards)
-	defer c.shards.Store(nil)
+	c.shards = shards
+	c.running.Store(&shards)
+	defer c.running.Store(nil)
 
 	group, groupCtx := errgroup.WithContext(ctx)
 	for _, s := range shards {
 		group.Go(func() error { return s.run(groupCtx) })
 	}
-	return unlessEnded(ctx, group.Wait())
+	return group.Wait()
 }
 
 // Links reports on each shard. There are none until Run has learnt their number.
 func (c *Client) Links() []chat.Link {
-	shards := c.shards.Load()
+	shards := c.running.Load()
 	if shards == nil {
 		return nil
 	}

@@ -2,8 +2,10 @@ package gateway
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -44,6 +46,8 @@ type shard struct {
 
 	session        string // empty if there is none to resume
 	url, resumeURL string
+	name           string // the session's, as [Dispatch.Session]
+	inherited      bool   // the session is an earlier run's, and has not been resumed yet
 
 	failures int           // connections in a row that did not become steady
 	pause    time.Duration // before the next connection
@@ -59,6 +63,17 @@ func newShard(config Config, starts *starts, number, count int) *shard {
 		afterLoss:    backoff.Backoff{Min: 50 * time.Millisecond, Max: 30 * time.Second},
 		afterRefusal: backoff.Backoff{Min: 3 * time.Second, Max: 10 * time.Minute},
 	}
+}
+
+// inherit takes over the session of an earlier run's shard, if it had one.
+func (s *shard) inherit(old *shard) {
+	s.session, s.name, s.url, s.resumeURL, s.inherited = old.session, old.name, old.url, old.resumeURL, true
+	s.sequence.Store(old.sequence.Load())
+}
+
+// newSessionName returns one that no process has used. Names grow with time, as the store prefers.
+func newSessionName() string {
+	return strconv.FormatInt(time.Now().UnixMilli(), 36) + rand.Text()[:8]
 }
 
 // run returns when ctx ends, or Discord will never take the shard.
@@ -118,17 +133,35 @@ func (s *shard) judge(c *connection, cause error) error {
 		s.failures, s.pause = s.failures+1, s.afterLoss.Next()
 	}
 
-	closed, ok := errors.AsType[*websocket.CloseError](cause)
-	if !ok {
-		return nil
+	code := closeCode(cause)
+	if reason := fatalReason(code); reason != "" {
+		return &fatalClose{code, reason}
 	}
-	if reason := fatalReason(closed.Code); reason != "" {
-		return fmt.Errorf("the Discord gateway closed with code %d: %s", closed.Code, reason)
-	}
-	if closed.Code == closeBadSequence || closed.Code == closeTimedOut || closed.Code == closeNotAuthenticated && !ready {
+	if code == closeBadSequence || code == closeTimedOut || code == closeNotAuthenticated && !ready {
 		s.session = ""
 	}
 	return nil
+}
+
+// A fatalClose is a close code after which the same connection would only be closed again.
+type fatalClose struct {
+	code   int
+	reason string
+}
+
+func (f *fatalClose) Error() string {
+	return fmt.Sprintf("the Discord gateway closed with code %d: %s", f.code, f.reason)
+}
+
+// closeCode returns the code with which Discord closed a connection, or 0.
+func closeCode(err error) int {
+	if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
+		return closed.Code
+	}
+	if fatal, ok := errors.AsType[*fatalClose](err); ok {
+		return fatal.code
+	}
+	return 0
 }
 
 func fatalReason(code int) string {
@@ -138,7 +171,7 @@ func fatalReason(code int) string {
 	case closeBadShard:
 		return "it refused the shard's number"
 	case closeShardingRequired:
-		return "the bot needs more shards; start it again to get them"
+		return "the bot needs more shards than Discord recommends"
 	case closeBadVersion:
 		return "it no longer speaks this version of the API; upgrade chat2048"
 	case closeBadIntents:

@@ -16,6 +16,8 @@ const (
 	identifyEvery = 5500 * time.Millisecond
 	// fewStarts is the number of session starts below which the rest are spread out.
 	fewStarts = 100
+	// locateTimeout is how long a connection waits for a fresh answer, if there is an older one.
+	locateTimeout = 2 * time.Second
 )
 
 // starts rations new sessions among the shards. Discord allows 1,000 a day, and resets the
@@ -25,12 +27,11 @@ type starts struct {
 
 	lock    chan struct{} // guards the fields below, also while a shard waits for its share
 	gateway discordgo.GatewayBotResponse
-	asked   time.Time
+	asked   time.Time // zero until Discord has answered once
+	reset   time.Time // when the count of starts begins again
 }
 
-func newStarts(config Config) *starts {
-	return &starts{Config: config, lock: make(chan struct{}, 1)}
-}
+func newStarts() *starts { return &starts{lock: make(chan struct{}, 1)} }
 
 // await waits until a shard may identify, and returns the URL at which to do it.
 func (s *starts) await(ctx context.Context, shard int) (string, error) {
@@ -57,10 +58,13 @@ func (s *starts) take(ctx context.Context) (discordgo.GatewayBotResponse, error)
 		}
 	}
 	limit := &s.gateway.SessionStartLimit
+	if s.reset.Before(s.asked) { // Discord has not said so, but it is a new day.
+		limit.Remaining, s.reset = limit.Total, time.Now().Add(24*time.Hour)
+	}
 	if limit.Remaining < fewStarts {
 		// The wait comes before the start, so that it also holds back a process that keeps
 		// crashing. The last start of all waits for the reset.
-		share := time.Duration(limit.ResetAfter) * time.Millisecond / time.Duration(max(limit.Remaining, 1))
+		share := time.Until(s.reset) / time.Duration(max(limit.Remaining, 1))
 		s.Log.Warn("few Discord session starts are left today, so the next one waits", "left", limit.Remaining, "wait", share)
 		if err := backoff.Sleep(ctx, share); err != nil {
 			return discordgo.GatewayBotResponse{}, err
@@ -70,11 +74,27 @@ func (s *starts) take(ctx context.Context) (discordgo.GatewayBotResponse, error)
 	return s.gateway, nil
 }
 
+// refresh asks Discord about its gateway. While the API is down the gateway may well be up,
+// so the last answer will do if there is one, less the starts that were made since.
 func (s *starts) refresh(ctx context.Context) error {
-	gateway, err := s.Locate(ctx)
-	if err != nil {
+	retry, known := s.Retry, !s.asked.IsZero()
+	if known {
+		retry.Attempts, retry.Timeout = 1, locateTimeout
+	}
+	var gateway *discordgo.GatewayBotResponse
+	err := retry.Do(ctx, func(ctx context.Context) (err error) {
+		gateway, err = s.Locate(ctx)
+		return err
+	})
+	switch {
+	case err == nil:
+		s.gateway, s.asked = *gateway, time.Now()
+		s.reset = s.asked.Add(time.Duration(gateway.SessionStartLimit.ResetAfter) * time.Millisecond)
+	case known && ctx.Err() == nil:
+		s.asked = time.Now()
+		s.Log.Warn("could not ask Discord about its gateway, so its last answer is used", "err", err)
+	default:
 		return err
 	}
-	s.gateway, s.asked = *gateway, time.Now()
 	return nil
 }

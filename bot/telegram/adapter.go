@@ -159,9 +159,12 @@ func (a *Adapter) identify(ctx context.Context) error {
 	return nil
 }
 
+// longestPause is short, since presses wait at Telegram while the bot does.
+const longestPause = 15 * time.Second
+
 // persistently repeats a call until it works, Telegram refuses it for good, or its context ends.
 func (a *Adapter) persistently(warning string) backoff.Retry {
-	return backoff.Retry{Final: isFinal, Pausing: func(err error, pause time.Duration) {
+	return backoff.Retry{MaxPause: longestPause, Final: isFinal, Pausing: func(err error, pause time.Duration) {
 		a.log.Warn(warning, "error", err, "retry_in", pause)
 	}}
 }

@@ -59,7 +59,7 @@ func (s *session) pollWhileLeading(run context.Context) error {
 
 // loop polls until ctx ends or the token is refused.
 func (p *poller) loop(ctx context.Context) error {
-	retry := backoff.Retry{Final: isTokenRefused, Pausing: p.logFailure}
+	retry := backoff.Retry{MaxPause: longestPause, Final: isTokenRefused, Pausing: p.logFailure}
 	for {
 		err := retry.Do(ctx, p.round)
 		if ctx.Err() != nil {

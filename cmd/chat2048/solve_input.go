@@ -60,21 +60,35 @@ func tilesOf(line string) (tiles []int64, err error) {
 		strings.Contains(line, "--") && strings.Trim(line, "-+|: \t") == "" {
 		return nil, nil
 	}
-	for field := range strings.FieldsFuncSeq(line, separatesTiles) {
-		var value int64
-		switch field {
-		case ".", "·", "-", "_", "null", "None":
-		default:
-			if value, err = strconv.ParseInt(field, 10, 64); err != nil {
-				return nil, fmt.Errorf("%.24q is not a tile: want a power of two, or 0 or a dot for an empty cell", field)
-			}
-			if value != 0 && field[0] == '0' {
-				return nil, fmt.Errorf("%.24q is not a tile: write 1024, with nothing between the digits", field)
-			}
+	const emptySquare = "▫" // of the emoji style
+	for field := range strings.FieldsFuncSeq(strings.ReplaceAll(line, emptySquare, " . "), separatesTiles) {
+		tile, err := tileOf(field)
+		if err != nil {
+			return nil, err
 		}
-		tiles = append(tiles, value)
+		tiles = append(tiles, tile)
 	}
 	return tiles, nil
+}
+
+// tileOf reads a number, a mark for an empty cell, or a short number such as 2k.
+func tileOf(field string) (int64, error) {
+	switch field {
+	case ".", "·", "-", "_", "null", "None":
+		return 0, nil
+	}
+	digits, doublings := field, 0
+	if unit := strings.IndexByte("kMG", field[len(field)-1]); unit >= 0 {
+		digits, doublings = field[:len(field)-1], 10*(unit+1)
+	}
+	value, err := strconv.ParseInt(digits, 10, 64-doublings)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("%.24q is not a tile: want a power of two, or 0 or a dot for an empty cell", field)
+	case value != 0 && field[0] == '0' && value&(value-1) != 0:
+		return 0, fmt.Errorf("%.24q is not a tile: write 1024, with nothing between the digits", field)
+	}
+	return value << doublings, nil
 }
 
 // separatesTiles covers punctuation, the squares of the emoji style, box-drawing lines, and

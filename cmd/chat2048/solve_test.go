@@ -60,6 +60,23 @@ func TestSolveReadsBoardsAsTheyArePasted(t *testing.T) {
 	}
 }
 
+func TestSolveReadsTheShortNumbersOfALargeBoard(t *testing.T) {
+	tiles := make([]int64, engine.MaxCells)
+	copy(tiles, []int64{1 << 20, 4096, 1024, 0, 2, 2, 0, 4096})
+	want, err := engine.BoardOf(tiles...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var boards boardReader
+	var got engine.Board
+	for line := range strings.Lines(render.Emoji(want)) {
+		got, _, err = boards.add(line)
+	}
+	if got != want {
+		t.Errorf("read %v, %v from\n%s", got, err, render.Emoji(want))
+	}
+}
+
 func TestSolveNamesABrokenGrid(t *testing.T) {
 	for input, want := range map[string]string{
 		"2 . . .\n. . .\n":                   "line 2: this row has 3 cells, and the one above has 4",

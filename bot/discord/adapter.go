@@ -175,13 +175,14 @@ func (a *Adapter) gatewayConfig(running context.Context, s *session) gateway.Con
 		Token:     a.rest.token,
 		UserAgent: userAgent,
 		// Reactions are asked for whatever the operator's default, since a chat may choose them.
-		Intents:  discordgo.IntentGuilds | discordgo.IntentGuildMessageReactions | discordgo.IntentDirectMessageReactions,
-		Dialer:   &websocket.Dialer{Proxy: a.rest.http.Proxy, NetDialContext: a.rest.http.DialContext, ReadBufferSize: 16 << 10},
-		Log:      a.log,
-		Turn:     s.core.Turn,
-		Handle:   func(d gateway.Dispatch) { s.workers.Shield(func() { a.dispatch(s.core, d) }) },
-		Stopping: func() bool { return running.Err() != nil },
-		Retry:    a.persistently("find Discord's gateway"),
+		Intents:        discordgo.IntentGuilds | discordgo.IntentGuildMessageReactions | discordgo.IntentDirectMessageReactions,
+		Dialer:         &websocket.Dialer{Proxy: a.rest.http.Proxy, NetDialContext: a.rest.http.DialContext, ReadBufferSize: 16 << 10},
+		Log:            a.log,
+		Turn:           s.core.Turn,
+		Handle:         func(d gateway.Dispatch) { s.workers.Shield(func() { a.dispatch(s.core, d) }) },
+		NewInteraction: func() any { return new(incoming) },
+		Stopping:       func() bool { return running.Err() != nil },
+		Retry:          a.persistently("find Discord's gateway"),
 		Locate: func(ctx context.Context) (*discordgo.GatewayBotResponse, error) {
 			found, err := a.rest.library.GatewayBot(discordgo.WithContext(ctx))
 			if err == nil && found == nil {

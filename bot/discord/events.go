@@ -20,12 +20,11 @@ var errMalformed = errors.New("the event is not the JSON that was expected")
 func (a *Adapter) dispatch(core chat.Core, d gateway.Dispatch) {
 	var err error
 	switch d.Name {
-	case "INTERACTION_CREATE":
-		var in incoming
-		if json.Unmarshal(d.Data, &in) != nil {
-			a.turnAway(core, d.Data, errMalformed)
-		} else if _, err := a.submit(core, &in); err != nil {
-			a.turnAway(core, d.Data, err)
+	case gateway.InteractionCreate:
+		if in, sound := d.Interaction.(*incoming); !sound {
+			a.turnAway(core, salvage(d.Data), errMalformed)
+		} else if _, err := a.submit(core, in); err != nil {
+			a.turnAway(core, in, err)
 		}
 	case "MESSAGE_REACTION_ADD":
 		err = a.reactions.receive(core, d, true)
@@ -95,18 +94,21 @@ func readCommand(in *incoming, e *chat.Event) {
 	e.Command, e.Args = strings.ToLower(name), strings.Join(args, " ")
 }
 
+// salvage returns as much of a malformed interaction as can be read.
+func salvage(data []byte) *incoming {
+	var in incoming
+	_ = json.Unmarshal(data, &in) // a field of the wrong type spoils no other
+	return &in
+}
+
 // turnAway answers an interaction that cannot be passed on, and reports whether it has the token for that.
-func (a *Adapter) turnAway(core chat.Core, data []byte, reason error) bool {
-	var address struct {
-		ID    string `json:"id"`
-		Token string `json:"token"`
-	}
-	answerable := json.Unmarshal(data, &address) == nil && address.ID != "" && address.Token != ""
+func (a *Adapter) turnAway(core chat.Core, in *incoming, reason error) bool {
+	answerable := in.ID != "" && in.Token != ""
 	a.log.Warn("could not read an interaction from Discord", "err", reason, "answered", answerable)
 	if answerable {
-		i := a.newInteraction(&incoming{ID: address.ID, Token: address.Token})
+		i := a.newInteraction(&incoming{ID: in.ID, Token: in.Token})
 		i.stall.Stop()
-		core.Submit(chat.Event{Kind: chat.Unreadable, ID: address.ID, Responder: i})
+		core.Submit(chat.Event{Kind: chat.Unreadable, ID: in.ID, Responder: i})
 	}
 	return answerable
 }

@@ -53,13 +53,13 @@ type row struct {
 
 // A button is discordgo's without its MarshalJSON, which encodes each one three times over.
 type button struct {
-	Type     discordgo.ComponentType   `json:"type"`
-	Style    discordgo.ButtonStyle     `json:"style"`
-	Label    string                    `json:"label,omitempty"`
-	Emoji    *discordgo.ComponentEmoji `json:"emoji,omitempty"`
-	CustomID string                    `json:"custom_id,omitempty"`
-	URL      string                    `json:"url,omitempty"`
-	Disabled bool                      `json:"disabled,omitempty"`
+	Type     discordgo.ComponentType  `json:"type"`
+	Style    discordgo.ButtonStyle    `json:"style"`
+	Label    string                   `json:"label,omitempty"`
+	Emoji    discordgo.ComponentEmoji `json:"emoji,omitzero"`
+	CustomID string                   `json:"custom_id,omitempty"`
+	URL      string                   `json:"url,omitempty"`
+	Disabled bool                     `json:"disabled,omitempty"`
 }
 
 // compose turns a view into a message that pings nobody.
@@ -131,7 +131,7 @@ func rows(layout [][]chat.Button) []row {
 func newButton(b chat.Button) button {
 	out := button{Type: discordgo.ButtonComponent, Label: cut(strings.TrimSpace(b.Label), maxLabel), Disabled: b.Filler}
 	if b.Emoji != "" {
-		out.Emoji = &discordgo.ComponentEmoji{Name: b.Emoji}
+		out.Emoji.Name = b.Emoji
 	} else {
 		out.Label = cmp.Or(out.Label, blankLabel)
 	}
@@ -156,7 +156,7 @@ func newButton(b chat.Button) button {
 // encode makes a request's body of a payload, and of a file if there is one.
 func encode(payload any, file *chat.File) (b body, err error) {
 	if file == nil {
-		b.contentType = "application/json"
+		b.contentType = jsonType
 		b.data, err = json.Marshal(payload)
 	} else {
 		b.hasFile = true

@@ -20,6 +20,8 @@ import (
 // userAgent has the form that Discord demands.
 const userAgent = "DiscordBot (https://github.com/bwmarrin/discordgo, v" + discordgo.VERSION + ") chat2048"
 
+const jsonType = "application/json"
+
 // rest makes single attempts at Discord's REST API, within the limits that Discord has announced.
 //
 // Messages, interactions and reactions go around discordgo. Its limiter sleeps without a
@@ -31,6 +33,8 @@ type rest struct {
 	http   transport.Client
 	limits *limits
 	ban    *ban
+	// pressHeader is shared by the answers to interactions that have no file.
+	pressHeader http.Header
 	// library makes the calls that set the bot up, with rest as its transport.
 	library *discordgo.Session
 
@@ -46,6 +50,7 @@ func newREST(api, token string, log *slog.Logger) *rest {
 		ban:          newBan(log),
 		tokenRefused: make(chan struct{}),
 		http:         transport.New(),
+		pressHeader:  http.Header{"User-Agent": {userAgent}, "Content-Type": {jsonType}},
 	}
 	r.refuseToken = sync.OnceFunc(func() { close(r.tokenRefused) })
 	r.library = &discordgo.Session{Ratelimiter: discordgo.NewRatelimiter(), Client: &http.Client{Transport: r}}
@@ -105,6 +110,9 @@ func (r *rest) do(ctx context.Context, req request) ([]byte, error) {
 }
 
 func (r *rest) header(req request) http.Header {
+	if req.interactionToken != "" && req.body.contentType == jsonType {
+		return r.pressHeader
+	}
 	header := http.Header{"User-Agent": {userAgent}}
 	if req.body.contentType != "" {
 		header["Content-Type"] = []string{req.body.contentType}

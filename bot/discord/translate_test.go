@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -20,6 +21,15 @@ func samplePress() string {
 		"message":{"id":"9","author":` + user + `,"content":"` + strings.Repeat("<:tile_2:1300000000000000002>", 16) + `",
 			"embeds":[],"attachments":[],"components":[` + row + "," + row + `],"interaction_metadata":{"user":` + user + `}},
 		"data":{"custom_id":"1:m:2x8fq0k1:l","component_type":2}}`
+}
+
+// interactionIn reads an interaction as the gateway does.
+func interactionIn(data []byte) gateway.Dispatch {
+	in := new(incoming)
+	if json.Unmarshal(data, in) != nil {
+		return gateway.Dispatch{Name: gateway.InteractionCreate, Data: data}
+	}
+	return gateway.Dispatch{Name: gateway.InteractionCreate, Interaction: in}
 }
 
 // A lastEvent is a core that keeps the newest event.
@@ -54,7 +64,7 @@ func FuzzEvent(f *testing.F) {
 	a := offline(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		core := &lastEvent{}
-		a.dispatch(core, gateway.Dispatch{Name: "INTERACTION_CREATE", Data: data})
+		a.dispatch(core, interactionIn(data))
 		a.dispatch(core, gateway.Dispatch{Name: "MESSAGE_REACTION_ADD", Data: data})
 		if e := core.event; e != nil && e.Kind != chat.Unreadable && (e.Kind == 0 || e.ID == "" || e.Chat.ID == "" || e.User.ID == "" || (e.Kind == chat.Typed) != (e.Message == "")) {
 			t.Errorf("an event with parts missing was passed on: %+v", e)
@@ -70,10 +80,10 @@ func BenchmarkPress(b *testing.B) {
 	picture.Grid, picture.File = "", &chat.File{Name: "board.png", Data: make([]byte, 8<<10), Description: "Row 1: 2, 4, 8, 16"}
 	for name, view := range map[string]chat.View{"text": text, "picture": picture} {
 		b.Run(name, func(b *testing.B) {
-			a, core, press := offline(b), &lastEvent{}, gateway.Dispatch{Name: "INTERACTION_CREATE", Data: []byte(samplePress())}
+			a, core, press := offline(b), &lastEvent{}, []byte(samplePress())
 			b.ReportAllocs()
 			for b.Loop() {
-				a.dispatch(core, press)
+				a.dispatch(core, interactionIn(press))
 				if _, err := encode(callback{Data: a.compose(view)}, view.File); err != nil || core.event == nil {
 					b.Fatal("the press was not translated:", err)
 				}

@@ -64,7 +64,7 @@ func (a *Adapter) receive(core chat.Core, r *http.Request) (status int) {
 		done, err = a.submit(core, &in)
 	}
 	if err != nil {
-		if a.turnAway(core, data, err) {
+		if a.turnAway(core, &in, err) {
 			return http.StatusAccepted
 		}
 		return http.StatusBadRequest

@@ -24,7 +24,9 @@ func (t *toast) Acknowledge(ctx context.Context, notice string) error {
 		return nil
 	}
 	notice, _ = cut(notice, maxToast)
-	err := t.client.request(ctx, tgbotapi.NewCallback(t.queryID, notice))
+	params := tgbotapi.Params{"callback_query_id": t.queryID}
+	params.AddNonEmpty("text", notice)
+	err := t.client.call(ctx, "answerCallbackQuery", params, nil, nil)
 	if err == nil || isTooLate(err) {
 		return nil
 	}

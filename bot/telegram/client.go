@@ -75,7 +75,7 @@ func (c *client) request(ctx context.Context, config tgbotapi.Chattable) error {
 	return err
 }
 
-// call makes a call whose parameters or result the library does not know. It uploads the
+// call makes a call that each press needs, or that the library does not know in full. It uploads the
 // file, if there is one, under the name field. The result is decoded into result, unless that is nil.
 //
 // Traps: the library's uploads lose the error code and hold a goroutine and a pipe each,
@@ -106,11 +106,7 @@ func (c *client) post(ctx context.Context, method string, params tgbotapi.Params
 
 func encode(params tgbotapi.Params, file *upload) (contentType string, body []byte, err error) {
 	if file == nil {
-		form := make(url.Values, len(params))
-		for name, value := range params {
-			form.Set(name, value)
-		}
-		return "application/x-www-form-urlencoded", []byte(form.Encode()), nil
+		return "application/x-www-form-urlencoded", encodeForm(params), nil
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, len(file.Data)+2048))
 	form := multipart.NewWriter(buffer)
@@ -126,6 +122,22 @@ func encode(params tgbotapi.Params, file *upload) (contentType string, body []by
 	_, err = part.Write(file.Data)
 	err = errors.Join(err, form.Close())
 	return form.FormDataContentType(), buffer.Bytes(), err
+}
+
+// encodeForm does what url.Values does, without a map, a sort and two more copies of the board.
+func encodeForm(params tgbotapi.Params) []byte {
+	size := 0
+	for name, value := range params {
+		size += len(name) + 2*len(value) + 2 // about half of a keyboard is escaped
+	}
+	form := make([]byte, 0, size)
+	for name, value := range params {
+		if len(form) > 0 {
+			form = append(form, '&')
+		}
+		form = append(append(append(form, name...), '='), url.QueryEscape(value)...)
+	}
+	return form
 }
 
 func decode(reply []byte, result any) error {

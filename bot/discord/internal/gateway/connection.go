@@ -43,13 +43,6 @@ var (
 	errSilent           = errors.New("a heartbeat was not acknowledged")
 )
 
-type frame[Data any] struct {
-	Op       int    `json:"op"`
-	Data     Data   `json:"d"`
-	Name     string `json:"t,omitempty"`
-	Sequence int64  `json:"s,omitempty"`
-}
-
 type identify struct {
 	Token      string           `json:"token"`
 	Intents    discordgo.Intent `json:"intents"`
@@ -139,8 +132,8 @@ func (c *connection) listen(ctx context.Context) error {
 		if _, err := buffer.ReadFrom(reader); err != nil {
 			return err
 		}
-		var f frame[json.RawMessage]
-		if json.Unmarshal(buffer.Bytes(), &f) != nil {
+		f, err := decode(buffer.Bytes(), c.NewInteraction)
+		if err != nil {
 			c.Log.Warn("dropped an unreadable frame from Discord's gateway", "bytes", buffer.Len())
 			continue
 		}
@@ -150,7 +143,7 @@ func (c *connection) listen(ctx context.Context) error {
 	}
 }
 
-func (c *connection) receive(ctx context.Context, f frame[json.RawMessage]) error {
+func (c *connection) receive(ctx context.Context, f received) error {
 	switch f.Op {
 	case opDispatch:
 		return c.dispatch(f)
@@ -200,7 +193,7 @@ func (c *connection) greet(ctx context.Context, data []byte) error {
 	return err
 }
 
-func (c *connection) dispatch(f frame[json.RawMessage]) error {
+func (c *connection) dispatch(f received) error {
 	if f.Sequence > c.sequence.Load() {
 		c.sequence.Store(f.Sequence)
 	}
@@ -221,7 +214,7 @@ func (c *connection) dispatch(f frame[json.RawMessage]) error {
 		c.Log.Info("connected to Discord's gateway", "resumed", !c.identified)
 		return c.socket.SetReadDeadline(time.Time{}) // from here on, heartbeats find a dead link
 	default:
-		c.Handle(Dispatch{Name: f.Name, Session: c.name, Sequence: f.Sequence, Stale: c.inherited, Data: f.Data})
+		c.Handle(Dispatch{Name: f.Name, Session: c.name, Sequence: f.Sequence, Stale: c.inherited, Data: f.Data, Interaction: f.interaction})
 		return nil
 	}
 }

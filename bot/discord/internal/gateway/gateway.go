@@ -35,6 +35,8 @@ type Config struct {
 	Stopping func() bool
 	// Turn is [chat.Core.Turn].
 	Turn func(ctx context.Context, name string, pace chat.Pace) error
+	// NewInteraction returns a pointer to decode an interaction into.
+	NewInteraction func() any
 	// Handle gets each shard's events in order. It must not block.
 	Handle func(Dispatch)
 }
@@ -48,8 +50,9 @@ type Dispatch struct {
 	Sequence int64
 	// Stale marks an event from between two runs, which another process may have had in a session of its own.
 	Stale bool
-	// Data is JSON.
-	Data []byte
+	// Interaction is from [Config.NewInteraction], if the event fitted it. Otherwise Data has the event as JSON.
+	Interaction any
+	Data        []byte
 }
 
 // resumableFor is how long after one run the next tries to resume its sessions.

@@ -7,79 +7,89 @@ import (
 	"strings"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/words"
 	"chat2048/engine"
 	"chat2048/render"
 	"chat2048/store"
 )
 
-// A scene is a game on its way to becoming a board.
-type scene struct {
-	*ledger
-	look
+// A boardView is a game on its way to becoming a board.
+type boardView struct {
+	speaker
+	look look
 	game *store.Game
 	here *store.Chat
 	// ended is worked out once, since most of a board depends on it.
 	ended bool
 }
 
+// A face is what a kind of game shows around its grid and its status line.
+type face struct {
+	title   func(*boardView) string
+	lines   func(*boardView) []string
+	buttons func(*boardView) [][]chat.Button
+}
+
+func faceOf(kind store.Kind) face {
+	return [...]face{
+		store.ChatGame:  {func(*boardView) string { return "" }, (*boardView).casualLines, (*boardView).casualButtons},
+		store.SoloGame:  {(*boardView).soloTitle, (*boardView).casualLines, (*boardView).casualButtons},
+		store.DailyGame: {(*boardView).dailyTitle, (*boardView).dailyLines, (*boardView).dailyButtons},
+		store.DuelGame:  {(*boardView).duelGameTitle, (*boardView).duelLines, (*boardView).duelButtons},
+	}[kind]
+}
+
 // creditedPlayers is how many players a shared board names.
 const creditedPlayers = 5
 
-// board composes the message that shows a game. shown is the version that the players saw last.
-func (l *ledger) board(s *site, g *store.Game, here *store.Chat, shown uint64) draft {
-	sc := &scene{ledger: l, look: l.lookOf(s, g, here), game: g, here: here, ended: hasEnded(g)}
-	lines := []string{sc.status()}
+func (p *platform) viewBoard(tx *games.Tx, g *store.Game, here *store.Chat) *boardView {
+	lk := p.lookOf(tx, g, here)
+	return &boardView{speaker: speaker{p, tx, lk.voice}, look: lk, game: g, here: here, ended: games.HasEnded(g)}
+}
+
+// composeBoard is the platform's [delivery.Composer].
+func (p *platform) composeBoard(tx *games.Tx, g *store.Game, here *store.Chat, shown uint64) delivery.Draft {
+	v := p.viewBoard(tx, g, here)
+	lines := []string{v.status()}
 	// The win is celebrated on the first board that shows it, however many moves that board sums up.
 	if g.Won > shown {
-		lines = append(lines, sc.say("board.won"))
+		lines = append(lines, v.say("board.won"))
 	}
-	lines = append(lines, sc.standing()...)
-	d := draft{View: chat.View{
-		Title:   sc.title(),
-		Text:    strings.Join(append(lines, sc.lacking...), "\n"),
-		Buttons: sc.buttons(),
-		Arrows:  sc.controls != chat.Buttons && !sc.ended,
-		Private: g.Post.Private,
+	d := delivery.Draft{View: chat.View{
+		Title:    v.title(),
+		Text:     strings.Join(slices.Concat(lines, v.standing(), v.look.lacking), "\n"),
+		Buttons:  v.buttons(),
+		Arrows:   v.look.controls != chat.Buttons && !v.ended,
+		Private:  g.Post.Private,
+		Language: v.voice.Language(),
 	}}
-	switch board := g.Position.Board; sc.style {
+	switch board := g.Position.Board; v.look.style {
 	case styleText:
 		d.Grid = render.Text(board)
 	case styleEmoji:
 		d.Grid, d.Tiles = render.Emoji(board), &board
 	default:
-		d.picture = sc.picture
+		d.Picture = v.picture
 	}
 	return d
 }
 
-func (sc *scene) say(key string, args ...words.Arg) string { return sc.voice.Say(key, args...) }
+func (v *boardView) title() string { return faceOf(v.game.Kind).title(v) }
 
-func (sc *scene) name(id store.PlayerID) string { return nameIn(sc.voice, sc.knownPlayer(id)) }
-
-func (sc *scene) title() string {
-	switch g := sc.game; g.Kind {
-	case store.SoloGame:
-		return sc.say("board.solo", words.Text("Name", sc.name(g.Owner)))
-	case store.DailyGame:
-		return sc.say("daily.title", dateOf(g.Day))
-	case store.DuelGame:
-		if d := sc.duel(g.Duel); d != nil {
-			return sc.duelTitle(sc.voice, d)
-		}
-	case store.ChatGame:
-	}
-	return ""
+func (v *boardView) soloTitle() string {
+	return v.say("board.solo", words.Text("Name", v.name(v.game.Owner)))
 }
 
 // status is the line that every style has.
-func (sc *scene) status() string {
-	g := sc.game
-	parts := []string{sc.say("board.status", words.Number("Score", g.Position.Score), words.Number("Moves", g.Position.Moves))}
+func (v *boardView) status() string {
+	g := v.game
+	parts := []string{v.say("board.status", words.Number("Score", g.Position.Score), words.Number("Moves", g.Position.Moves))}
 	if m, ok := g.LastMove(); ok {
-		last := chat.Arrow(m.Direction) + " +" + sc.voice.Figure(g.Position.Score-g.Previous.Score)
-		if isShared(g) && sc.here.Mode != store.Voting {
-			last += " · " + sc.name(lastMover(g))
+		last := chat.Arrow(m.Direction) + " +" + v.voice.Figure(g.Position.Score-g.Previous.Score)
+		if games.IsShared(g) && v.here.Mode != store.Voting {
+			last += " · " + v.name(v.tx.LastMover(g))
 		}
 		parts = append(parts, last)
 	}
@@ -87,65 +97,78 @@ func (sc *scene) status() string {
 		parts = append(parts, "🏆")
 	}
 	if g.Rules == engine.Capped {
-		parts = append(parts, sc.say("class.capped"))
+		parts = append(parts, v.say("class.capped"))
 	}
 	if g.Assisted {
-		parts = append(parts, sc.say("class.assisted"))
+		parts = append(parts, v.say("class.assisted"))
 	}
 	return strings.Join(parts, " · ")
 }
 
 // standing says how the game stands, beyond its score.
-func (sc *scene) standing() (lines []string) {
-	g := sc.game
-	switch {
-	case isOver(g):
-		lines = append(lines, sc.say("board.ended", tileOf(g.Position.Board.Top())))
-	case g.Closed && !isContest(g):
-		lines = append(lines, sc.say("board.replaced"))
-	case g.Kind != store.ChatGame || sc.here.Private:
-	case sc.here.Mode == store.Voting || len(g.Round.Votes) > 0:
-		lines = append(lines, voteLine(sc.voice, g.Round))
-	case sc.here.Mode == store.TakeTurns:
-		lines = append(lines, sc.say("board.turns"))
+func (v *boardView) standing() (lines []string) {
+	if games.IsOver(v.game) {
+		lines = append(lines, v.say("board.ended", tileOf(v.game.Position.Board.Top())))
 	}
-	switch {
-	case g.Kind == store.DailyGame:
-		lines = append(lines, sc.dailyLines()...)
-	case g.Kind == store.DuelGame:
-		lines = append(lines, sc.duelLines()...)
-	case isShared(g) && sc.ended:
-		lines = append(lines, sc.credits()...)
+	return append(lines, faceOf(v.game.Kind).lines(v)...)
+}
+
+func (v *boardView) casualLines() (lines []string) {
+	g := v.game
+	switch mode, tally := games.ModeOf(g, v.here), v.tx.Tally(g); {
+	case games.IsOver(g):
+	case g.Closed:
+		lines = append(lines, v.say("board.replaced"))
+	case mode == store.Voting || len(tally) > 0:
+		lines = append(lines, v.voteLine(tally))
+	case mode == store.TakeTurns:
+		lines = append(lines, v.say("board.turns"))
+	}
+	if games.IsShared(g) && v.ended {
+		lines = append(lines, v.credits()...)
 	}
 	return lines
 }
 
+// voteLine says how a vote stands.
+func (s speaker) voteLine(tally []games.Count) string {
+	seconds := words.Number("Seconds", int(games.RoundLength.Seconds()))
+	var counts []string
+	for _, c := range tally {
+		counts = append(counts, chat.Arrow(c.Direction)+" "+s.voice.Figure(int64(c.Votes)))
+	}
+	if len(counts) == 0 {
+		return s.say("vote.waiting", seconds)
+	}
+	return s.say("vote.tally", words.Text("Tally", strings.Join(counts, " · ")), seconds)
+}
+
 // credits names those who scored the most in a shared game.
-func (sc *scene) credits() (lines []string) {
-	ranked := slices.SortedStableFunc(slices.Values(sc.game.Credits), func(a, b store.Credit) int { return cmp.Compare(b.Points, a.Points) })
+func (v *boardView) credits() (lines []string) {
+	ranked := slices.SortedStableFunc(slices.Values(v.tx.Credits(v.game)), func(a, b store.Credit) int { return cmp.Compare(b.Points, a.Points) })
 	for _, c := range ranked[:min(len(ranked), creditedPlayers)] {
-		lines = append(lines, sc.say("board.credit", words.Text("Name", sc.name(c.Player)), words.Number("Count", c.Moves), words.Number("Points", c.Points)))
+		lines = append(lines, v.say("board.credit", words.Text("Name", v.name(c.Player)), words.Number("Count", c.Moves), words.Number("Points", c.Points)))
 	}
 	if rest := len(ranked) - creditedPlayers; rest > 0 {
-		lines = append(lines, sc.say("board.others", words.Number("Count", rest)))
+		lines = append(lines, v.say("board.others", words.Number("Count", rest)))
 	}
 	return lines
 }
 
 // picture runs after the transaction, and so reads nothing more from it.
-func (sc *scene) picture() *chat.File {
-	g, renderer := sc.game, sc.bot.renderer
-	file := &chat.File{Kind: chat.Picture, Name: "board.png", Description: readOut(sc.voice, g.Position.Board)}
+func (v *boardView) picture() *chat.File {
+	g, renderer := v.game, v.platform.renderer
+	file := &chat.File{Kind: chat.Picture, Name: "board.png", Description: readOut(v.voice, g.Position.Board)}
 	m, moved := g.LastMove()
 	if !moved {
-		file.Data = renderer.Board(sc.theme, g.Position.Board)
+		file.Data = renderer.Board(v.look.theme, g.Position.Board)
 		return file
 	}
 	_, step, _ := g.At(g.Previous).Play(m.Direction)
-	if sc.style == styleAnimated {
-		file.Kind, file.Name, file.Data = chat.Animation, "board.gif", renderer.Animation(sc.theme, step)
+	if v.look.style == styleAnimated {
+		file.Kind, file.Name, file.Data = chat.Animation, "board.gif", renderer.Animation(v.look.theme, step)
 	} else {
-		file.Data = renderer.Move(sc.theme, step)
+		file.Data = renderer.Move(v.look.theme, step)
 	}
 	return file
 }
@@ -169,6 +192,3 @@ func readOut(v words.Voice, b engine.Board) string {
 	}
 	return v.Say("board.description", words.Text("Rows", rows.String()))
 }
-
-// tileOf fills the blank Tile. A tile is written as it is on the board, with no separators.
-func tileOf(t engine.Tile) words.Arg { return words.Text("Tile", strconv.FormatInt(t.Value(), 10)) }

@@ -1,9 +1,9 @@
-// Package bot is the platform-neutral core of chat2048: events in, views out.
+// Package bot is the conversation of chat2048, on any platform: events in, views out.
 //
-// An event waits in its chat's lane (intake.go). It is then played as a turn inside one
-// store transaction (turn.go), by the feature that it names (routes.go). A turn does no
-// I/O of its own: it leaves an outcome, which is carried out after the commit
-// (outcome.go). Boards are drawn apart from all this, newest state first (painter.go).
+// An event waits in its chat's lane (intake.go). It is then played as a turn inside one transaction
+// (turn.go), by the feature that it names (routes.go). A feature asks package games for an action,
+// puts the result or the refusal into words, and returns that as its answer. It does no I/O: after
+// the commit, package delivery gives the answer, and draws the boards that have changed.
 package bot
 
 import (
@@ -20,6 +20,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/quota"
 	"chat2048/bot/internal/words"
 	"chat2048/bot/internal/workers"
@@ -39,30 +41,33 @@ type Options struct {
 	Pacing bool
 	// BackupDays is how long the bot's own backups last, or zero if it makes none. Players are told.
 	BackupDays int
+	// Sources lets this module's tests fix the clock and the tiles.
+	Sources *games.Sources
 }
 
 // A Bot plays 2048 on any number of platforms, with one store.
 type Bot struct {
-	options Options
-	store   *store.Store
-	log     *slog.Logger
-	metrics *metrics
-	words   *words.Catalog
-	routes  routes
-	sites   []*site
+	options   Options
+	log       *slog.Logger
+	workers   *workers.Group
+	tools     *tools
+	intake    *intake
+	platforms *platforms
+	metrics   *metrics
+}
 
-	workers *workers.Group
-	intake  *intake
-	outbox  *outbox
-	painter *painter
-
+// tools are what the features work with, on every platform.
+type tools struct {
+	games    *games.Service
+	words    *words.Catalog
 	renderer *render.Renderer
 	solver   *solver.Solver
-	// drawing bounds the pictures of boards that are drawn at once.
-	drawing chan struct{}
 	// Hints have a pool of their own, so that they never wait behind the
 	// reviews, replays and exports in studies.
 	hints, studies *quota.Pool
+	routes         routes
+	defaultStyle   string
+	backupDays     int
 }
 
 // shutdownPatience is how long the work in hand may take once the bot is told to stop.
@@ -70,30 +75,29 @@ const shutdownPatience = 4 * time.Second
 
 // New returns a bot with no platform.
 func New(options Options) (*Bot, error) {
-	options.Style = cmp.Or(options.Style, styleAuto)
-	if !slices.Contains(styles(), options.Style) {
-		return nil, fmt.Errorf("the style %q is not one of %s", options.Style, strings.Join(styles(), ", "))
+	style := cmp.Or(options.Style, styleAuto)
+	if !slices.Contains(styles(), style) {
+		return nil, fmt.Errorf("the style %q is not one of %s", style, strings.Join(styles(), ", "))
 	}
 	catalog, err := words.Load()
 	if err != nil {
 		return nil, err
 	}
 	log := cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	cores := runtime.GOMAXPROCS(0)
-	b := &Bot{
-		options:  options,
-		store:    options.Store,
-		log:      log,
-		words:    catalog,
-		routes:   newRoutes(),
-		workers:  workers.New(log),
-		renderer: render.New(),
-		solver:   solver.New(),
-		drawing:  make(chan struct{}, cores),
-		hints:    quota.NewPool(poolWorkers(cores), 32, quota.NewAllowance(time.Second, 10)),
-		studies:  quota.NewPool(poolWorkers(cores), 16, quota.NewAllowance(10*time.Second, 6)),
-	}
-	b.intake, b.outbox, b.painter, b.metrics = newIntake(b), newOutbox(b), newPainter(b), newMetrics(b)
+	b := &Bot{options: options, log: log, workers: workers.New(log), platforms: &platforms{}, tools: &tools{
+		games:        games.New(games.Options{Store: options.Store, Log: log, Sources: options.Sources}),
+		words:        catalog,
+		renderer:     render.New(),
+		solver:       solver.New(),
+		hints:        quota.NewPool(poolWorkers(), 32, quota.NewAllowance(time.Second, 10)),
+		studies:      quota.NewPool(poolWorkers(), 16, quota.NewAllowance(10*time.Second, 6)),
+		routes:       newRoutes(),
+		defaultStyle: style,
+		backupDays:   options.BackupDays,
+	}}
+	b.intake = newIntake(b.tools.games, b.workers, log, options.Pacing)
+	b.metrics = newMetrics(b.intake, b.platforms, b.tools)
+	b.tools.games.Consume(b.platforms.follow)
 	if options.Metrics != nil {
 		if err := options.Metrics.Register(b.metrics); err != nil {
 			return nil, fmt.Errorf("register the metrics: %w", err)
@@ -103,16 +107,21 @@ func New(options Options) (*Bot, error) {
 }
 
 // Add gives the bot a platform to play on: one of the adapters in this folder. Call it before [Bot.Run].
-func (b *Bot) Add(p chat.Platform) {
-	b.sites = append(b.sites, &site{bot: b, platform: p, Traits: p.Traits()})
+func (b *Bot) Add(adapter chat.Platform) {
+	p := &platform{Traits: adapter.Traits(), tools: b.tools, adapter: adapter}
+	p.courier = delivery.New(delivery.Options{
+		Platform: adapter, Compose: p.composeBoard, Games: b.tools.games, Store: b.options.Store,
+		Workers: b.workers, Log: b.log, Metrics: b.metrics.delivery, Pacing: b.options.Pacing,
+	})
+	b.platforms.all = append(b.platforms.all, p)
 }
 
 // Run plays until ctx ends or a platform fails for good, as it does with a refused token.
 // It then finishes the work in hand. A bot runs once.
 func (b *Bot) Run(ctx context.Context) error {
 	group, running := errgroup.WithContext(ctx)
-	for _, s := range b.sites {
-		group.Go(func() error { return s.platform.Run(running, s) })
+	for _, p := range b.platforms.all {
+		group.Go(func() error { return p.adapter.Run(running, core{p, b.intake, b.options.Store}) })
 	}
 	group.Go(func() error {
 		b.keepHouse(running)
@@ -123,38 +132,36 @@ func (b *Bot) Run(ctx context.Context) error {
 	b.workers.Stop(shutdownPatience)
 	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	b.painter.settle(closing, 0)
+	for _, p := range b.platforms.all {
+		p.courier.Close(closing)
+	}
 	return err
 }
 
 // Ready reports whether the store takes writes and every link to a platform is up, with a line on each.
 func (b *Bot) Ready(ctx context.Context) (report string, ok bool) {
 	lines, ok := []string{"store: ok"}, true
-	if err := b.store.Ping(ctx); err != nil {
+	if err := b.options.Store.Ping(ctx); err != nil {
 		lines[0], ok = "store: "+err.Error(), false
 	}
-	for _, s := range b.sites {
-		for _, link := range s.platform.Links() {
+	for _, p := range b.platforms.all {
+		for _, link := range p.adapter.Links() {
 			state := "ok"
 			if !link.Up {
 				state, ok = strings.TrimSuffix("down: "+link.Trouble, ": "), false
 			}
-			lines = append(lines, fmt.Sprintf("%s %s: %s", s.Name, link.Name, state))
+			lines = append(lines, fmt.Sprintf("%s %s: %s", p.Name, link.Name, state))
 		}
 	}
 	return strings.Join(lines, "\n"), ok
 }
 
-// siteOf returns the platform that a chat is on, or nil if this process does not serve it.
-func (b *Bot) siteOf(id store.ChatID) *site {
-	name, _, _ := strings.Cut(string(id), ":")
-	for _, s := range b.sites {
-		if s.Name == name {
-			return s
-		}
-	}
-	return nil
+// Forget deletes a player's data, as `privacy` does when they ask. It works whether or not
+// the bot is running, and fails with [store.ErrNoPlayer] for a player who is not known.
+// If it is cut short, calling it again does the rest.
+func (b *Bot) Forget(ctx context.Context, id store.PlayerID) error {
+	return b.tools.games.Forget(ctx, id)
 }
 
 // poolWorkers leaves most of the cores to presses, whatever the pools are asked to do.
-func poolWorkers(cores int) int { return max(1, cores/4) }
+func poolWorkers() int { return max(1, runtime.GOMAXPROCS(0)/4) }

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -17,9 +16,9 @@ import (
 // OccupyStudies keeps every worker of the pool for reviews busy until release is called.
 func OccupyStudies(b *Bot) (release func()) {
 	released := make(chan struct{})
-	for i := range poolWorkers(runtime.GOMAXPROCS(0)) {
+	for i := range poolWorkers() {
 		b.workers.Go(func(ctx context.Context) {
-			_ = b.studies.Do(ctx, store.PlayerID(strconv.Itoa(i)), func() error { <-released; return nil })
+			_ = b.tools.studies.Do(ctx, store.PlayerID(strconv.Itoa(i)), func() error { <-released; return nil })
 		})
 	}
 	synctest.Wait()
@@ -28,9 +27,8 @@ func OccupyStudies(b *Bot) (release func()) {
 
 // Held counts what the bot keeps in memory for games and players.
 func Held(b *Bot) int {
-	b.painter.mu.Lock()
-	defer b.painter.mu.Unlock()
-	return len(b.painter.easels) + b.intake.lanes.Depth() + b.outbox.lanes.Depth()
+	_, _, kept := b.platforms.all[0].courier.Depth()
+	return kept + b.intake.lanes.Depth()
 }
 
 // FillPools keeps every worker of both pools searching, with more work waiting, until stop is called.
@@ -39,7 +37,7 @@ func FillPools(b *Bot) (stop func()) {
 	var s story
 	s.opening, _ = engine.New(engine.DefaultSize, engine.Classic, engine.Seed{})
 	for g := s.opening; len(s.moves) < 1000; {
-		choices, _ := b.solver.Rank(ctx, g.Board, g.Rules, solver.PlayBudget/10)
+		choices, _ := b.tools.solver.Rank(ctx, g.Board, g.Rules, solver.PlayBudget/10)
 		g, _, _ = g.Play(choices[0].Direction)
 		s.moves = append(s.moves, store.Move{Direction: choices[0].Direction})
 	}
@@ -47,13 +45,13 @@ func FillPools(b *Bot) (stop func()) {
 	var players atomic.Int64
 	var searching sync.WaitGroup
 	for pool, search := range map[*quota.Pool]func() error{
-		b.hints: func() error {
-			_, err := b.solver.Rank(ctx, turns[900].Board, engine.Classic, solver.HintBudget)
+		b.tools.hints: func() error {
+			_, err := b.tools.solver.Rank(ctx, turns[900].Board, engine.Classic, solver.HintBudget)
 			return err
 		},
-		b.studies: func() error { _, err := b.solver.Review(ctx, engine.Classic, turns); return err },
+		b.tools.studies: func() error { _, err := b.tools.solver.Review(ctx, engine.Classic, turns); return err },
 	} {
-		for range 2 * poolWorkers(runtime.GOMAXPROCS(0)) {
+		for range 2 * poolWorkers() {
 			searching.Go(func() {
 				for ctx.Err() == nil {
 					_ = pool.Do(ctx, store.PlayerID(strconv.FormatInt(players.Add(1), 10)), search)

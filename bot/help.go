@@ -3,19 +3,22 @@ package bot
 import (
 	"strings"
 
+	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/words"
 	"chat2048/store"
 )
 
-func (t *turn) help() {
+func (t *turn) help() delivery.Answer {
 	lines := []string{t.say("help.rules"), ""}
-	for _, c := range t.bot.routes.commands {
+	for _, c := range t.platform.routes.commands {
 		if !c.unlisted {
 			lines = append(lines, t.say("help.command", words.Text("Name", c.name), words.Text("Description", t.say("command."+c.name))))
 		}
 	}
-	t.reply(chat.View{Title: t.say("help.title"), Text: strings.Join(append(lines, "", t.say("help.examples")), "\n"), Private: true})
+	return delivery.Reply{View: chat.View{Title: t.say("help.title"), Text: strings.Join(append(lines, "", t.say("help.examples")), "\n"), Private: true}}
 }
 
 // The first words of the payloads of links into the private chat. Links stay on messages, so these never change.
@@ -27,36 +30,34 @@ const (
 
 // start handles the command that opens a private chat, perhaps through a link.
 // Anyone can type any payload, so each leads only to what is the sender's own.
-func (t *turn) start() {
-	if !t.here.Private {
-		t.help()
-		return
+func (t *turn) start() delivery.Answer {
+	if !t.actor.Chat.Private {
+		return t.help()
 	}
 	switch purpose, rest, _ := strings.Cut(strings.TrimSpace(t.event.Args), "-"); purpose {
 	case linkDaily:
-		t.followDailyLink(rest)
+		return t.followDailyLink(rest)
 	case linkDuel:
-		t.followDuelLink(rest)
+		return t.followDuelLink(rest)
 	case linkPrivacy:
-		t.privacy()
-	default:
-		t.reply(chat.View{Text: t.say("help.welcome")})
-		t.resume(store.ChatGame, "")
+		return t.privacy()
 	}
+	g, _ := t.tx.Resume(t.actor, store.ChatGame, games.Usual)
+	return delivery.Board{Game: g, Anew: true, After: delivery.Reply{View: chat.View{Text: t.say("help.welcome")}}}
 }
 
 // privateLink returns a link into the private chat, or "" if the platform has none.
-func (s *site) privateLink(payload ...string) string {
-	if linker, ok := s.platform.(chat.PrivateLinker); ok {
+func (p *platform) privateLink(payload ...string) string {
+	if linker, ok := p.adapter.(chat.PrivateLinker); ok {
 		return linker.PrivateLink(strings.Join(payload, "-"))
 	}
 	return ""
 }
 
-// doorway returns a button to something private: a link if the platform has them, and else one with the given data.
-func (s *site) doorway(label, data string, payload ...string) chat.Button {
-	if url := s.privateLink(payload...); url != "" {
+// privateButton returns a button to something private: a link if the platform has them, and else one with the given data.
+func (p *platform) privateButton(label string, data button.Data, payload ...string) chat.Button {
+	if url := p.privateLink(payload...); url != "" {
 		return chat.Button{Label: label, URL: url}
 	}
-	return chat.Button{Label: label, Data: data, Style: chat.Primary}
+	return chat.Button{Label: label, Data: data.String(), Style: chat.Primary}
 }

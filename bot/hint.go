@@ -6,43 +6,30 @@ import (
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/words"
 	"chat2048/engine/solver"
 	"chat2048/store"
 )
 
-func (t *turn) mayHint(g *store.Game) bool {
-	if !t.isCasual(g) || !t.isOpen(g) {
-		return false
-	}
-	if isOver(g) {
-		t.tell("game.over")
-		return false
-	}
-	return t.mayAssist(g) && t.hasRoomIn(t.bot.hints)
+func (t *turn) typeHint(g *store.Game) delivery.Answer { return t.hint(g, true, delivery.AsNotice) }
+
+func (t *turn) pressHint(g *store.Game) delivery.Answer { return t.hint(g, false, delivery.AsNotice) }
+
+func (t *turn) confirmHint(g *store.Game, _ string) delivery.Answer {
+	return t.hint(g, true, delivery.AsRevision)
 }
 
-func (t *turn) pressHint(g *store.Game) {
-	if g.Assisted {
-		t.hint(g)
-	} else if t.mayHint(g) {
-		t.askAbout(g, "hint.ask", button.HintYes, "")
+func (t *turn) hint(g *store.Game, sure bool, as delivery.Form) delivery.Answer {
+	player := t.actor.Player.ID
+	if !t.platform.hints.Open(player) { // before the game is marked for nothing
+		return t.tell("job.busy")
 	}
-}
-
-func (t *turn) confirmHint(g *store.Game, _ string) {
-	if t.hint(g); t.job != nil {
-		t.job.brief, t.job.replaces = false, t.pressed
+	if r := t.tx.Hint(t.actor, g, sure); r != nil {
+		return t.askOrRefuse(r, g, "hint.ask", button.HintYes, "")
 	}
-}
-
-func (t *turn) hint(g *store.Game) {
-	if !t.mayHint(g) {
-		return
-	}
-	t.assist(g)
-	coach, v, board, rules := t.bot.solver, t.voice, g.Position.Board, g.Rules
-	t.job = &job{pool: t.bot.hints, player: t.player.ID, brief: true, private: true, work: func(ctx context.Context) (chat.View, error) {
+	coach, v, board, rules := t.platform.solver, t.voice, g.Position.Board, g.Rules
+	return delivery.Job{Pool: t.platform.hints, Player: player, As: as, Private: true, Work: func(ctx context.Context) (chat.View, error) {
 		choices, err := coach.Rank(ctx, board, rules, solver.HintBudget)
 		if err != nil {
 			return chat.View{}, err

@@ -2,45 +2,38 @@ package bot
 
 import (
 	"context"
-	"strconv"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"chat2048/bot/internal/chat"
-	"chat2048/bot/internal/words"
+	"chat2048/bot/internal/games"
 	"chat2048/store"
 )
+
+// abandonedAfter is how long a board may be behind before no other process is taken to be drawing it.
+const abandonedAfter = 15 * time.Second
 
 // keepHouse does the work that no event asks for, until ctx ends.
 func (b *Bot) keepHouse(ctx context.Context) {
 	type chore struct {
 		name  string
 		every time.Duration
-		do    func() error
+		do    func(context.Context) error
 		// failing keeps a lasting failure to one line of the log.
 		failing bool
 		last    time.Time
 	}
 	untouched := time.Duration(0) // at start-up, every board that is behind was left so
 	chores := []*chore{
-		{name: "run the timers", do: func() error { return b.runTimers(ctx) }},
-		{name: "redraw the boards that are behind", every: 10 * time.Second, do: func() error {
-			err := b.painter.catchUp(ctx, untouched)
+		{name: "run the timers", do: b.tools.games.RunTimers},
+		{name: "redraw the boards that are behind", every: 10 * time.Second, do: func(ctx context.Context) error {
+			err := b.catchUp(ctx, untouched)
 			if err == nil {
 				untouched = abandonedAfter
 			}
 			return err
 		}},
-		{name: "let go of idle games", every: 2 * time.Second, do: func() error {
-			b.painter.settle(ctx, settleAfter)
-			b.intake.presses.Tidy()
-			b.hints.Tidy()
-			b.studies.Tidy()
-			return nil
-		}},
+		{name: "let go of idle games", do: b.tidy},
 		// Not at start-up: the platforms first deliver again what was left unconfirmed, however long ago.
-		{name: "drop expired records", every: time.Minute, last: time.Now(), do: func() error { return b.store.Sweep(ctx, time.Now()) }},
+		{name: "drop expired records", every: time.Minute, last: time.Now(), do: b.tools.games.Sweep},
 	}
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
@@ -51,7 +44,7 @@ func (b *Bot) keepHouse(ctx context.Context) {
 			}
 			c.last = time.Now()
 			var err error
-			b.workers.Shield(func() { err = c.do() })
+			b.workers.Shield(func() { err = c.do(ctx) })
 			if err != nil && !c.failing && ctx.Err() == nil {
 				b.log.Warn("could not "+c.name, "error", err)
 			}
@@ -65,64 +58,47 @@ func (b *Bot) keepHouse(ctx context.Context) {
 	}
 }
 
-// runTimers does the timed work that is due. A timer is taken in the transaction that does
-// its work, so that happens once, however many processes look and whenever one dies.
-func (b *Bot) runTimers(ctx context.Context) error {
-	const page = 512
-	var due []store.Timer
-	err := b.view(ctx, func(l *ledger) {
-		var err error
-		due, err = l.tx.DueTimers(l.now, page)
-		l.check(err)
-	})
-	if err != nil {
-		return err
+func (b *Bot) tidy(ctx context.Context) error {
+	for _, p := range b.platforms.all {
+		p.courier.Tidy(ctx)
 	}
-	var timers errgroup.Group // side by side, they share commits
-	timers.SetLimit(16)
-	for _, timer := range due {
-		timers.Go(func() error { return b.unasked(ctx, func(t *turn) { t.takeTimer(timer) }) })
-	}
-	return timers.Wait()
+	b.intake.presses.Tidy()
+	b.tools.hints.Tidy()
+	b.tools.studies.Tidy()
+	return nil
 }
 
-// unasked plays a turn that no event led to, and so has no chat, player or answer.
-func (b *Bot) unasked(ctx context.Context, play func(*turn)) error {
-	var t *turn
-	err := b.update(ctx, func(l *ledger) {
-		t = &turn{ledger: l, player: &store.Player{}}
-		t.voice = b.words.Voice("")
-		play(t)
-	})
-	if err == nil {
-		b.carryOut(&t.outcome, time.Time{})
+// catchUp redraws the boards that are behind and that nobody has touched for the given time.
+func (b *Bot) catchUp(ctx context.Context, untouched time.Duration) error {
+	const page = 256
+	for after, more := store.GameID(0), true; more; {
+		err := b.tools.games.View(ctx, func(tx *games.Tx) {
+			ids := tx.GamesBehind(after, page)
+			for _, id := range ids {
+				if after = id; b.platforms.hold(id) {
+					continue
+				}
+				if g := tx.Game(id); g != nil && tx.Now.Sub(g.Touched).Abs() >= untouched {
+					if p := b.platforms.of(g.Place.Chat); p != nil {
+						p.courier.CatchUp(id)
+					}
+				}
+			}
+			more = len(ids) == page
+		})
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
-func (t *turn) takeTimer(timer store.Timer) {
-	taken, err := t.tx.TakeTimer(timer.Kind, timer.Subject, t.now)
-	if t.check(err); !taken {
-		return
+// hold reports whether a board is in hand on any of the platforms.
+func (ps *platforms) hold(id store.GameID) bool {
+	for _, p := range ps.all {
+		if p.courier.Holds(id) {
+			return true
+		}
 	}
-	id, _ := strconv.ParseUint(timer.Subject, 10, 63) // a chat's timer has no number, and needs none
-	switch timer.Kind {
-	case store.RoundTimer:
-		t.closeRound(t.game(store.GameID(id)))
-	case store.DuelTimer:
-		t.expireDuel(t.duel(store.DuelID(id)))
-	case store.SummaryTimer:
-		t.postSummary(t.chat(timer.Place.Chat))
-	}
-}
-
-// subject names a game or a duel in its timer.
-func subject[ID store.GameID | store.DuelID](id ID) string { return strconv.FormatUint(uint64(id), 10) }
-
-// announce posts a message in a place, which need not be the turn's own, in that chat's language.
-func (t *turn) announce(place store.Place, compose func(words.Voice, *site) chat.View) {
-	s, c := t.bot.siteOf(place.Chat), t.chat(place.Chat)
-	if s != nil && c != nil {
-		t.post(s.destination(c, place.Topic), draft{View: compose(s.chatVoice(c), s)})
-	}
+	return false
 }

@@ -4,24 +4,33 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/time/rate"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/lanes"
 	"chat2048/bot/internal/quota"
+	"chat2048/bot/internal/workers"
 	"chat2048/store"
 )
 
 // The intake applies events in the order of their arrival, each place in a lane of its own.
 type intake struct {
-	bot     *Bot
+	games   *games.Service
+	workers *workers.Group
+	log     *slog.Logger
+	events  *prometheus.CounterVec
 	lanes   *lanes.Lanes[store.Place, *arrival]
+	// presses limits each player, if pacing is on.
 	presses *quota.Allowance
+	pacing  bool
 	// unsaved holds the events whose players were told that they were not saved,
 	// so that they are not told again at each new delivery.
 	unsaved *lru.Cache[string, struct{}]
@@ -33,17 +42,14 @@ type intake struct {
 	// parked holds the events of each user whose rights are being looked up,
 	// so that nobody else in the chat waits for that call.
 	parked map[asker][]*arrival
-	// chatChanges runs dry while events keep coming from one chat after another.
-	chatChanges *rate.Limiter
-	lastChat    store.ChatID
 }
 
 // An arrival is an event on its way through the intake.
 type arrival struct {
 	chat.Event
-	site *site
-	at   time.Time
-	done chan error
+	platform *platform
+	at       time.Time
+	done     chan error
 	// lookedUp marks no event, but the end of the lookup that found Rights.
 	lookedUp bool
 }
@@ -53,98 +59,80 @@ type gap struct {
 	until time.Time
 }
 
-type asker struct {
-	place store.Place
-	user  chat.UserID
-}
-
 const (
 	commitDeadline = 10 * time.Second
-	lookupDeadline = 5 * time.Second
 	// maxBatch keeps a transaction short, and its locks few.
 	maxBatch = 32
 	// gapLife is longer than a poller waits to fetch an unsaved event again.
 	gapLife = 5 * time.Second
-	// crowdRate is the number of events a second, each from another chat than the last, that makes a crowd.
-	crowdRate = 40
-	maxParked = 128
 )
 
 var (
 	errNoRoom   = errors.New("too many events are waiting")
 	errAfterGap = errors.New("an earlier event is still to be saved")
-	// errRightsUnknown undoes a turn that needs to know whether its user is a moderator.
-	errRightsUnknown = errors.New("the user's rights must be looked up")
-	errPanicked      = errors.New("the handler panicked")
+	errPanicked = errors.New("the handler panicked")
 )
 
-func newIntake(b *Bot) *intake {
-	in := &intake{bot: b, presses: quota.NewAllowance(time.Second/20, 100), parked: map[asker][]*arrival{}}
-	in.chatChanges = rate.NewLimiter(crowdRate, crowdRate/2)
-	in.lanes = lanes.New[store.Place](b.workers, lanes.Limits{PerLane: 512, Total: 16384}, in.handle)
+func newIntake(g *games.Service, w *workers.Group, log *slog.Logger, pacing bool) *intake {
+	in := &intake{
+		games: g, workers: w, log: log, events: newEventCounter(),
+		presses: quota.NewAllowance(time.Second/20, 100), pacing: pacing, parked: map[asker][]*arrival{},
+	}
+	in.lanes = lanes.New[store.Place](w, lanes.Limits{PerLane: 512, Total: 16384, Workers: 512}, in.handle)
 	in.unsaved, _ = lru.New[string, struct{}](4096) // it fails only for a size below one
 	in.gaps, _ = lru.New[store.Place, gap](4096)
 	return in
 }
 
-func (a *arrival) key() string { return a.site.qualify(a.ID) }
+func (a *arrival) key() string { return a.platform.Qualify(a.ID) }
 
-func (a *arrival) asker() asker {
-	return asker{store.Place{Chat: a.site.chatID(a.Chat.ID), Topic: a.Chat.Topic}, a.User.ID}
+func (a *arrival) place() store.Place {
+	return store.Place{Chat: a.platform.chatID(a.Chat.ID), Topic: a.Chat.Topic}
 }
 
 func (a *arrival) hasUser() bool { return a.Kind != chat.Moved && a.Kind != chat.Removed }
 
-func (in *intake) submit(s *site, e chat.Event) <-chan error {
-	a := &arrival{Event: e, site: s, at: time.Now(), done: make(chan error, 1)}
+// newChat returns the record of the event's chat, for when none is stored or none can be read.
+func (a *arrival) newChat() *store.Chat {
+	return &store.Chat{ID: a.place().Chat, Address: a.Chat.ID, Private: a.Chat.Private, Embedded: a.Chat.Embedded, Refusing: a.Chat.ID == ""}
+}
+
+func (in *intake) submit(p *platform, e chat.Event) <-chan error {
+	a := &arrival{Event: e, platform: p, at: time.Now(), done: make(chan error, 1)}
 	if e.Kind == chat.Unreadable || e.ID == "" || e.Chat.ID == "" || a.hasUser() && e.User.ID == "" && !e.User.Anonymous {
-		in.bot.log.Warn("dropped an event with missing fields", "platform", s.Name, "event", e.ID)
-		in.finish(a, "invalid", a.refusal("error.unreadable"), nil)
+		in.log.Warn("dropped an event with missing fields", "platform", p.Name, "event", e.ID)
+		in.turnDown(a, "invalid", "error.unreadable", nil)
 		return a.done
 	}
-	if in.bot.options.Pacing && a.hasUser() && !in.unsaved.Contains(a.key()) {
-		if ok, first := in.presses.Take(store.PlayerID(s.qualify(string(e.User.ID)))); !ok {
-			refusal := a.refusal("error.flood")
+	if in.pacing && a.hasUser() && !in.unsaved.Contains(a.key()) {
+		if ok, first := in.presses.Take(store.PlayerID(p.Qualify(string(e.User.ID)))); !ok {
+			notice := "error.flood"
 			if e.Responder == nil && !first {
-				refusal = nil // it would be one more message in the chat
+				notice = "" // it would be one more message in the chat
 			}
-			in.finish(a, "flood", refusal, nil)
+			in.turnDown(a, "flood", notice, nil)
 			return a.done
 		}
 	}
-	if in.isCrowded(a.asker().place.Chat) {
-		in.bot.store.ExpectCrowd()
-	}
-	if !in.lanes.Push(a.asker().place, a) {
+	if !in.lanes.Push(a.place(), a) {
 		in.failed(a, errNoRoom)
 	}
 	return a.done
 }
 
-// isCrowded tells a stream of events from many chats apart from one chat's, however fast.
-func (in *intake) isCrowded(from store.ChatID) bool {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	changed := from != in.lastChat
-	in.lastChat = from
-	return changed && !in.chatChanges.Allow()
-}
-
 func (in *intake) handle(ctx context.Context, all []*arrival) {
 	for batch := range slices.Chunk(all, maxBatch) {
-		for batch = slices.DeleteFunc(in.unpark(batch), in.turnedAway); len(batch) > 0; {
-			batch = in.apply(ctx, batch)
-		}
+		in.apply(ctx, batch)
 	}
 }
 
 // turnedAway fails an event that would overtake an unsaved one.
 func (in *intake) turnedAway(a *arrival) bool {
-	open, ok := in.gaps.Peek(a.asker().place)
+	open, ok := in.gaps.Peek(a.place())
 	switch {
 	case !ok:
 	case open.event == a.ID || time.Now().After(open.until):
-		in.gaps.Remove(a.asker().place)
+		in.gaps.Remove(a.place())
 	default:
 		in.failed(a, errAfterGap)
 		return true
@@ -152,108 +140,55 @@ func (in *intake) turnedAway(a *arrival) bool {
 	return false
 }
 
-// apply plays a batch in one transaction. If one event spoils that, it plays those before it,
-// deals with the culprit, and returns the rest.
-func (in *intake) apply(ctx context.Context, batch []*arrival) (rest []*arrival) {
-	var turns []*turn
-	commit, cancel := context.WithTimeout(ctx, commitDeadline)
-	defer cancel()
-	err := in.bot.store.Update(commit, func(tx *store.Tx) error {
-		turns = turns[:0]
-		for _, a := range batch {
-			t := &turn{ledger: in.bot.ledger(tx), site: a.site, event: a.Event}
-			if !in.bot.workers.Shield(t.takeEvent) {
-				t.check(errPanicked)
-			}
-			if t.err != nil {
-				return t.err
-			}
-			turns = append(turns, t)
-		}
-		return nil
-	})
-	culprit := len(turns)
-	switch {
+// apply plays a batch in one transaction. If an event spoils that, it plays each half in turn, until that one is alone.
+func (in *intake) apply(ctx context.Context, batch []*arrival) {
+	if batch = slices.DeleteFunc(in.unpark(batch), in.turnedAway); len(batch) == 0 {
+		return
+	}
+	switch err := in.commit(ctx, batch); {
 	case err == nil:
-		for i, a := range batch {
+	case !errors.Is(err, games.ErrRightsUnknown) && !errors.Is(err, errPanicked) && !errors.Is(err, store.ErrDamaged):
+		in.log.Error("could not save events", "events", len(batch), "error", err)
+		in.failAll(batch, err)
+	case len(batch) > 1:
+		in.apply(ctx, batch[:len(batch)/2])
+		in.apply(ctx, batch[len(batch)/2:])
+	case errors.Is(err, games.ErrRightsUnknown):
+		in.park(batch[0])
+	default:
+		in.log.Error("gave up on an event", "platform", batch[0].platform.Name, "event", batch[0].ID, "error", err)
+		in.turnDown(batch[0], "broken", "error.internal", nil)
+	}
+}
+
+// commit plays each event as a turn, and answers it once all are saved.
+func (in *intake) commit(ctx context.Context, batch []*arrival) error {
+	ctx, cancel := context.WithTimeout(ctx, commitDeadline)
+	defer cancel()
+	play := func(tx *games.Tx, a *arrival) {
+		t := newTurn(tx, a)
+		answer, repeated := t.play()
+		tx.OnCommit(func(committed *games.Records) {
 			result := "applied"
-			if turns[i].repeated {
+			if repeated {
 				result = "repeated"
 			}
-			turns[i].playSequel(commit)
-			in.finish(a, result, &turns[i].outcome, nil)
-		}
-	case culprit == len(batch) || !isEventsFault(err):
-		in.bot.log.Error("could not save events", "events", len(batch), "error", err)
-		in.failAll(batch, err)
-	case culprit > 0:
-		return slices.Concat(in.apply(ctx, batch[:culprit]), batch[culprit:])
-	case errors.Is(err, errRightsUnknown):
-		in.park(batch[0])
-		return in.unpark(batch[1:])
-	default:
-		in.bot.log.Error("gave up on an event", "platform", batch[0].site.Name, "event", batch[0].ID, "error", err)
-		in.finish(batch[0], "broken", batch[0].refusal("error.internal"), nil)
-		return batch[1:]
+			in.finish(a, result, nil)
+			in.workers.Shield(func() { a.platform.courier.Answer(ctx, t.origin, answer, committed) })
+		})
 	}
-	return nil
-}
-
-func isEventsFault(err error) bool {
-	return errors.Is(err, errRightsUnknown) || errors.Is(err, errPanicked) || errors.Is(err, store.ErrDamaged)
-}
-
-// park sets an event aside while its user's rights are looked up.
-func (in *intake) park(a *arrival) {
-	in.mu.Lock()
-	in.parked[a.asker()] = []*arrival{a}
-	in.mu.Unlock()
-	in.bot.workers.Go(func(ctx context.Context) {
-		found := &arrival{site: a.site, Event: chat.Event{Chat: a.Chat, User: a.User}, lookedUp: true}
-		defer in.lanes.Force(a.asker().place, found)
-		lookup, ok := a.site.platform.(chat.ModeratorLookup)
-		if !ok {
-			return
-		}
-		ctx, cancel := context.WithTimeout(ctx, lookupDeadline)
-		defer cancel()
-		moderator, err := lookup.IsModerator(ctx, chat.Place{Chat: a.Chat.ID}, a.User.ID)
-		if err != nil {
-			in.bot.log.Warn("could not look up a user's rights", "platform", a.site.Name, "error", err)
-		} else if moderator {
-			found.Rights = chat.RightsModerator
+	return in.games.Update(ctx, func(tx *games.Tx) {
+		for _, a := range batch {
+			if tx.Err() == nil && !in.workers.Shield(func() { play(tx, a) }) {
+				tx.Fail(errPanicked)
+			}
 		}
 	})
-}
-
-// unpark returns the events that can be played now, in order. It parks those that must
-// follow a parked one, and brings back those whose lookup has ended.
-func (in *intake) unpark(batch []*arrival) (ready []*arrival) {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	for _, a := range batch {
-		waiting, isParked := in.parked[a.asker()]
-		switch {
-		case a.lookedUp:
-			for _, w := range waiting {
-				w.Rights = a.Rights
-			}
-			ready = append(ready, waiting...)
-			delete(in.parked, a.asker())
-		case !isParked:
-			ready = append(ready, a)
-		case len(waiting) < maxParked:
-			in.parked[a.asker()] = append(waiting, a)
-		default:
-			in.failed(a, errNoRoom)
-		}
-	}
-	return ready
 }
 
 func (in *intake) failAll(batch []*arrival, cause error) {
 	if first := batch[0]; first.Redelivered {
-		in.gaps.Add(first.asker().place, gap{first.ID, time.Now().Add(gapLife)})
+		in.gaps.Add(first.place(), gap{first.ID, time.Now().Add(gapLife)})
 	}
 	for _, a := range batch {
 		in.failed(a, cause)
@@ -262,28 +197,26 @@ func (in *intake) failAll(batch []*arrival, cause error) {
 
 // failed tells the player that an event was not saved, and the adapter not to confirm it.
 func (in *intake) failed(a *arrival, cause error) {
-	refusal := a.refusal("error.unsaved")
+	notice := "error.unsaved"
 	if a.Redelivered {
-		refusal = a.refusal("error.unsaved_yet")
+		notice = "error.unsaved_yet"
 	}
 	if told, _ := in.unsaved.ContainsOrAdd(a.key(), struct{}{}); told {
-		refusal = nil
+		notice = ""
 	}
-	in.finish(a, "unsaved", refusal, cause)
+	in.turnDown(a, "unsaved", notice, cause)
 }
 
-func (in *intake) finish(a *arrival, result string, o *outcome, err error) {
-	in.bot.metrics.events.WithLabelValues(a.site.Name, kindLabel(a.Kind), result).Inc()
+// turnDown ends an event that was not played, with the notice that has this key, if any. It does without the store.
+func (in *intake) turnDown(a *arrival, result, notice string, err error) {
+	if in.finish(a, result, err); notice != "" {
+		o := delivery.NewOrigin(a.Event, a.at)
+		o.To, o.Voice = delivery.To(a.newChat(), a.Chat.Topic), a.platform.voice(cmp.Or(a.User.Locale, a.Chat.Locale))
+		a.platform.courier.Notify(o, o.Voice.Say(notice))
+	}
+}
+
+func (in *intake) finish(a *arrival, result string, err error) {
+	in.events.WithLabelValues(a.platform.Name, kindLabel(a.Kind), result).Inc()
 	a.done <- err
-	if o != nil {
-		in.bot.carryOut(o, a.at)
-	}
-}
-
-// refusal is the outcome of an event that never reached the store, and so is made without it.
-func (a *arrival) refusal(key string) *outcome {
-	c := &store.Chat{ID: a.site.chatID(a.Chat.ID), Address: a.Chat.ID, Private: a.Chat.Private, Refusing: a.Chat.ID == ""}
-	o := newOutcome(a.Event, a.site.destination(c, a.Chat.Topic), a.site.voice(cmp.Or(a.User.Locale, a.Chat.Locale)))
-	o.tell(key)
-	return &o
 }

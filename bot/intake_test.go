@@ -1,14 +1,17 @@
 package bot
 
 import (
-	"strconv"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"chat2048/bot/internal/chat"
-	"chat2048/store"
 )
+
+// silent is a platform that is never written to.
+type silent struct{ chat.Platform }
+
+func (silent) Traits() chat.Traits { return chat.Traits{} }
 
 func TestNoEventOvertakesAnUnsavedOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -16,9 +19,10 @@ func TestNoEventOvertakesAnUnsavedOne(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		b.Add(silent{})
 		defer b.workers.Stop(0)
 		press := func(id, in string) *arrival {
-			return &arrival{site: &site{bot: b}, done: make(chan error, 1), Event: chat.Event{Kind: chat.Pressed, ID: id, Chat: chat.Chat{ID: in}, Redelivered: true}}
+			return &arrival{platform: b.platforms.all[0], done: make(chan error, 1), Event: chat.Event{Kind: chat.Pressed, ID: id, Chat: chat.Chat{ID: in}, Redelivered: true}}
 		}
 		in := b.intake
 		in.failAll([]*arrival{press("1", "a")}, errNoRoom)
@@ -31,24 +35,6 @@ func TestNoEventOvertakesAnUnsavedOne(t *testing.T) {
 		in.failAll([]*arrival{press("4", "a")}, errNoRoom)
 		if <-time.After(2 * gapLife); in.turnedAway(press("5", "a")) {
 			t.Error("the chat still waits for a press that never came again")
-		}
-	})
-}
-
-func TestOneChatIsNeverACrowd(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		in := newIntake(&Bot{})
-		for range 1000 {
-			if in.isCrowded("a") {
-				t.Fatal("one chat was taken for a crowd")
-			}
-		}
-		crowded := false
-		for i := range crowdRate {
-			crowded = in.isCrowded(store.ChatID(strconv.Itoa(i)))
-		}
-		if <-time.After(time.Second); !crowded || in.isCrowded("a") {
-			t.Errorf("want a crowd (%v), and then none", crowded)
 		}
 	})
 }

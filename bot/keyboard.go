@@ -5,64 +5,62 @@ import (
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games"
 	"chat2048/engine"
-	"chat2048/store"
 )
 
 // buttons lays out what is under a board.
-func (sc *scene) buttons() [][]chat.Button {
-	g := sc.game
-	switch {
-	case g.Closed && g.Position.Moves == 0:
+func (v *boardView) buttons() [][]chat.Button {
+	if v.game.Closed && v.game.Position.Moves == 0 {
 		return nil
-	case g.Kind == store.DailyGame:
-		return sc.dailyButtons()
-	case g.Kind == store.DuelGame:
-		return sc.duelButtons()
+	}
+	return faceOf(v.game.Kind).buttons(v)
+}
+
+func (v *boardView) casualButtons() [][]chat.Button {
+	switch g := v.game; {
 	case g.Closed:
-		return [][]chat.Button{sc.studyRow()}
-	case sc.ended:
-		return sc.closingButtons()
-	case sc.here.Embedded: // the other buttons ask or answer in a message, which cannot be sent there
-		return sc.arrows(filler("left"), filler("right"))
-	case sc.controls == chat.Reactions:
+		return [][]chat.Button{v.studyRow()}
+	case v.ended:
+		return v.closingButtons()
+	case v.here.Embedded: // the other buttons ask or answer in a message, which cannot be sent there
+		return v.arrows(filler("left"), filler("right"))
+	case v.look.controls == chat.Reactions:
 		return nil
 	}
 	left, right := filler("left"), filler("right")
-	if sc.allowsAssistance() {
-		left, right = sc.button("↩️", "button.undo", button.Undo), sc.button("💡", "button.hint", button.Hint)
+	if games.AllowsHelp(v.game, v.here) {
+		left, right = v.button("↩️", "button.undo", button.Undo), v.button("💡", "button.hint", button.Hint)
 	}
-	return append(sc.arrows(left, right), []chat.Button{
-		sc.button("🔄", "button.new", button.New), sc.button("⚙️", "button.settings", button.Settings),
+	return append(v.arrows(left, right), []chat.Button{
+		v.button("🔄", "button.new", button.New), v.button("⚙️", "button.settings", button.Settings),
 	})
 }
 
-func (sc *scene) allowsAssistance() bool { return !isShared(sc.game) || sc.here.Assistance }
-
-func (sc *scene) closingButtons() [][]chat.Button {
-	again := sc.button("🔄", "button.new", button.New)
+func (v *boardView) closingButtons() [][]chat.Button {
+	again := v.button("🔄", "button.new", button.New)
 	again.Style = chat.Success
 	first := []chat.Button{again}
-	if sc.allowsAssistance() {
-		first = append(first, sc.button("↩️", "button.undo", button.Undo))
+	if games.AllowsHelp(v.game, v.here) {
+		first = append(first, v.button("↩️", "button.undo", button.Undo))
 	}
-	if sc.here.Embedded {
+	if v.here.Embedded {
 		return [][]chat.Button{first}
 	}
-	return [][]chat.Button{first, sc.studyRow()}
+	return [][]chat.Button{first, v.studyRow()}
 }
 
-func (sc *scene) studyRow() []chat.Button {
-	return []chat.Button{sc.button("🔍", "button.review", button.Review), sc.button("🎞️", "button.replay", button.Replay)}
+func (v *boardView) studyRow() []chat.Button {
+	return []chat.Button{v.button("🔍", "button.review", button.Review), v.button("🎞️", "button.replay", button.Replay)}
 }
 
-// button returns a button that acts on the scene's game.
-func (sc *scene) button(emoji, label string, action button.Action) chat.Button {
-	return chat.Button{Emoji: emoji, Label: sc.say(label), Data: button.Data{Action: action, ID: uint64(sc.game.ID)}.String()}
+// button returns a button that acts on the board's game.
+func (v *boardView) button(emoji, label string, action button.Action) chat.Button {
+	return chat.Button{Emoji: emoji, Label: v.say(label), Data: button.Data{Action: action, ID: uint64(v.game.ID)}.String()}
 }
 
-func (sc *scene) arrows(left, right chat.Button) [][]chat.Button {
-	return arrowKeys(button.Data{Action: button.Move, ID: uint64(sc.game.ID)}, left, right)
+func (v *boardView) arrows(left, right chat.Button) [][]chat.Button {
+	return arrowKeys(button.Data{Action: button.Move, ID: uint64(v.game.ID)}, left, right)
 }
 
 // arrowKeys lays the four moves out as on a keyboard, with a button on each side of up.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/words"
 	"chat2048/render"
 	"chat2048/store"
@@ -37,21 +38,20 @@ type look struct {
 	lacking []string
 }
 
-// lookFor returns the look of what is the player's own, or, with no player, of what is the chat's.
-func (s *site) lookFor(c *store.Chat, p *store.Player) look {
-	var own store.Preferences
-	lk := look{voice: s.chatVoice(c)}
-	if p != nil {
-		own, lk.voice = p.Preferences, s.voice(p.Preferences.Language, cmp.Or(p.Locale, c.Locale))
+// lookFor returns the look of what is the player's own, or, with a blank player, of what is the chat's.
+func (p *platform) lookFor(c *store.Chat, player *store.Player) look {
+	own, lk := player.Preferences, look{voice: p.chatVoice(c)}
+	if player.ID != "" {
+		lk.voice = p.voice(own.Language, cmp.Or(player.Locale, c.Locale))
 	}
 	for theme, name := range themes() {
 		if name == cmp.Or(own.Theme, c.Preferences.Theme) {
 			lk.theme = render.Theme(theme)
 		}
 	}
-	lk.style = cmp.Or(own.Style, c.Preferences.Style, s.bot.options.Style)
+	lk.style = cmp.Or(own.Style, c.Preferences.Style, p.defaultStyle)
 	if lk.style == styleAuto {
-		if lk.style = stylePicture; s.PicturesFlicker {
+		if lk.style = stylePicture; p.PicturesFlicker {
 			lk.style = styleEmoji
 		}
 	}
@@ -60,8 +60,8 @@ func (s *site) lookFor(c *store.Chat, p *store.Player) look {
 		lk.lack("missing.pictures", c.NoPictures)
 	}
 	lk.controls = chat.Buttons
-	if s.Controls != "" {
-		lk.controls = cmp.Or(chat.Controls(own.Controls), chat.Controls(c.Preferences.Controls), s.Controls)
+	if p.Controls != "" {
+		lk.controls = cmp.Or(chat.Controls(own.Controls), chat.Controls(c.Preferences.Controls), p.Controls)
 	}
 	if lk.controls != chat.Buttons && (c.Visiting || c.NoReactions != "") {
 		lk.controls = chat.Buttons
@@ -80,19 +80,17 @@ func (lk *look) lack(key, permission string) {
 }
 
 // lookOf returns the look of a game's board: its owner's if it is theirs alone, and else the chat's.
-func (l *ledger) lookOf(s *site, g *store.Game, c *store.Chat) look {
-	var viewer store.PlayerID
-	if g.Kind != store.ChatGame {
-		viewer = g.Owner
-	} else if c.Private {
+func (p *platform) lookOf(tx *games.Tx, g *store.Game, c *store.Chat) look {
+	terms, viewer := games.TermsOf(g.Kind), g.Owner
+	if terms.Communal {
 		viewer = c.With
 	}
-	lk := s.lookFor(c, l.knownPlayer(viewer))
-	if isContest(g) {
+	lk := p.lookFor(c, tx.Player(viewer))
+	if terms.Private {
 		lk.controls = chat.Buttons
 	}
 	return lk
 }
 
 // look returns the look of an answer to the player.
-func (t *turn) look() look { return t.site.lookFor(t.here, t.player) }
+func (t *turn) look() look { return t.platform.lookFor(t.actor.Chat, t.actor.Player) }

@@ -4,37 +4,34 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
 )
 
 // metrics is the bot's [prometheus.Collector].
 type metrics struct {
-	bot                     *Bot
-	events, floods, dropped *prometheus.CounterVec
-	redraws                 *prometheus.HistogramVec
-	depth, linkUp           *prometheus.Desc
+	intake        *intake
+	platforms     *platforms
+	tools         *tools
+	delivery      *delivery.Metrics
+	depth, linkUp *prometheus.Desc
 }
 
-func newMetrics(b *Bot) *metrics {
-	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
-		return prometheus.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
-	}
+func newMetrics(in *intake, ps *platforms, t *tools) *metrics {
 	return &metrics{
-		bot:     b,
-		events:  counter("chat2048_events_total", "Presses, reactions and commands, by what became of them.", "platform", "kind", "result"),
-		floods:  counter("chat2048_rate_limited_total", "Writes that a platform refused with 429.", "platform"),
-		dropped: counter("chat2048_messages_dropped_total", "Messages other than boards that found their queue full.", "platform"),
-		redraws: prometheus.NewHistogramVec(prometheus.HistogramOpts{
-			Name:    "chat2048_redraw_seconds",
-			Help:    "Time from the oldest press that a redraw shows to the end of that redraw.",
-			Buckets: prometheus.ExponentialBuckets(0.005, 2, 14),
-		}, []string{"platform"}),
+		intake: in, platforms: ps, tools: t, delivery: delivery.NewMetrics(),
 		depth:  prometheus.NewDesc("chat2048_queue_depth", "Work that waits or is in hand.", []string{"queue"}, nil),
 		linkUp: prometheus.NewDesc("chat2048_link_up", "Whether a connection to a platform, such as a shard, is up.", []string{"platform", "link"}, nil),
 	}
 }
 
+func newEventCounter() *prometheus.CounterVec {
+	return prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: "chat2048_events_total", Help: "Presses, reactions and commands, by what became of them.",
+	}, []string{"platform", "kind", "result"})
+}
+
 func (m *metrics) vectors() []prometheus.Collector {
-	return []prometheus.Collector{m.events, m.floods, m.dropped, m.redraws}
+	return append(m.delivery.Collectors(), m.intake.events)
 }
 
 func (m *metrics) Describe(out chan<- *prometheus.Desc) {
@@ -49,21 +46,21 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	for _, v := range m.vectors() {
 		v.Collect(out)
 	}
-	b := m.bot
-	for queue, depth := range map[string]int{
-		"events": b.intake.lanes.Depth(), "messages": b.outbox.lanes.Depth(), "boards": b.painter.depth(),
-		"hints": b.hints.Depth(), "studies": b.studies.Depth(),
-	} {
-		out <- prometheus.MustNewConstMetric(m.depth, prometheus.GaugeValue, float64(depth), queue)
-	}
-	for _, s := range b.sites {
-		for _, link := range s.platform.Links() {
+	depths := map[string]int{"events": m.intake.lanes.Depth(), "hints": m.tools.hints.Depth(), "studies": m.tools.studies.Depth(), "boards": 0, "messages": 0}
+	for _, p := range m.platforms.all {
+		boards, messages, _ := p.courier.Depth()
+		depths["boards"] += boards
+		depths["messages"] += messages
+		for _, link := range p.adapter.Links() {
 			up := 0.0
 			if link.Up {
 				up = 1
 			}
-			out <- prometheus.MustNewConstMetric(m.linkUp, prometheus.GaugeValue, up, s.Name, link.Name)
+			out <- prometheus.MustNewConstMetric(m.linkUp, prometheus.GaugeValue, up, p.Name, link.Name)
 		}
+	}
+	for queue, depth := range depths {
+		out <- prometheus.MustNewConstMetric(m.depth, prometheus.GaugeValue, float64(depth), queue)
 	}
 }
 

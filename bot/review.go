@@ -3,14 +3,14 @@ package bot
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"slices"
 	"strings"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/words"
-	"chat2048/engine"
 	"chat2048/engine/solver"
 	"chat2048/render"
 	"chat2048/store"
@@ -21,104 +21,22 @@ const (
 	reviewedPlayers  = 10
 )
 
-// mayStudy reports whether a game may be reviewed or replayed now, and tells the player if not.
-func (t *turn) mayStudy(g *store.Game) bool {
-	switch {
-	case g.Kind == store.DailyGame && g.Day >= t.today():
-		t.tell("study.daily")
-	case g.Kind == store.DuelGame && !g.Closed:
-		t.tell("study.duel")
-	case g.Position.Moves == 0:
-		t.tell("study.no_moves")
-	default:
-		return t.hasRoomIn(t.bot.studies)
-	}
-	return false
-}
-
-// A story is a whole game, read outside the turn, since a long one takes a while.
-type story struct {
-	game    *store.Game
-	opening engine.Game
-	moves   []store.Move
-	// players holds the record for each of the game's credits, or nil.
-	players []*store.Player
-}
-
-// storyOf reads a game up to the given move.
-func (b *Bot) storyOf(ctx context.Context, id store.GameID, upTo int) (s story, err error) {
-	err = b.view(ctx, func(l *ledger) {
-		if s = (story{game: l.game(id)}); s.game == nil {
-			l.check(errors.New("the game is gone"))
-			return
-		}
-		moves, err := l.tx.History(s.game)
-		l.check(err)
-		s.moves = moves[:min(len(moves), upTo)]
-		s.opening, err = engine.New(s.game.Position.Board.Size(), s.game.Rules, s.game.Seed)
-		l.check(err)
-		for _, c := range s.game.Credits {
-			s.players = append(s.players, l.knownPlayer(c.Player))
-		}
-	})
-	return s, err
-}
-
-// study has a game's story turned into a message on the pool.
-func (t *turn) study(g *store.Game, tell func(context.Context, story) (chat.View, error)) {
-	b, id, upTo := t.bot, g.ID, g.Position.Moves
-	t.job = &job{pool: b.studies, player: t.player.ID, private: g.Post.Private, work: func(ctx context.Context) (chat.View, error) {
-		s, err := b.storyOf(ctx, id, upTo)
-		if err != nil {
-			return chat.View{}, err
-		}
-		return tell(ctx, s)
-	}}
-}
-
-func (t *turn) replay(g *store.Game) {
-	if t.here.NoPictures != "" {
-		t.tell("missing.pictures", words.Text("Permission", t.here.NoPictures))
-		return
-	}
-	if !t.mayStudy(g) {
-		return
-	}
-	renderer, theme, v := t.bot.renderer, t.look().theme, t.voice
-	t.study(g, func(ctx context.Context, s story) (chat.View, error) {
-		directions := make([]engine.Direction, len(s.moves))
-		for i, m := range s.moves {
-			directions[i] = m.Direction
-		}
-		film, err := renderer.Replay(ctx, theme, s.opening, directions)
-		caption := v.Say("replay.caption", words.Number("Count", len(s.moves)), words.Number("Points", g.Position.Score))
-		return chat.View{Text: caption, File: &chat.File{Kind: chat.Animation, Name: "replay.gif", Data: film, Description: caption}}, err
-	})
-}
-
 // pressReview is for a button on a finished board. If an undo has reopened the game since, it must not mark it.
-func (t *turn) pressReview(g *store.Game) {
-	if hasEnded(g) || g.Assisted {
-		t.review(g)
-	} else {
-		t.tell("question.lapsed")
-	}
-}
+func (t *turn) pressReview(g *store.Game) delivery.Answer { return t.review(g, false) }
 
-func (t *turn) review(g *store.Game) {
-	if !t.mayStudy(g) {
-		return
+func (t *turn) typeReview(g *store.Game) delivery.Answer { return t.review(g, true) }
+
+func (t *turn) review(g *store.Game, sure bool) delivery.Answer {
+	if !t.platform.studies.Open(t.actor.Player.ID) { // before the game is marked for nothing
+		return t.tell("job.busy")
 	}
-	if !hasEnded(g) {
-		if !t.mayAssist(g) {
-			return
-		}
-		t.assist(g)
+	if r := t.tx.Review(t.actor, g, sure); r != nil {
+		return t.refuse(r)
 	}
-	b, theme, v, withPicture := t.bot, t.look().theme, t.voice, t.here.NoPictures == ""
-	t.study(g, func(ctx context.Context, s story) (chat.View, error) {
+	p, theme, v, withPicture := t.platform, t.look().theme, t.voice, t.actor.Chat.NoPictures == ""
+	return t.study(g, func(ctx context.Context, s story) (chat.View, error) {
 		turns := s.turns()
-		verdicts, err := b.solver.Review(ctx, s.game.Rules, turns)
+		verdicts, err := p.solver.Review(ctx, s.game.Rules, turns)
 		if err != nil {
 			return chat.View{}, err
 		}
@@ -129,7 +47,7 @@ func (t *turn) review(g *store.Game) {
 			for i, verdict := range verdicts {
 				strength[i] = verdict.Strength
 			}
-			view.File = &chat.File{Kind: chat.Picture, Name: "review.png", Description: v.Say("review.chart"), Data: b.renderer.Review(theme, strength, mistakes)}
+			view.File = &chat.File{Kind: chat.Picture, Name: "review.png", Description: v.Say("review.chart"), Data: p.renderer.Review(theme, strength, mistakes)}
 		}
 		return view, nil
 	})
@@ -148,23 +66,23 @@ func (s story) turns() []solver.Turn {
 // accuracyLines gives the game's accuracy, and in a shared game that of those who moved most.
 func (s story) accuracyLines(v words.Voice, verdicts []solver.Verdict) []string {
 	type share struct {
-		player *store.Player
-		moves  int
-		sum    float64
+		name  string
+		moves int
+		sum   float64
 	}
 	var whole share
-	shares := make([]share, len(s.players))
+	shares := make([]share, len(s.names))
 	for i, verdict := range verdicts {
 		mover := s.moves[i].Mover
 		whole.moves, whole.sum = whole.moves+1, whole.sum+verdict.Accuracy
-		shares[mover] = share{s.players[mover], shares[mover].moves + 1, shares[mover].sum + verdict.Accuracy}
+		shares[mover] = share{s.names[mover], shares[mover].moves + 1, shares[mover].sum + verdict.Accuracy}
 	}
 	line := func(key string, sh share) string {
-		return v.Say(key, words.Text("Name", nameIn(v, sh.player)), words.Number("Count", sh.moves),
+		return v.Say(key, words.Text("Name", sh.name), words.Number("Count", sh.moves),
 			words.Number("Percent", int(math.Round(sh.sum/float64(max(1, sh.moves))))))
 	}
 	lines := []string{line("review.accuracy", whole)}
-	if isShared(s.game) {
+	if games.IsShared(s.game) {
 		slices.SortStableFunc(shares, func(a, b share) int { return cmp.Compare(b.moves, a.moves) })
 		for _, sh := range shares[:min(len(shares), reviewedPlayers)] {
 			if sh.moves > 0 {

@@ -7,6 +7,8 @@ import (
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/words"
 	"chat2048/store"
 )
@@ -50,7 +52,7 @@ func (t *turn) preferences(p *store.Preferences) []setting {
 		preference("theme", &p.Theme, themes()),
 		preference("language", &p.Language, words.Languages()),
 	}
-	if t.site.Controls != "" {
+	if t.platform.Controls != "" {
 		all = append(all, preference("controls", &p.Controls, []string{string(chat.Buttons), string(chat.Reactions), string(chat.Both)}))
 	}
 	return all
@@ -58,87 +60,83 @@ func (t *turn) preferences(p *store.Preferences) []setting {
 
 func (t *turn) settingsOf(whose string) []setting {
 	if whose == ownSettings {
-		return append(t.preferences(&t.player.Preferences), toggle("public", &t.player.Public))
+		return append(t.preferences(&t.actor.Player.Preferences), toggle("public", &t.actor.Player.Public))
 	}
-	c := t.here
+	c := t.actor.Chat
 	modes := []string{store.FreeForAll: "free", store.TakeTurns: "turns", store.Voting: "voting"}
 	mode := setting{"mode", modes, modes[c.Mode], func(choice string) { c.Mode = store.Mode(slices.Index(modes, choice)) }}
 	summary := toggle("summary", &c.Summary)
 	switchSummary := summary.choose
 	summary.choose = func(choice string) {
 		switchSummary(choice)
-		c.SummaryTopic = t.place.Topic
-		t.scheduleSummary(c)
+		c.SummaryTopic = t.actor.Topic
+		t.tx.ScheduleSummary(c)
 	}
 	return append(t.preferences(&c.Preferences), mode, toggle("assistance", &c.Assistance), summary)
 }
 
-func (t *turn) settings() {
+func (t *turn) settings() delivery.Answer {
 	whose := ownSettings
-	if t.player.ID == "" {
+	if t.actor.Player.ID == "" {
 		whose = chatSettings
 	}
-	if t.maySet(whose) {
-		t.reply(t.menu(whose))
+	if refusal := t.maySet(whose); refusal != nil {
+		return refusal
 	}
+	return delivery.Reply{View: t.menu(whose)}
 }
 
-// maySet is asked at each press, since a moderator may have stopped being one.
-func (t *turn) maySet(whose string) bool {
+// maySet returns nil, or the answer to one who may not. It is asked at each press, since a moderator may have stopped being one.
+func (t *turn) maySet(whose string) delivery.Answer {
 	switch {
 	case whose == ownSettings:
-		return true
-	case whose != chatSettings || t.here.Private || t.here.Embedded:
-		t.tell("button.unknown")
-	case !t.isModerator():
-		t.tell("settings.moderators_only")
-	default:
-		return true
+	case whose != chatSettings || t.actor.Chat.Private || t.actor.Chat.Embedded:
+		return t.tell("button.unknown")
+	case !t.tx.IsModerator(t.actor):
+		return t.tell("settings.moderators_only")
 	}
-	return false
+	return nil
 }
 
-func (t *turn) pressSetting(d button.Data) {
+func (t *turn) pressSetting(d button.Data) delivery.Answer {
 	whose, rest, _ := strings.Cut(d.Arg, ".")
 	name, choice, _ := strings.Cut(rest, ".")
-	if !t.maySet(whose) {
-		return
+	if refusal := t.maySet(whose); refusal != nil {
+		return refusal
 	}
 	all := t.settingsOf(whose)
 	switch i := slices.IndexFunc(all, func(s setting) bool { return s.name == name }); {
 	case name == "":
-		t.revise(t.menu(whose))
 	case i >= 0 && choice == "":
-		t.revise(t.choices(whose, all[i]))
+		return delivery.Revision(t.choices(whose, all[i]))
 	case i >= 0 && slices.Contains(all[i].choices, choice):
 		all[i].choose(choice)
 		t.applySettings(whose)
-		t.revise(t.menu(whose))
 	default:
-		t.tell("button.unknown")
+		return t.tell("button.unknown")
 	}
+	return delivery.Revision(t.menu(whose))
 }
 
 // applySettings saves a change, and redraws the boards here that it bears on.
 func (t *turn) applySettings(whose string) {
-	var games []store.GameID
-	if whose == chatSettings || t.here.Private {
-		games = append(games, t.seat(t.place, "").Game)
+	affected := []*store.Game{t.tx.Seated(t.actor, store.SoloGame)}
+	if whose == chatSettings || t.actor.Chat.Private {
+		affected = append(affected, t.tx.Seated(t.actor, store.ChatGame))
+	}
+	if g, _ := t.tx.InHand(t.actor); g != nil && games.TermsOf(g.Kind).Private {
+		affected = append(affected, g)
+	}
+	for _, g := range affected {
+		if g != nil && !g.Closed && g.Post.Message != "" {
+			t.tx.Touch(g)
+		}
 	}
 	if whose == chatSettings {
-		t.saveChat(t.here)
+		t.tx.SaveChat(t.actor.Chat)
 	} else {
-		t.savePlayer(t.player)
+		t.tx.SavePlayer(t.actor.Player)
 		t.voice = t.look().voice
-	}
-	seat := t.seat(t.place, t.player.ID)
-	if g := t.game(seat.Focus); g != nil && isContest(g) {
-		games = append(games, g.ID)
-	}
-	for _, id := range append(games, seat.Game) {
-		if g := t.game(id); g != nil && !g.Closed && g.Post.Message != "" {
-			t.redraw(g)
-		}
 	}
 }
 
@@ -155,7 +153,7 @@ func (t *turn) menu(whose string) chat.View {
 		buttons = append(buttons, t.menuButton(label, whose, s.name))
 	}
 	rows := inRows(2, buttons)
-	if other := map[string]string{ownSettings: chatSettings, chatSettings: ownSettings}[whose]; !t.here.Private {
+	if other := map[string]string{ownSettings: chatSettings, chatSettings: ownSettings}[whose]; !t.actor.Chat.Private {
 		switchOver := t.menuButton(t.say("settings."+other), other)
 		switchOver.Style = chat.Primary
 		rows = append(rows, []chat.Button{switchOver})

@@ -1,73 +1,65 @@
 package bot
 
 import (
-	"math/rand/v2"
 	"strings"
-	"time"
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/words"
 	"chat2048/engine"
 	"chat2048/store"
 )
 
-// standings shows how a day's puzzle went in a group, or, in a private chat, in the whole installation.
-func (t *turn) standings(v words.Voice, s *site, c *store.Chat, day store.Day) chat.View {
-	group := c.ID
-	if c.Private {
-		group = ""
-	}
-	lines, _ := t.rankLines(v, c, dailyBoard(day, group), 0)
+// standings shows how a day's puzzle went in the viewer's group, or, in a private chat, for all players.
+func (s speaker) standings(viewer games.Actor, day store.Day) chat.View {
+	c := viewer.Chat
+	lines := s.rankLines(s.tx.Entries(viewer, games.Standings(day, c), 0, pageLength))
 	if len(lines) == 0 {
-		lines = append(lines, v.Say("daily.nobody"))
+		lines = append(lines, s.say("daily.nobody"))
 	}
-	if streak := streakOn(c.Streak, t.today()); streak > 0 {
-		lines = append(lines, "", v.Say("daily.group_streak", words.Number("Count", streak)))
+	if streak := games.StreakOn(c.Streak, s.tx.Today()); streak > 0 {
+		lines = append(lines, "", s.say("daily.group_streak", words.Number("Count", streak)))
 	}
-	return chat.View{Title: v.Say("daily.title", dateOf(day)), Text: strings.Join(lines, "\n"), Buttons: s.playDaily(v, c)}
+	return chat.View{Title: s.say("daily.title", dateOf(day)), Text: strings.Join(lines, "\n"), Buttons: s.playDaily(c)}
 }
 
-// playDaily is the button with which anyone in a group opens their own attempt.
-func (s *site) playDaily(v words.Voice, c *store.Chat) [][]chat.Button {
-	if c.Private {
-		return nil
-	}
-	return [][]chat.Button{{s.doorway(v.Say("button.daily"), button.Data{Action: button.Daily}.String(), s.bot.dailyLink(c)...)}}
-}
-
-func (t *turn) pressStandings(button.Data) {
-	t.sequel = func() {
-		view := t.standings(t.voice, t.site, t.here, t.today())
+func (t *turn) pressStandings(button.Data) delivery.Answer {
+	return t.afterCommit(func() delivery.Answer {
+		view := t.standings(t.actor, t.tx.Today())
 		view.Private, view.Buttons = true, nil
-		t.reply(view)
-	}
+		return delivery.Reply{View: view}
+	})
 }
 
-// share posts a result that shows no tile's place and no move. From a private chat it goes,
-// once, to the group in which the puzzle was asked for; after that, there, to be passed on.
-func (t *turn) share(g *store.Game) {
-	if g.Kind != store.DailyGame || !g.Counted {
-		t.tell("button.unknown")
-		return
+func (a *announcement) summary() (delivery.Draft, bool) {
+	return delivery.Draft{View: a.standings(games.Actor{Player: &store.Player{}, Chat: a.in}, a.change.Day)}, true
+}
+
+func (t *turn) share(g *store.Game) delivery.Answer {
+	switch place, r := t.tx.Share(t.actor, g); {
+	case r != nil:
+		return t.refuse(r)
+	case place != t.actor.Place():
+		return t.tell("daily.shared")
 	}
-	place := t.place
-	if origin := t.player.Daily.Origin; t.here.Private && !g.Shared {
-		if c := t.chat(origin.Chat); c != nil && !t.site.destination(c, "").shut {
-			place, g.Shared = origin, true
-			t.saveGame(g)
-			t.tell("daily.shared")
-		}
+	return nil
+}
+
+// sharedResult shows no tile's place and no move.
+func (a *announcement) sharedResult() (delivery.Draft, bool) {
+	g := a.tx.Game(a.change.Game)
+	if g == nil {
+		return delivery.Draft{}, false
 	}
-	t.announce(place, func(v words.Voice, s *site) chat.View {
-		top := g.Position.Board.Top()
-		result := v.Say("daily.result", words.Text("Name", nameIn(v, t.player)), words.Number("Score", g.Position.Score), tileOf(top))
-		return chat.View{
-			Title:   v.Say("daily.title", dateOf(g.Day)),
-			Text:    strings.Join([]string{result, ladder(top), t.dailyResult(v, g)}, "\n"),
-			Buttons: s.playDaily(v, t.chat(place.Chat)),
-		}
-	})
+	top := g.Position.Board.Top()
+	result := a.say("daily.result", words.Text("Name", a.name(g.Owner)), words.Number("Score", g.Position.Score), tileOf(top))
+	return delivery.Draft{View: chat.View{
+		Title:   a.say("daily.title", dateOf(g.Day)),
+		Text:    strings.Join([]string{result, ladder(top), a.dailyResult(g)}, "\n"),
+		Buttons: a.playDaily(a.in),
+	}}, true
 }
 
 // ladder shows how far up the tiles a game got, with a square for each from 4 to 1024.
@@ -80,35 +72,4 @@ func ladder(top engine.Tile) string {
 		squares.WriteString(square)
 	}
 	return squares.String()
-}
-
-// summarySpread is the time after midnight over which the groups' summaries are spread,
-// since Telegram allows a broadcast only about 30 messages a second.
-const summarySpread = 10 * time.Minute
-
-// scheduleSummary sets or cancels a group's timer for the coming midnight.
-func (t *turn) scheduleSummary(c *store.Chat) {
-	if !c.Summary {
-		t.check(t.tx.CancelTimer(store.SummaryTimer, string(c.ID)))
-		return
-	}
-	due := startOf(t.today() + 1).Add(rand.N(summarySpread))
-	t.check(t.tx.SetTimer(store.Timer{
-		Kind: store.SummaryTimer, Subject: string(c.ID), Due: due, Place: store.Place{Chat: c.ID, Topic: c.SummaryTopic},
-	}))
-}
-
-// postSummary posts yesterday's standings. A day on which nobody played passes in silence.
-func (t *turn) postSummary(c *store.Chat) {
-	if c == nil || !c.Summary {
-		return
-	}
-	t.scheduleSummary(c)
-	yesterday := t.today() - 1
-	ranks, err := t.tx.Ranks(dailyBoard(yesterday, c.ID), 0, 1)
-	if t.checkRead(err); len(ranks) > 0 {
-		t.announce(store.Place{Chat: c.ID, Topic: c.SummaryTopic}, func(v words.Voice, s *site) chat.View {
-			return t.standings(v, s, c, yesterday)
-		})
-	}
 }

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/typed"
 	"chat2048/bot/internal/words"
 	"chat2048/store"
@@ -14,29 +16,28 @@ import (
 // longestCaption is the most text that fits beside a picture and a title.
 const longestCaption = 900
 
-func (t *turn) stats() {
-	p := t.player
-	if target := t.event.Target; target != nil && t.site.playerID(*target) != "" {
-		other := *t.playerOf(t.site.playerID(*target))
-		other.Name = cmp.Or(typed.Plain(target.Name, maxNameLength), other.Name)
-		p = &other
+func (t *turn) stats() delivery.Answer {
+	p, name := t.actor.Player, t.name(t.actor.Player.ID)
+	if target := t.event.Target; target != nil && t.platform.playerID(*target) != "" {
+		p = t.tx.Player(t.platform.playerID(*target))
+		name = cmp.Or(typed.Plain(cmp.Or(target.Nickname, target.Name), maxNameLength), t.name(p.ID))
 	}
 	lines := t.playerStats(p)
-	if !t.here.Private && t.here.Tally.Games > 0 {
+	if !t.actor.Chat.Private && t.actor.Chat.Tally.Games > 0 {
 		lines = append(lines, "", t.say("stats.chat"))
-		lines = append(lines, t.tallyLines(t.here.Tally)...)
-		if m := t.member(t.here.ID, p.ID); m != nil && m.Moves > 0 {
-			lines = append(lines, t.say("board.credit", words.Text("Name", nameIn(t.voice, p)), words.Number("Count", m.Moves), words.Number("Points", m.Points)))
+		lines = append(lines, t.tallyLines(t.actor.Chat.Tally)...)
+		if m := t.tx.Member(t.actor.Chat.ID, p.ID); m != nil && m.Moves > 0 {
+			lines = append(lines, t.say("board.credit", words.Text("Name", name), words.Number("Count", m.Moves), words.Number("Points", m.Points)))
 		}
 	}
-	d := draft{View: chat.View{Title: t.say("stats.title", words.Text("Name", nameIn(t.voice, p))), Text: strings.Join(lines, "\n")}}
-	if len(p.RecentScores) > 0 && t.here.NoPictures == "" && utf8.RuneCountInString(d.Text) <= longestCaption {
-		renderer, theme, description := t.bot.renderer, t.look().theme, t.say("stats.chart")
-		d.picture = func() *chat.File {
+	d := delivery.Reply{View: chat.View{Title: t.say("stats.title", words.Text("Name", name)), Text: strings.Join(lines, "\n")}}
+	if len(p.RecentScores) > 0 && t.actor.Chat.NoPictures == "" && utf8.RuneCountInString(d.Text) <= longestCaption {
+		renderer, theme, description := t.platform.renderer, t.look().theme, t.say("stats.chart")
+		d.Picture = func() *chat.File {
 			return &chat.File{Kind: chat.Picture, Name: "stats.png", Description: description, Data: renderer.Stats(theme, p.RecentScores, p.TopTiles)}
 		}
 	}
-	t.post(t.to, d)
+	return d
 }
 
 func (t *turn) playerStats(p *store.Player) []string {
@@ -45,7 +46,7 @@ func (t *turn) playerStats(p *store.Player) []string {
 		lines = append(lines, t.say("stats.none"))
 	}
 	if streak := p.Daily.Streak; streak.Best > 0 {
-		lines = append(lines, t.say("stats.daily", words.Number("Streak", streakOn(streak, t.today())), words.Number("Best", streak.Best)))
+		lines = append(lines, t.say("stats.daily", words.Number("Streak", games.StreakOn(streak, t.tx.Today())), words.Number("Best", streak.Best)))
 	}
 	if d := p.Duels; d != (store.DuelTally{}) {
 		lines = append(lines, t.say("stats.duels", words.Number("Won", d.Won), words.Number("Lost", d.Lost), words.Number("Drawn", d.Drawn)))

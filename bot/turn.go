@@ -2,27 +2,23 @@ package bot
 
 import (
 	"cmp"
-	"context"
 	"time"
 
-	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/typed"
 	"chat2048/bot/internal/words"
 	"chat2048/store"
 )
 
-// A turn is the handling of one event or timer, inside a transaction. It may be played more
-// than once, so it changes nothing but its ledger and its outcome.
+// A turn is the handling of one event, inside a transaction. It may be played more than once,
+// so it changes nothing outside that. It speaks the language of the event's user.
 type turn struct {
-	*ledger
-	outcome
-	site  *site
-	event chat.Event
-	here  *store.Chat
-	place store.Place
-	// player has an empty ID if the turn is a timer's, or its user is anonymous.
-	player *store.Player
+	speaker
+	event  chat.Event
+	actor  games.Actor
+	origin *delivery.Origin
 }
 
 // An event's id is kept for longer than a platform would deliver it again. Telegram
@@ -34,105 +30,78 @@ const (
 
 const maxNameLength = 32
 
-// takeEvent plays the turn's event, unless it has been played before.
-func (t *turn) takeEvent() {
-	e := t.event
-	t.arrive()
-	key := t.site.qualify(e.ID)
-	seen, err := t.tx.Remembered(key)
-	if t.checkRead(err); seen {
-		t.repeated = true
-		if e.Kind == chat.Typed && e.Responder != nil {
-			t.tell("error.repeated")
-		}
-		return
+// newTurn finds an event's chat and player, and stores nothing.
+func newTurn(tx *games.Tx, a *arrival) *turn {
+	p, e := a.platform, a.Event
+	t := &turn{event: e, origin: delivery.NewOrigin(e, a.at), actor: games.Actor{
+		Player: tx.Player(p.playerID(e.User)), Chat: cmp.Or(tx.Chat(p.chatID(e.Chat.ID)), a.newChat()), Topic: e.Chat.Topic,
+	}}
+	switch {
+	case e.Rights == chat.RightsModerator:
+		t.actor.Rights = games.RightsModerator
+	case e.Rights == chat.RightsUnknown && !e.User.Anonymous:
+		t.actor.Rights = games.RightsUnknown
 	}
-	memory := commandMemory
-	switch e.Kind {
+	player := t.actor.Player
+	t.speaker = speaker{p, tx, p.voice(player.Preferences.Language, cmp.Or(e.User.Locale, player.Locale, t.actor.Chat.Locale))}
+	return t
+}
+
+// play takes the turn's event, unless it has been taken before.
+func (t *turn) play() (answer delivery.Answer, repeated bool) {
+	key := t.platform.Qualify(t.event.ID)
+	if repeated = t.tx.Remembers(key); !repeated {
+		var memory time.Duration
+		if answer, memory = t.take(); memory > 0 {
+			t.tx.Remember(key, t.tx.Now.Add(memory))
+		}
+	} else if t.event.Kind == chat.Typed && t.event.Responder != nil {
+		answer = t.tell("error.repeated")
+	}
+	t.origin.To, t.origin.Voice = delivery.To(t.actor.Chat, t.actor.Topic), t.voice
+	t.origin.Prepare(t.tx, answer)
+	return answer, repeated
+}
+
+// take also returns for how long the event is to be remembered.
+func (t *turn) take() (_ delivery.Answer, memory time.Duration) {
+	switch t.event.Kind {
 	case chat.Typed:
 		t.meet()
-		t.bot.routes.command(t)
+		return t.platform.routes.command(t), commandMemory
 	case chat.Pressed:
-		memory = pressMemory
 		t.meet()
-		t.bot.routes.press(t)
+		return t.platform.routes.press(t), pressMemory
 	case chat.Reacted:
-		memory = pressMemory
-		g := t.gameShownIn(e.Message)
-		if g == nil || t.lookOf(t.site, g, t.here).controls == chat.Buttons {
-			return // most reactions are no presses, and must not cost a commit
+		g := t.reactedGame()
+		if g == nil {
+			return nil, 0 // most reactions are no presses, and must not cost a commit
 		}
 		t.meet()
-		t.pressArrow(g, e.Direction)
+		return t.move(g, t.event.Direction), pressMemory
+	case chat.Returned:
+		return t.comeBack(), 0
 	case chat.Moved:
 		t.followMove()
 	case chat.Removed:
-		if t.chat(t.here.ID) != nil {
-			t.here.Refusing = true
-			t.saveChat(t.here)
+		if here := t.tx.Chat(t.actor.Chat.ID); here != nil {
+			here.Refusing = true
+			t.tx.SaveChat(here)
 		}
 	}
-	t.check(t.tx.Remember(key, t.now.Add(memory)))
+	return nil, commandMemory
 }
 
-func (t *turn) playSequel(ctx context.Context) {
-	if t.sequel == nil {
-		return
-	}
-	err := t.bot.view(ctx, func(l *ledger) {
-		t.ledger = l
-		t.sequel()
-	})
-	if err != nil {
-		t.bot.log.Error("could not read an answer", "error", err)
-		t.letters = nil
-		t.tell("error.internal")
-	}
-}
-
-// arrive finds the event's chat and player, and stores nothing.
-func (t *turn) arrive() {
-	e := t.event
-	id := t.site.chatID(e.Chat.ID)
-	if t.here = t.chat(id); t.here == nil {
-		t.here = &store.Chat{ID: id, Address: e.Chat.ID, Private: e.Chat.Private, Embedded: e.Chat.Embedded}
-	}
-	t.place = store.Place{Chat: t.here.ID, Topic: e.Chat.Topic}
-	if t.player = t.knownPlayer(t.site.playerID(e.User)); t.player == nil {
-		t.player = &store.Player{ID: t.site.playerID(e.User)}
-	}
-	voice := t.site.voice(t.player.Preferences.Language, cmp.Or(e.User.Locale, t.player.Locale, t.here.Locale))
-	t.outcome = newOutcome(e, t.site.destination(t.here, t.place.Topic), voice)
-}
-
-// meet keeps what the event tells of its chat and its user. A stranger is stored only once they play.
+// meet keeps what the event tells of its user and its chat.
 func (t *turn) meet() {
-	t.meetPlayer()
-	t.meetChat()
-}
-
-func (t *turn) meetPlayer() {
-	e, p := t.event, t.player
-	if p.ID == "" {
-		return
-	}
-	name, locale := cmp.Or(typed.Plain(e.User.Name, maxNameLength), p.Name), cmp.Or(e.User.Locale, p.Locale)
-	if name != p.Name || locale != p.Locale {
-		if p.Name, p.Locale = name, locale; t.knownPlayer(p.ID) != nil {
-			t.savePlayer(p)
-		}
-	}
-	t.players[p.ID] = p
-}
-
-func (t *turn) meetChat() {
-	e, c := t.event, t.here
-	changed := t.chat(c.ID) == nil
+	e, c := t.event, t.actor.Chat
+	t.tx.Meet(t.actor, typed.Plain(cmp.Or(e.User.Nickname, e.User.Name), maxNameLength), e.User.Locale)
+	changed := t.tx.Chat(c.ID) == nil
 	set(&c.Refusing, false, &changed)
 	set(&c.Server, e.Chat.Server, &changed)
 	set(&c.Locale, cmp.Or(e.Chat.Locale, c.Locale, e.User.Locale), &changed)
 	if c.Private {
-		set(&c.With, t.player.ID, &changed)
+		set(&c.With, t.actor.Player.ID, &changed)
 	}
 	missing := e.Chat.Missing
 	if missing == nil && e.Kind == chat.Typed {
@@ -145,9 +114,8 @@ func (t *turn) meetChat() {
 	}
 	set(&c.Visiting, e.Chat.Visiting || c.NoPosting != "", &changed)
 	if changed {
-		t.saveChat(c)
+		t.tx.SaveChat(c)
 	}
-	t.to = t.site.destination(c, t.place.Topic)
 }
 
 func set[T comparable](field *T, value T, changed *bool) {
@@ -157,66 +125,30 @@ func set[T comparable](field *T, value T, changed *bool) {
 
 // followMove handles the news that this chat had another id before.
 func (t *turn) followMove() {
-	old := t.chat(t.site.chatID(t.event.MovedFrom))
-	if old == nil || old.Address == t.event.Chat.ID {
+	old, address := t.tx.Chat(t.platform.chatID(t.event.MovedFrom)), t.event.Chat.ID
+	if old == nil || old.Address == address {
 		return
 	}
-	t.moveChat(t.site, old, t.event.Chat.ID)
-	if g := t.game(t.seat(store.Place{Chat: old.ID}, "").Game); g != nil && !hasEnded(g) {
-		t.redraw(g)
+	t.tx.MoveChat(old, address, t.platform.chatID(address))
+	if g := t.tx.Seated(games.Actor{Chat: old}, store.ChatGame); g != nil && !games.HasEnded(g) {
+		t.tx.Touch(g)
 	}
 }
 
-// isModerator may undo the turn, which is then played again with the user's rights known.
-func (t *turn) isModerator() bool {
-	if t.here.Private {
-		return true
-	}
-	if t.event.Rights == chat.RightsUnknown && !t.event.User.Anonymous {
-		t.check(errRightsUnknown)
-	}
-	return t.event.Rights == chat.RightsModerator
+func (t *turn) canReplyPrivately() bool { return t.actor.Chat.Private || t.origin.RepliesPrivately() }
+
+// tell is the answer that gives the player a private notice.
+func (t *turn) tell(key string, args ...words.Arg) delivery.Answer {
+	return delivery.Notice(t.say(key, args...))
 }
 
-// canWhisper reports whether a message can be shown to the player alone.
-func (t *turn) canWhisper() bool { return t.here.Private || t.line != nil }
+// refuse is the answer to an action that was not taken.
+func (t *turn) refuse(r *games.Refusal) delivery.Answer { return delivery.Notice(t.refusal(r)) }
 
-// askerMark stands for a player in a button that obeys only them.
-func (b *Bot) askerMark(id store.PlayerID) string { return b.seal("asker", string(id)) }
-
-// own makes a button obey this turn's player alone.
-func (t *turn) own(d button.Data) string {
-	d.Asker = t.bot.askerMark(t.player.ID)
-	return d.String()
-}
-
-// isAsker reports whether a button obeys this player. An anonymous admin presses
-// under their own name, so what they asked for obeys any moderator.
-func (t *turn) isAsker(d button.Data) bool {
-	return d.Asker == t.bot.askerMark(t.player.ID) || d.Asker == t.bot.askerMark("") && t.isModerator()
-}
-
-// question asks the player to confirm something. The key of the button's label is the question's with "_yes".
-func (t *turn) question(key string, yes button.Data, args ...words.Arg) chat.View {
-	style := chat.Danger
-	if yes.Action == button.HintYes || yes.Action == button.UndoYes {
-		style = chat.Primary // nothing is lost
-	}
-	return chat.View{Private: true, Text: t.say(key, args...), Buttons: [][]chat.Button{{
-		{Label: t.say(key + "_yes"), Data: t.own(yes), Style: style},
-		{Label: t.say("button.no"), Data: t.own(button.Data{Action: button.Dismiss})},
-	}}}
-}
-
-// askAbout asks a question that lapses when the game moves on.
-func (t *turn) askAbout(g *store.Game, key string, yes button.Action, arg string) {
-	t.reply(t.question(key, button.Data{Action: yes, ID: uint64(g.ID), Number: g.Revision, Arg: arg}, words.Number("Score", g.Position.Score)))
-}
-
-// nameIn returns a player's name, or what stands for one that is unknown or forgotten.
-func nameIn(v words.Voice, p *store.Player) string {
-	if p == nil || p.Name == "" {
-		return v.Say("player.unnamed")
-	}
-	return p.Name
+// afterCommit is the answer that read works out once the turn is committed. It can only read.
+func (t *turn) afterCommit(read func() delivery.Answer) delivery.Answer {
+	return delivery.AfterCommit(func(tx *games.Tx) delivery.Answer {
+		t.tx = tx
+		return read()
+	})
 }

@@ -93,6 +93,9 @@ const (
 	Removed
 	// Unreadable is an event of which nothing is known but how to answer it.
 	Unreadable
+	// Returned says that the user is back in a chat whose messages are lost. The game that they had
+	// in hand is shown again. If there is none, the event is only acknowledged, and nothing is stored.
+	Returned
 )
 
 // An Event is something that happened on a platform.

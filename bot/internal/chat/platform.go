@@ -50,6 +50,9 @@ type Traits struct {
 	PrivatePace, GroupPace, OverallPace Pace
 }
 
+// Qualify makes one of the platform's ids or names unique among those of all platforms.
+func (t Traits) Qualify(id string) string { return t.Name + ":" + id }
+
 // A Pace allows Burst writes at once, and then one in every Every. The zero Pace is no limit.
 type Pace struct {
 	Every time.Duration

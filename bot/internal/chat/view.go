@@ -30,6 +30,8 @@ type View struct {
 	Arrows bool
 	// Private shows the message to the player alone. Only [Interaction.Send] reads it.
 	Private bool
+	// Language is the tag of the language that it is in.
+	Language string
 	// Key is the same for each attempt to send one message, and at most 25 bytes.
 	// A platform may use it to drop a repeat.
 	Key string

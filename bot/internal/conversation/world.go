@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"chat2048/bot"
+	"chat2048/bot/internal/games"
 	"chat2048/store"
 )
 
@@ -18,7 +19,7 @@ import (
 type World struct {
 	T           *testing.T
 	Ann, Bo, Cy Person
-	// Options are used at the next start. Boards are text, so that they can be read.
+	// Options are used at the next start. Boards are text, so that they can be read, and tiles are seeded.
 	Options bot.Options
 	Bot     *bot.Bot
 
@@ -31,7 +32,7 @@ type World struct {
 func New(t *testing.T, d Driver, change ...func(*bot.Options)) *World {
 	t.Helper()
 	w := &World{
-		T: t, driver: d, Options: bot.Options{Style: "text", BackupDays: 7},
+		T: t, driver: d, Options: bot.Options{Style: "text", BackupDays: 7, Sources: games.Seeded(1)},
 		Ann: Person{1, "Ann", true}, Bo: Person{2, "Bo", false}, Cy: Person{3, "Cy", false},
 	}
 	if keeper, ok := d.(Keeper); ok {

@@ -19,6 +19,8 @@ type literals map[string]token.Position
 func readLiterals(t *testing.T) literals {
 	t.Helper()
 	names, _ := filepath.Glob(filepath.Join("..", "..", "*.go"))
+	delivery, _ := filepath.Glob(filepath.Join("..", "delivery", "*.go"))
+	names = append(names, delivery...)
 	found, positions := literals{}, token.NewFileSet()
 	for _, name := range names {
 		if strings.HasSuffix(name, "_test.go") {

@@ -48,6 +48,7 @@ func Load() (*Catalog, error) {
 			}
 		}
 		c.voices[baseOf(tag)] = Voice{
+			tag:       tag,
 			fixed:     fixed,
 			localizer: i18n.NewLocalizer(bundle, tag),
 			numbers:   message.NewPrinter(language.Make(tag)),
@@ -77,12 +78,16 @@ func (c *Catalog) Voice(commandPrefix string, tags ...string) Voice {
 
 // A Voice speaks one language.
 type Voice struct {
+	tag string
 	// fixed holds the sentences with no blanks, such as the labels that every redraw needs.
 	fixed         map[string]string
 	localizer     *i18n.Localizer
 	numbers       *message.Printer
 	commandPrefix string
 }
+
+// Language returns the tag of the voice's catalog.
+func (v Voice) Language() string { return v.tag }
 
 // An Arg fills one blank of a sentence.
 type Arg struct {

@@ -1,9 +1,8 @@
-package bot
+package games
 
 import (
 	"time"
 
-	"chat2048/bot/internal/words"
 	"chat2048/store"
 )
 
@@ -13,10 +12,11 @@ func dayOf(t time.Time) store.Day { return store.Day(t.Unix() / int64(dayLength.
 
 func startOf(d store.Day) time.Time { return time.Unix(int64(d)*int64(dayLength.Seconds()), 0).UTC() }
 
-func (l *ledger) today() store.Day { return dayOf(l.now) }
+// Today is the day of the transaction.
+func (tx *Tx) Today() store.Day { return dayOf(tx.Now) }
 
-// dateOf fills the blank Date.
-func dateOf(d store.Day) words.Arg { return words.Text("Date", startOf(d).Format(time.DateOnly)) }
+// Date writes a day as 2006-01-02.
+func Date(d store.Day) string { return startOf(d).Format(time.DateOnly) }
 
 // extend adds a day whose puzzle was finished, perhaps after a later one was.
 func extend(s *store.Streak, day store.Day) {
@@ -33,8 +33,8 @@ func extend(s *store.Streak, day store.Day) {
 	s.Best = max(s.Best, s.Length)
 }
 
-// streakOn returns the length of a streak that is still alive on a day.
-func streakOn(s store.Streak, day store.Day) int {
+// StreakOn returns the length of a streak that is still alive on a day.
+func StreakOn(s store.Streak, day store.Day) int {
 	if s.Last < day-1 {
 		return 0
 	}

@@ -1,4 +1,4 @@
-package bot
+package games
 
 import (
 	"testing"
@@ -23,7 +23,7 @@ func TestStreak(t *testing.T) {
 		for _, day := range tc.finished {
 			extend(&s, day)
 		}
-		if got := streakOn(s, 10); got != tc.want || s.Best != tc.best {
+		if got := StreakOn(s, 10); got != tc.want || s.Best != tc.best {
 			t.Errorf("%s: streak %d, best %d", name, got, s.Best)
 		}
 	}

@@ -1,0 +1,32 @@
+package delivery
+
+import "github.com/prometheus/client_golang/prometheus"
+
+// Metrics count what the couriers of all platforms do.
+type Metrics struct {
+	floods, dropped *prometheus.CounterVec
+	redraws         *prometheus.HistogramVec
+}
+
+// NewMetrics returns metrics that are not registered anywhere.
+func NewMetrics() *Metrics {
+	platform := []string{"platform"}
+	return &Metrics{
+		floods: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "chat2048_rate_limited_total", Help: "Writes that a platform refused with 429.",
+		}, platform),
+		dropped: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "chat2048_messages_dropped_total", Help: "Messages other than boards that found their queue full.",
+		}, platform),
+		redraws: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name:    "chat2048_redraw_seconds",
+			Help:    "Time from the oldest press that a redraw shows to the end of that redraw.",
+			Buckets: prometheus.ExponentialBuckets(0.005, 2, 14),
+		}, platform),
+	}
+}
+
+// Collectors lists what is to be registered.
+func (m *Metrics) Collectors() []prometheus.Collector {
+	return []prometheus.Collector{m.floods, m.dropped, m.redraws}
+}

@@ -1,0 +1,296 @@
+package delivery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"chat2048/bot/internal/backoff"
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/lanes"
+	"chat2048/bot/internal/words"
+)
+
+// The outbox writes everything but boards. What goes through an event's responder waits in
+// that event's lane, and what goes through a chat in that chat's, urgent messages apart from the rest.
+type outbox struct {
+	*route
+	events *lanes.Lanes[string, lanes.Task]
+	chats  *lanes.Lanes[chatLane, lanes.Task]
+	// visits holds the latest event in each place where only an interaction can write.
+	visits *lru.Cache[chat.Place, *Origin]
+
+	mu sync.Mutex
+	// waiting holds the likeness of each answer that waits for its chat's turn.
+	waiting map[string]bool
+}
+
+type chatLane struct {
+	chat   string
+	urgent bool
+}
+
+// A message is anything to be written but a board.
+type message struct {
+	Draft
+	to    Destination
+	voice words.Voice
+	// replaces is the message to edit. Without one, a new message is sent.
+	replaces chat.MessageID
+	urgent   bool
+	// started, if set, is called when the message's wait for a turn is over.
+	started func()
+	// done, if set, is told how the message ended.
+	done func(chat.MessageID, error)
+}
+
+const (
+	// messagePatience is how long a message is tried. Unlike a board, it is not worth sending much later.
+	messagePatience = 5 * time.Minute
+	// answerAttempts bounds the tries to acknowledge an event, which platforms accept only for seconds.
+	answerAttempts = 3
+	laneLength     = 32
+)
+
+var (
+	errNoRoom   = errors.New("too many messages are waiting")
+	errPanicked = errors.New("the writer panicked")
+)
+
+func newOutbox(r *route) *outbox {
+	ob := &outbox{
+		route:  r,
+		events: lanes.OfTasks[string](r.Workers, lanes.Limits{PerLane: laneLength, Total: maxWaiting, Workers: maxCalls}),
+		// These workers also wait for their chats' turns, so there are more of them.
+		chats:   lanes.OfTasks[chatLane](r.Workers, lanes.Limits{PerLane: laneLength, Total: maxWaiting, Workers: 4 * maxCalls}),
+		waiting: map[string]bool{},
+	}
+	ob.visits, _ = lru.New[chat.Place, *Origin](4096) // it fails only for a size below one
+	return ob
+}
+
+func (ob *outbox) depth() int { return ob.events.Depth() + ob.chats.Depth() }
+
+// queued counts and logs what has found no room.
+func (ob *outbox) queued(ok bool, to Destination) bool {
+	if !ok {
+		ob.Metrics.dropped.WithLabelValues(ob.traits.Name).Inc()
+		ob.Log.Warn("dropped a message", "chat", to.id, "error", errNoRoom)
+	}
+	return ok
+}
+
+// inTurn runs a task after those that were queued for the same event.
+func (ob *outbox) inTurn(o *Origin, task lanes.Task) bool {
+	return ob.queued(ob.events.Push(o.id, task), o.To)
+}
+
+func (ob *outbox) noteVisit(o *Origin) {
+	if o.To.shut && o.interaction != nil {
+		ob.visits.Add(o.To.place, o)
+	}
+}
+
+// say gives an answer that is a notice, a reply or a revision.
+func (ob *outbox) say(o *Origin, answer Answer) {
+	switch a := answer.(type) {
+	case Notice:
+		ob.notify(o, string(a))
+	case Reply:
+		if o.interaction == nil {
+			ob.notify(o, "")
+		}
+		ob.reply(o, Draft(a))
+	case Revision:
+		ob.send(o, message{Draft: Draft{View: chat.View(a)}, replaces: o.pressed})
+		ob.notify(o, "")
+	default:
+		panic(fmt.Sprintf("a %T cannot come before a board", answer))
+	}
+}
+
+// notify acknowledges an event, with a notice if there is one.
+func (ob *outbox) notify(o *Origin, notice string) {
+	switch {
+	case o.responder != nil:
+		ob.inTurn(o, func(ctx context.Context) { ob.acknowledge(ctx, o, notice) })
+	case o.kind == chat.Typed && notice != "":
+		ob.reply(o, Draft{View: chat.View{Text: notice}})
+	}
+}
+
+func (ob *outbox) acknowledge(ctx context.Context, o *Origin, notice string) {
+	ctx, cancel := context.WithTimeout(ctx, callDeadline)
+	defer cancel()
+	err := backoff.Retry{Attempts: answerAttempts, Final: isFinal}.Do(ctx, func(ctx context.Context) error {
+		err := o.responder.Acknowledge(ctx, notice)
+		ob.learn(ctx, o.To, err, true)
+		return err
+	})
+	if err != nil {
+		ob.Log.Warn("could not answer an event", "platform", ob.traits.Name, "error", err)
+	}
+}
+
+// reply posts an answer, unless one just like it is waiting for the same chat's turn, and so answers both.
+func (ob *outbox) reply(o *Origin, d Draft) {
+	m := message{Draft: d}
+	if o.interaction == nil && d.Picture == nil && d.File == nil {
+		likeness := fmt.Sprint(o.To.place, d.Title, d.Text, d.Buttons)
+		if ob.setWaiting(likeness, true) {
+			return
+		}
+		m.started = sync.OnceFunc(func() { ob.setWaiting(likeness, false) })
+		m.done = func(chat.MessageID, error) { m.started() }
+	}
+	ob.send(o, m)
+}
+
+func (ob *outbox) setWaiting(likeness string, waiting bool) (was bool) {
+	ob.mu.Lock()
+	defer ob.mu.Unlock()
+	if was = ob.waiting[likeness]; waiting {
+		ob.waiting[likeness] = true
+	} else {
+		delete(ob.waiting, likeness)
+	}
+	return was
+}
+
+// send queues a message for where an event happened, through its interaction if it has one.
+func (ob *outbox) send(o *Origin, m message) {
+	m.to, m.voice = o.To, o.Voice
+	if o.interaction == nil {
+		ob.post(m)
+		return
+	}
+	m.Key = newSendKey()
+	queued := ob.inTurn(o, func(ctx context.Context) {
+		sent, err := chat.MessageID(""), errPanicked
+		defer func() {
+			// What only the player should see never falls back on a chat that others read.
+			if errors.Is(err, chat.ErrExpired) && !m.to.shut && (!m.Private || m.to.private) {
+				ob.post(m)
+			} else {
+				ob.end(m, sent, err)
+			}
+		}()
+		switch sent, err = ob.deliver(ctx, m, o.interaction); {
+		case err == nil, errors.Is(err, chat.ErrExpired) && !m.to.shut && !m.Private:
+		case o.kind == chat.Pressed: // the message may have been the event's answer
+			ob.acknowledge(ctx, o, "")
+		default:
+			ob.acknowledge(ctx, o, o.Voice.Say("error.undelivered"))
+		}
+	})
+	if !queued && m.done != nil {
+		m.done("", errNoRoom)
+	}
+}
+
+// post queues a message in its chat's lane.
+func (ob *outbox) post(m message) {
+	if m.Key == "" {
+		m.Key = newSendKey()
+	}
+	queued := ob.chats.Push(chatLane{m.to.place.Chat, m.urgent}, func(ctx context.Context) {
+		sent, err := chat.MessageID(""), errPanicked
+		defer func() { ob.end(m, sent, err) }()
+		sent, err = ob.deliver(ctx, m, nil)
+	})
+	if !ob.queued(queued, m.to) && m.done != nil {
+		m.done("", errNoRoom)
+	}
+}
+
+func (ob *outbox) end(m message, sent chat.MessageID, err error) {
+	if err != nil {
+		ob.Log.Warn("gave up on a message", "chat", m.to.id, "error", err)
+	}
+	if m.done != nil {
+		m.done(sent, err)
+	}
+}
+
+// deliver writes a message, and does without its picture where the bot may send none.
+func (ob *outbox) deliver(ctx context.Context, m message, through chat.Interaction) (sent chat.MessageID, err error) {
+	if through == nil && m.to.shut {
+		return "", chat.ErrRefused
+	}
+	view := ob.finish(m.Draft)
+	view.Language = cmp.Or(view.Language, m.voice.Language())
+	write := func(ctx context.Context, to Destination) (err error) {
+		if m.started != nil {
+			m.started()
+		}
+		sent, err = ob.write(ctx, to, through, m.replaces, view)
+		return err
+	}
+	err = ob.persist(ctx, m, through != nil, write)
+	if denied, ok := errors.AsType[*chat.NoPicturesError](err); ok && view.File != nil {
+		view.File = nil
+		view.Text = strings.TrimSpace(view.Text + "\n" + m.voice.Say("missing.pictures", words.Text("Permission", denied.Permission)))
+		err = ob.persist(ctx, m, through != nil, write)
+	}
+	return sent, err
+}
+
+// retire takes the buttons off a message that no longer shows its game.
+func (ob *outbox) retire(to Destination, old chat.MessageID) {
+	ob.queued(ob.chats.Push(chatLane{chat: to.place.Chat}, func(ctx context.Context) {
+		err := ob.persist(ctx, message{to: to}, false, func(ctx context.Context, to Destination) error {
+			ctx, cancel := context.WithTimeout(ctx, callDeadline)
+			defer cancel()
+			return ob.Platform.Retire(ctx, to.place, old)
+		})
+		if err != nil {
+			ob.Log.Debug("could not retire a message", "chat", to.id, "error", err)
+		}
+	}), to)
+}
+
+// persist tries a write, at the chat's pace, until it works or cannot. It follows a chat that has moved.
+func (ob *outbox) persist(ctx context.Context, m message, throughInteraction bool, write func(context.Context, Destination) error) error {
+	ctx, cancel := context.WithTimeout(ctx, messagePatience)
+	defer cancel()
+	refusesPictures := func(err error) bool {
+		_, ok := errors.AsType[*chat.NoPicturesError](err)
+		return ok
+	}
+	retry := backoff.Retry{Final: func(err error) bool { return isFinal(err) || refusesPictures(err) }}
+	return retry.Do(ctx, func(ctx context.Context) error {
+		if !throughInteraction {
+			if ob.refuses(ctx, m.to) {
+				return chat.ErrRefused
+			}
+			if err := ob.pacer.wait(ctx, ob.paces(m.to), m.urgent); err != nil {
+				return err
+			}
+		}
+		err := write(ctx, m.to)
+		if !refusesPictures(err) { // that says nothing of the boards, whose pictures may be of another kind
+			ob.learn(ctx, m.to, err, throughInteraction)
+		}
+		if moved, ok := errors.AsType[*chat.MovedError](err); ok {
+			m.to.place.Chat = moved.To
+		}
+		return err
+	})
+}
+
+// refuses reports whether the chat has refused a write since this one was queued.
+// If the store cannot tell, the write goes ahead: it may be the notice that says so.
+func (ob *outbox) refuses(ctx context.Context, to Destination) (refusing bool) {
+	_ = ob.Games.View(ctx, func(tx *games.Tx) {
+		c := tx.Chat(to.id)
+		refusing = c != nil && c.Refusing
+	})
+	return refusing
+}

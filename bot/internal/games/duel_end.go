@@ -1,0 +1,83 @@
+package games
+
+import (
+	"cmp"
+
+	"chat2048/store"
+)
+
+// finishSide notes that a duel's game is over, and ends the duel if the other is too.
+func (tx *Tx) finishSide(g *store.Game) {
+	d := tx.Duel(g.Duel)
+	if d == nil || d.State != store.DuelPlaying {
+		return
+	}
+	own, other := sides(d, g.Owner)
+	if own.Done, own.Score = true, g.Position.Score; other.Done {
+		tx.endDuel(d)
+	} else {
+		tx.saveDuel(d)
+	}
+}
+
+// Resign gives up the duel that a game belongs to.
+func (tx *Tx) Resign(a Actor, g *store.Game, sure bool) *Refusal {
+	d := tx.Duel(g.Duel)
+	r := cmp.Or(mayPlay(a, g), isOpen(g), refuseIf(d == nil || d.State != store.DuelPlaying, DuelGone), refuseIf(!sure, Unconfirmed))
+	if r == nil {
+		tx.resign(d, a.Player.ID)
+	}
+	return r
+}
+
+// resign gives up a duel, or drops a challenge that is still open.
+func (tx *Tx) resign(d *store.Duel, id store.PlayerID) {
+	own, _ := sides(d, id)
+	own.Resigned = true
+	tx.expireDuel(d)
+}
+
+// expireDuel ends a duel as it stands.
+func (tx *Tx) expireDuel(d *store.Duel) {
+	switch {
+	case d == nil:
+	case d.State == store.DuelOffered:
+		d.State = store.DuelDropped
+		tx.saveDuel(d)
+	case d.State == store.DuelPlaying:
+		tx.endDuel(d)
+	}
+}
+
+// Outcome returns the sides of a finished duel, the winner's first unless it is a draw.
+func Outcome(d *store.Duel) (winner, loser store.Side, draw bool) {
+	a, b := d.Challenger, d.Opponent
+	if a.Resigned || !b.Resigned && a.Score < b.Score {
+		return b, a, false
+	}
+	return a, b, !b.Resigned && a.Score == b.Score
+}
+
+func (tx *Tx) endDuel(d *store.Duel) {
+	for _, side := range []*store.Side{&d.Challenger, &d.Opponent} {
+		if g := tx.Game(side.Game); g != nil {
+			side.Score = g.Position.Score
+			tx.Player(side.Player).Tally.Moves += int64(g.Position.Moves)
+			tx.cutShort(g)
+		}
+	}
+	won, lost, draw := Outcome(d)
+	winner, loser := tx.Player(won.Player), tx.Player(lost.Player)
+	if draw {
+		winner.Duels.Drawn++
+		loser.Duels.Drawn++
+	} else {
+		winner.Duels.Won++
+		loser.Duels.Lost++
+	}
+	tx.SavePlayer(winner)
+	tx.SavePlayer(loser)
+	d.State = store.DuelFinished
+	tx.saveDuel(d)
+	tx.note(Change{Kind: DuelEnded, Duel: d.ID, Place: d.Place})
+}

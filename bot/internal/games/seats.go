@@ -1,0 +1,130 @@
+package games
+
+import (
+	"cmp"
+	"time"
+
+	"chat2048/store"
+)
+
+// A place has a seat for its communal game, and one for each player's own.
+
+const (
+	// worthAsking is the number of moves from which a game is not spoilt without a question.
+	worthAsking = 10
+	// abandonedGame is how long a communal game must be idle before anyone may end it.
+	abandonedGame = 24 * time.Hour
+)
+
+// seat returns an empty seat if there is none.
+func (tx *Tx) seat(place store.Place, player store.PlayerID) *store.Seat {
+	seat, err := tx.db.Seat(place, player)
+	if tx.checkRead(err); seat == nil {
+		return &store.Seat{Place: place, Player: player}
+	}
+	return seat
+}
+
+func (tx *Tx) seatFor(a Actor, kind store.Kind) *store.Seat {
+	if TermsOf(kind).Communal {
+		return tx.seat(a.Place(), "")
+	}
+	return tx.seat(a.Place(), a.Player.ID)
+}
+
+// Seated returns the game in the actor's place that is the chat's, or is their solo game, or nil.
+func (tx *Tx) Seated(a Actor, kind store.Kind) *store.Game { return tx.Game(tx.seatFor(a, kind).Game) }
+
+// InHand returns the game that the actor last opened or moved in their place, or else the chat's game.
+func (tx *Tx) InHand(a Actor) (*store.Game, *Refusal) {
+	g := tx.Game(tx.seat(a.Place(), a.Player.ID).Focus)
+	if g == nil || g.Closed && TermsOf(g.Kind).Communal {
+		g = tx.Seated(a, store.ChatGame)
+	}
+	return g, refuseIf(g == nil, NoGame)
+}
+
+// open stores the actor as a player, with a game in hand.
+func (tx *Tx) open(a Actor, g *store.Game) *store.Game {
+	tx.SavePlayer(a.Player)
+	tx.takeInHand(a, g)
+	return g
+}
+
+func (tx *Tx) takeInHand(a Actor, g *store.Game) {
+	if a.Player.ID == "" {
+		return
+	}
+	if seat := tx.seat(a.Place(), a.Player.ID); seat.Focus != g.ID {
+		seat.Focus = g.ID
+		tx.check(tx.db.PutSeat(seat))
+	}
+}
+
+// A Choice is what a player asks of a game. It changes the usual variant as they said.
+type Choice func(usual Variant) Variant
+
+// Usual is the choice of one who says nothing.
+func Usual(v Variant) Variant { return v }
+
+// Resume opens the chat's game or the actor's solo game, and starts one if none is in progress.
+// A game that has been played stays even if another variant is chosen, so wanted may not be the game's.
+func (tx *Tx) Resume(a Actor, kind store.Kind, choose Choice) (g *store.Game, wanted Variant) {
+	g = tx.Seated(a, kind)
+	if g == nil || HasEnded(g) {
+		wanted = choose(DefaultVariant())
+		return tx.replace(a, kind, wanted), wanted
+	}
+	if wanted = choose(VariantOf(g)); wanted != VariantOf(g) && len(g.Credits) == 0 {
+		return tx.replace(a, kind, wanted), wanted
+	}
+	return tx.open(a, g), wanted
+}
+
+// MayEnd says whether the actor may end a game for a new one.
+func (tx *Tx) MayEnd(a Actor, g *store.Game) *Refusal {
+	if r := cmp.Or(mayPlay(a, g), takesHelp(g)); r != nil {
+		return r
+	}
+	id := a.Player.ID
+	theirs := id != "" && (g.Owner == id || onlyPlayer(g) == id)
+	may := theirs || len(g.Credits) == 0 || HasEnded(g) || tx.Now.Sub(g.Touched) >= abandonedGame || tx.IsModerator(a)
+	return refuseIf(!may, MayNotEnd)
+}
+
+// StartOver ends a game, and returns the one that takes its seat.
+func (tx *Tx) StartOver(a Actor, g *store.Game, v Variant, sure bool) (*store.Game, *Refusal) {
+	costly := g.Position.Moves >= worthAsking && !HasEnded(g)
+	if r := cmp.Or(isOpen(g), tx.MayEnd(a, g), refuseIf(costly && !sure, Unconfirmed)); r != nil {
+		return nil, r
+	}
+	return tx.replace(a, g.Kind, v), nil
+}
+
+// replace puts a new game in a seat, and ends the one that was there.
+func (tx *Tx) replace(a Actor, kind store.Kind, v Variant) *store.Game {
+	old := tx.Seated(a, kind)
+	g := tx.seatGame(a, tx.deal(a, kind, v, tx.service.sources.seed()))
+	if old == nil {
+		return g
+	}
+	tx.count(old)
+	if a.Chat.Embedded {
+		old.Post = store.Post{} // the chat is one message, which the new game takes
+	}
+	if IsOver(old) {
+		old.Closed = true // its board needs no change
+		tx.SaveGame(old)
+	} else {
+		tx.cutShort(old)
+	}
+	tx.noteGame(Actor{}, old, GameReplaced)
+	return g
+}
+
+func (tx *Tx) seatGame(a Actor, g *store.Game) *store.Game {
+	seat := tx.seatFor(a, g.Kind)
+	seat.Game = g.ID
+	tx.check(tx.db.PutSeat(seat))
+	return tx.open(a, g)
+}

@@ -1,0 +1,70 @@
+package bot
+
+import (
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/words"
+	"chat2048/store"
+)
+
+// askerMark stands for a player in a button that obeys only them.
+func (p *platform) askerMark(id store.PlayerID) string { return p.games.ShortMAC("asker", string(id)) }
+
+// own makes a button obey this turn's player alone.
+func (t *turn) own(d button.Data) string {
+	d.Asker = t.platform.askerMark(t.actor.Player.ID)
+	return d.String()
+}
+
+// forAsker makes a button obey only the player who asked for it. An anonymous admin
+// presses under their own name, so what they asked for obeys any moderator.
+func forAsker(handle buttonHandler) buttonHandler {
+	return func(t *turn, d button.Data) delivery.Answer {
+		if d.Asker == t.platform.askerMark(t.actor.Player.ID) || d.Asker == t.platform.askerMark("") && t.tx.IsModerator(t.actor) {
+			return handle(t, d)
+		}
+		return t.tell("question.not_yours")
+	}
+}
+
+// question asks the player to confirm something. The key of the button's label is the question's with "_yes".
+func (t *turn) question(key string, yes button.Data, args ...words.Arg) chat.View {
+	style := chat.Danger
+	if yes.Action == button.HintYes || yes.Action == button.UndoYes {
+		style = chat.Primary // nothing is lost
+	}
+	return chat.View{Private: true, Text: t.say(key, args...), Buttons: [][]chat.Button{{
+		{Label: t.say(key + "_yes"), Data: t.own(yes), Style: style},
+		{Label: t.say("button.no"), Data: t.own(button.Data{Action: button.Dismiss})},
+	}}}
+}
+
+// askOrRefuse answers an action on a game that was not taken: with the question, if it only needs confirming.
+func (t *turn) askOrRefuse(r *games.Refusal, g *store.Game, key string, yes button.Action, arg string) delivery.Answer {
+	if !r.Is(games.Unconfirmed) {
+		return t.refuse(r)
+	}
+	data := button.Data{Action: yes, ID: uint64(g.ID), Number: g.Revision, Arg: arg}
+	return delivery.Reply{View: t.question(key, data, words.Number("Score", g.Position.Score))}
+}
+
+// conclude is the answer that replaces a question with what came of it.
+func (t *turn) conclude(key string, args ...words.Arg) delivery.Answer {
+	return delivery.Revision{Text: t.say(key, args...)}
+}
+
+// confirmed makes the "Yes" of a question about a game, which lapses once that game has moved on.
+func confirmed(act func(t *turn, g *store.Game, arg string) delivery.Answer) buttonHandler {
+	return forAsker(func(t *turn, d button.Data) delivery.Answer {
+		return onGame(func(t *turn, g *store.Game) delivery.Answer {
+			if g.Closed || g.Revision != d.Number {
+				return t.conclude("question.lapsed")
+			}
+			return act(t, g, d.Arg)
+		})(t, d)
+	})
+}
+
+func (t *turn) dismiss(button.Data) delivery.Answer { return t.conclude("question.dismissed") }

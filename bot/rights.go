@@ -1,0 +1,71 @@
+package bot
+
+import (
+	"context"
+	"time"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/store"
+)
+
+// An event whose turn needs rights that its platform did not send is parked while they are looked up.
+
+type asker struct {
+	place store.Place
+	user  chat.UserID
+}
+
+const (
+	lookupDeadline = 5 * time.Second
+	maxParked      = 128
+)
+
+func (a *arrival) asker() asker { return asker{a.place(), a.User.ID} }
+
+// park sets an event aside while its user's rights are looked up.
+func (in *intake) park(a *arrival) {
+	in.mu.Lock()
+	in.parked[a.asker()] = []*arrival{a}
+	in.mu.Unlock()
+	in.workers.Go(func(ctx context.Context) {
+		found := &arrival{platform: a.platform, Event: chat.Event{Chat: a.Chat, User: a.User}, lookedUp: true}
+		defer in.lanes.Force(a.place(), found)
+		lookup, ok := a.platform.adapter.(chat.ModeratorLookup)
+		if !ok {
+			return
+		}
+		ctx, cancel := context.WithTimeout(ctx, lookupDeadline)
+		defer cancel()
+		moderator, err := lookup.IsModerator(ctx, chat.Place{Chat: a.Chat.ID}, a.User.ID)
+		if err != nil {
+			in.log.Warn("could not look up a user's rights", "platform", a.platform.Name, "error", err)
+		} else if moderator {
+			found.Rights = chat.RightsModerator
+		}
+	})
+}
+
+// unpark returns the events that can be played now, in order. It parks those that must
+// follow a parked one, and brings back those whose lookup has ended.
+func (in *intake) unpark(batch []*arrival) (ready []*arrival) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, a := range batch {
+		waiting, isParked := in.parked[a.asker()]
+		switch {
+		case a.lookedUp:
+			for _, w := range waiting {
+				w.Rights = a.Rights
+			}
+			ready = append(ready, waiting...)
+			delete(in.parked, a.asker())
+		case !isParked:
+			ready = append(ready, a)
+		case len(waiting) < maxParked:
+			in.parked[a.asker()] = append(waiting, a)
+		default:
+			in.failed(a, errNoRoom)
+		}
+	}
+	return ready
+}

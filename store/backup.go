@@ -14,7 +14,7 @@ import (
 
 // Backup writes a verified copy of the store, as a bbolt file that only its owner can read. The
 // file appears whole or not at all, and the bot may be serving. It holds no trace of what was
-// deleted. Damaged records are left out, logged and counted.
+// deleted, and has the store's own format. Damaged records are left out, logged and counted.
 func (s *Store) Backup(ctx context.Context, file string) (leftOut int, err error) {
 	err = errors.New("that is the store itself")
 	if !sameFile(file, s.path) {
@@ -35,15 +35,15 @@ func (s *Store) writeFile(ctx context.Context, file string, makeWay func() error
 	defer boltdb.Discard(draft)
 	c := &copier{from: s, scratch: filepath.Dir(draft)}
 	err = firstError(
-		func() error { return c.copyTo(ctx, Options{Path: draft}) },
+		func() error { return c.copyTo(ctx, Options{Path: draft}, s.db.Format()) },
 		makeWay,
 		func() error { return boltdb.Publish(draft, file) },
 	)
 	return c.leftOut, err
 }
 
-func (c *copier) copyTo(ctx context.Context, o Options) (err error) {
-	if c.to, err = Open(ctx, o); err != nil {
+func (c *copier) copyTo(ctx context.Context, o Options, format int) (err error) {
+	if c.to, err = openAs(ctx, o, format); err != nil {
 		return err
 	}
 	return errors.Join(c.copy(ctx), c.to.Close())
@@ -69,7 +69,7 @@ func Restore(ctx context.Context, file string, to Options) (err error) {
 	defer func() { err = errors.Join(err, backup.Close()) }()
 	if to.URL != "" {
 		to.MustExist = false
-		return (&copier{from: backup}).copyTo(ctx, to)
+		return (&copier{from: backup}).copyTo(ctx, to, FormatVersion)
 	}
 	_, err = backup.writeFile(ctx, to.Path, func() error { return setAside(to) })
 	return err
@@ -77,26 +77,17 @@ func Restore(ctx context.Context, file string, to Options) (err error) {
 
 // openBackup opens a file for reading only, and fails unless all of its records are sound.
 func openBackup(ctx context.Context, file string, o Options) (*Store, error) {
-	db, err := boltdb.Open(boltdb.Options{Path: file, Format: FormatVersion, Tables: allTables(), ReadOnly: true})
+	s, err := Open(ctx, Options{Path: file, Log: o.Log, ReadOnly: true})
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, log: o.logger(), path: file}
 	err = s.View(ctx, func(tx *Tx) error {
-		for _, t := range dataTables() {
+		for _, t := range dataTables(tx.format) {
 			if _, err := strictDigest(ctx, tx, t); err != nil {
 				return err
 			}
 		}
-		found, err := secrets.get(tx, secretKey())
-		if found == nil && err == nil {
-			return secrets.Damaged(secretKey(), "it is missing")
-		}
-		if found != nil && found.Copying {
-			return errUnfinishedCopy
-		}
-		s.secret.Store(found)
-		return err
+		return nil
 	})
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("verify %s: %w", file, err), s.Close())

@@ -27,7 +27,6 @@ func BenchmarkSteadyLoad(b *testing.B) {
 		player := presses * 37 % activePlayers
 		all.Go(func() {
 			pressed := time.Now()
-			p.s.ExpectCrowd()
 			failsWith(b, p.press(b.Context(), player), nil)
 			waited.Add(time.Since(pressed).Microseconds())
 		})

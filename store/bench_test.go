@@ -45,12 +45,22 @@ func (p *presser) seatAll(t testing.TB, players int) *presser {
 
 // move commits a press of player i, with an event id that was never used.
 func (p *presser) move(ctx context.Context, i int) error {
+	_, err := p.moved(ctx, i)
+	return err
+}
+
+func (p *presser) moved(ctx context.Context, i int) (g *Game, err error) {
 	id, event := playerNumber(i), fmt.Sprint("telegram:500000001:", 4_000_000_000_000_000_000+p.events.Add(1))
-	return p.s.Update(ctx, func(tx *Tx) error {
+	err = p.s.Update(ctx, func(tx *Tx) error {
+		tx.Expect(Reads{
+			Games: []GameID{GameID(i + 1)}, Players: []PlayerID{id}, Chats: []ChatID{ChatID(id)},
+			Seats: []Seat{{Place: Place{Chat: ChatID(id)}, Player: id}}, Remembered: []string{event},
+		})
 		if got(tx.Remembered(event)) {
 			return errRefused
 		}
-		chat, player, g := got(tx.Chat(ChatID(id))), got(tx.Player(id)), got(tx.Game(GameID(i+1)))
+		chat, player := got(tx.Chat(ChatID(id))), got(tx.Player(id))
+		g = got(tx.LightGame(GameID(i + 1)))
 		got(tx.Seat(Place{Chat: chat.ID}, id))
 		if g.At(g.Position).Over() {
 			g.Position.Board = newGame(g.ID, g.Kind, id, chat.ID).Position.Board
@@ -63,29 +73,25 @@ func (p *presser) move(ctx context.Context, i int) error {
 			func() error { return tx.PutGame(g) },
 			func() error { return tx.PutPlayer(player) },
 			func() error { return tx.Remember(event, g.Touched.Add(time.Hour)) },
+			func() error { return tx.Tell("games", fmt.Sprint(g.ID)) },
 		)
 	})
+	return g, err
 }
 
 // press is a move, and what its redraw asks of the store.
 func (p *presser) press(ctx context.Context, i int) error {
-	if err := p.move(ctx, i); err != nil {
-		return err
-	}
-	id := playerNumber(i)
-	unlock, _, err := p.s.TryLock(ctx, string(id))
+	g, err := p.moved(ctx, i)
 	if err != nil {
 		return err
 	}
-	defer unlock()
-	if err := p.s.View(ctx, func(tx *Tx) error { got(tx.Game(GameID(i + 1))); return nil }); err != nil {
+	unlock, held, _, err := p.s.LockBoard(ctx, g.ID, g.Post)
+	if !held {
 		return err
 	}
-	p.s.Reserve(ctx, string(id), time.Microsecond, 1)
-	return p.s.View(ctx, func(tx *Tx) error {
-		_, _, _ = got(tx.Game(GameID(i+1))), got(tx.Chat(ChatID(id))), got(tx.Player(id))
-		return nil
-	})
+	defer unlock()
+	p.s.ReserveAll(ctx, Pace{Name: string(g.Place.Chat), Every: time.Microsecond, Burst: 1}, Pace{Name: "all", Every: time.Microsecond, Burst: 1000})
+	return nil
 }
 
 func BenchmarkPressAtMove(b *testing.B) {

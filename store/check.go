@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,13 +22,13 @@ type Report struct {
 // It works in short transactions, so the bot may be serving. Damage is no error: the report lists it.
 func (s *Store) Check(ctx context.Context) (Report, error) {
 	var report Report
-	for _, t := range allTables() {
+	for _, t := range allTables(s.db.Format()) {
 		scan := func(q backend.Query) (rows []backend.Row, err error) {
 			err = s.View(ctx, func(tx *Tx) error {
 				if rows, err = tx.db.Scan(q); err != nil {
 					return err
 				}
-				return report.add(tx, rows)
+				return report.add(tx, t, rows)
 			})
 			return rows, err
 		}
@@ -50,13 +51,15 @@ func (s *Store) Check(ctx context.Context) (Report, error) {
 	return report, nil
 }
 
-func (r *Report) add(tx *Tx, rows []backend.Row) error {
+func (r *Report) add(tx *Tx, t *backend.Table, rows []backend.Row) error {
 	for _, row := range rows {
 		fault := row.Damage
 		switch record := row.Record.(type) {
 		case *Game:
 			r.Games++
-			fault = tx.verify(record)
+			fault = firstError(func() error { return tx.verify(record) }, func() error { return tx.verifyCrowd(record) })
+		case *creditRecord, *voteRecord, *sharersRecord:
+			fault = tx.verifyBelongs(t, row.Key)
 		case *Player:
 			r.Players++
 		case *Chat:
@@ -69,4 +72,39 @@ func (r *Report) add(tx *Tx, rows []backend.Row) error {
 		}
 	}
 	return nil
+}
+
+// verifyCrowd fails unless a game's record sums up its credits and votes rightly.
+func (tx *Tx) verifyCrowd(g *Game) error {
+	if g.Crowd == nil {
+		return nil
+	}
+	joined, err := tx.db.Count(credits.where("", int64(g.ID)))
+	if err != nil {
+		return err
+	}
+	if joined != g.Crowd.Joined {
+		return g.damaged(fmt.Sprintf("it has %d of its %d credits", len(g.Credits)+joined, g.Players()))
+	}
+	standing, err := tx.voteRecords(g)
+	if err != nil {
+		return err
+	}
+	var recount Crowd
+	for _, v := range standing {
+		recount.count(v)
+	}
+	if !slices.Equal(recount.Ballots, g.Crowd.Ballots) {
+		return g.damaged("its votes do not add up to its tally")
+	}
+	return nil
+}
+
+// verifyBelongs fails for a part of a game that does not know of it.
+func (tx *Tx) verifyBelongs(t *backend.Table, k key) error {
+	g, err := games.get(tx, k[:1])
+	if err == nil && (g == nil || g.Crowd == nil) {
+		return t.Damaged(k, "it belongs to no game")
+	}
+	return err
 }

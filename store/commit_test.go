@@ -58,45 +58,36 @@ func TestUpdatesThatArriveTogetherShareACommit(t *testing.T) {
 	})
 }
 
-func TestCommitsAreSpacedOnlyWhileThereIsACrowd(t *testing.T) {
+func TestCommitsAreSpacedOnlyWhileUpdatesOverlap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const presses = 300
 		commits, o := 0, newFile(t)
 		o.OnCommit = func(time.Duration, int) { commits++ }
 		s := open(t, o)
 		var all sync.WaitGroup
+		// The first update takes long enough for another to come.
+		all.Go(func() { update(t, s, func(*Tx) { time.Sleep(time.Millisecond) }) })
 		for i := range presses {
-			time.Sleep(2 * time.Millisecond)
+			time.Sleep(500 * time.Microsecond)
 			all.Go(func() {
 				start := time.Now()
-				s.ExpectCrowd()
 				remember(t, s, i)
-				if waited := time.Since(start); waited > 40*time.Millisecond {
+				if waited := time.Since(start); waited > 5*time.Millisecond {
 					t.Errorf("a press waited for %v", waited)
 				}
 			})
 		}
 		all.Wait()
-		if commits > presses/15 {
+		if commits > presses/5 {
 			t.Errorf("%d presses took %d commits", presses, commits)
 		}
 
 		time.Sleep(time.Second)
-		commits = 0
 		start := time.Now()
-		remember(t, s, "alone")
-		remember(t, s, "still alone")
-		equal(t, "time waited afterwards", time.Since(start), 0)
-	})
-}
-
-func TestWaitingStopsWhenItBringsNoCompany(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s, start := open(t, newFile(t)), time.Now()
 		for i := range 50 {
 			s.ExpectCrowd()
-			remember(t, s, i)
+			remember(t, s, "alone", i)
 		}
-		equal(t, "time waited", time.Since(start), 3*40*time.Millisecond)
+		equal(t, "time waited afterwards", time.Since(start), 0)
 	})
 }

@@ -37,7 +37,7 @@ func (c *copier) copy(ctx context.Context) error {
 		return err
 	}
 	err := c.from.db.Snapshot(ctx, c.scratch, func(source backend.Tx) error {
-		for _, t := range dataTables() {
+		for _, t := range dataTables(c.from.db.Format()) {
 			if err := c.copyTable(ctx, source, t); err != nil {
 				return fmt.Errorf("copy %s: %w", t.Name, err)
 			}
@@ -50,11 +50,11 @@ func (c *copier) copy(ctx context.Context) error {
 	if err := c.to.Update(ctx, func(tx *Tx) error { return secrets.put(tx, secretKey(), c.from.secret.Load()) }); err != nil {
 		return err
 	}
-	return c.to.loadSecret(ctx)
+	return c.to.prepare(ctx)
 }
 
 func checkEmpty(tx *Tx) error {
-	for _, t := range dataTables() {
+	for _, t := range dataTables(tx.format) {
 		if n, err := tx.db.Count(backend.Query{Table: t, Limit: 1}); err != nil {
 			return err
 		} else if n > 0 {

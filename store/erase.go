@@ -1,18 +1,22 @@
 package store
 
 import (
+	"bytes"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 
 	"chat2048/store/internal/backend"
 )
 
 // ExpectPlayer fails with [ErrNoPlayer] if the store holds nothing about a player. It may hold
-// something without a [Player]: a private chat, or a duel that they were challenged to.
+// something without a [Player]: a private chat, a nickname, a vote, or a duel that they were challenged to.
 func (tx *Tx) ExpectPlayer(p PlayerID) error {
 	id := string(p)
-	for _, q := range []backend.Query{players.where("", id), chats.where(byPlayer, id), duels.where(byPlayers, id)} {
+	for _, q := range []backend.Query{players.where("", id), chats.where(byPlayer, id), members.where(byPlayer, id), duels.where(byPlayers, id), votes.where(byPlayer, id)} {
+		if q.Table.Since > tx.format {
+			continue
+		}
 		q.KeysOnly, q.Limit = true, 1
 		if rows, err := tx.db.Scan(q); err != nil || len(rows) > 0 && p != "" {
 			return err
@@ -28,11 +32,9 @@ func (s *Store) EraseGames(ctx context.Context, p PlayerID) error {
 		return ErrNoPlayer
 	}
 	var keys []key
-	err := s.View(ctx, func(tx *Tx) error {
-		return tx.each(games.where(byPlayers, string(p)), func(k key) error {
-			keys = append(keys, k)
-			return nil
-		})
+	err := s.View(ctx, func(tx *Tx) (err error) {
+		keys, err = tx.gamesOf(p)
+		return err
 	})
 	for i := 0; err == nil && i < len(keys); i++ {
 		err = s.Update(ctx, func(tx *Tx) error {
@@ -62,7 +64,11 @@ func (tx *Tx) ErasePlayer(p PlayerID) error {
 	return firstError(
 		func() error { return tx.each(chats.where(byPlayer, id), tx.eraseChat) },
 		func() error {
-			return tx.each(games.where(byPlayers, id), func(k key) error { return tx.leaveGame(k, p) })
+			keys, err := tx.gamesOf(p)
+			if err != nil {
+				return err
+			}
+			return tx.visit(games.Table, keys, func(k key) error { return tx.leaveGame(k, p) })
 		},
 		func() error {
 			return tx.each(duels.where(byPlayers, id), func(k key) error { return tx.leaveDuel(k, p) })
@@ -70,6 +76,7 @@ func (tx *Tx) ErasePlayer(p PlayerID) error {
 		func() error {
 			return tx.deleteAll(seats.where(byPlayer, id), members.where(byPlayer, id), ranks.where("", id))
 		},
+		func() error { return tx.CancelTimer(ErasureTimer, id) },
 		func() error { return players.delete(tx, nameKey(p)) },
 	)
 }
@@ -85,8 +92,12 @@ func (tx *Tx) eraseChat(k key) error {
 	)
 }
 
+// DeleteGame deletes a game with its moves, credits and votes. Seats and timers may be left pointing to it.
+func (tx *Tx) DeleteGame(id GameID) error { return tx.eraseGame(idKey(id)) }
+
 func (tx *Tx) eraseGame(k key) error {
-	if err := tx.deleteAll(segments.where("", k[0])); err != nil {
+	games.expect(tx, k)
+	if err := tx.deleteAll(segments.where("", k[0]), credits.where("", k[0]), votes.where("", k[0]), sharers.where("", k[0])); err != nil {
 		return err
 	}
 	return games.delete(tx, k)
@@ -95,19 +106,42 @@ func (tx *Tx) eraseGame(k key) error {
 // leaveGame takes a player out of a game. A damaged one is deleted, as it still holds their id.
 func (tx *Tx) leaveGame(k key, p PlayerID) error {
 	g, err := games.get(tx, k)
-	if err != nil && !errors.Is(err, ErrDamaged) {
+	if unlessDamaged(err) != nil {
 		return err
 	}
 	if g == nil || g.Kind != ChatGame && g.Owner == p {
 		return tx.eraseGame(k)
 	}
 	g.blank(func(id PlayerID) bool { return id == p })
-	return tx.PutGame(g)
+	return firstError(
+		func() error { return tx.blankCredits(g, p) },
+		func() error { return tx.blankVotes(g, p) },
+		func() error { return tx.PutGame(g) },
+	)
+}
+
+// gamesOf returns, in order, the keys of the games that hold a player's id.
+func (tx *Tx) gamesOf(p PlayerID) ([]key, error) {
+	var found []key
+	for _, q := range []backend.Query{games.where(byPlayers, string(p)), credits.where(byPlayer, string(p)), votes.where(byPlayer, string(p))} {
+		if q.Table.Since > tx.format {
+			continue
+		}
+		keys, err := tx.keys(q)
+		if err != nil {
+			return nil, err
+		}
+		for _, k := range keys {
+			found = append(found, k[:1])
+		}
+	}
+	slices.SortFunc(found, func(a, b key) int { return bytes.Compare(a.Encode(), b.Encode()) })
+	return slices.CompactFunc(found, slices.Equal), nil
 }
 
 func (tx *Tx) leaveDuel(k key, p PlayerID) error {
 	d, err := duels.get(tx, k)
-	if err != nil && !errors.Is(err, ErrDamaged) {
+	if unlessDamaged(err) != nil {
 		return err
 	}
 	if d == nil {
@@ -137,18 +171,39 @@ func (g *Game) blank(chosen func(PlayerID) bool) {
 	}
 }
 
-// each visits the key of every record that a query selects. Damage that may hide one is an error.
-func (tx *Tx) each(q backend.Query, visit func(key) error) error {
+// keys returns the key of every record that a query selects. Damage that may hide one is an error.
+func (tx *Tx) keys(q backend.Query) ([]key, error) {
 	q.KeysOnly = true
 	rows, err := tx.db.Scan(q)
 	if err != nil {
+		return nil, err
+	}
+	keys := make([]key, len(rows))
+	for i, row := range rows {
+		if row.Damage != nil {
+			return nil, row.Damage
+		}
+		keys[i] = row.Key
+	}
+	return keys, nil
+}
+
+// each calls do with each of a query's keys.
+func (tx *Tx) each(q backend.Query, do func(key) error) error {
+	keys, err := tx.keys(q)
+	if err != nil {
 		return err
 	}
-	for _, row := range rows {
-		if row.Damage != nil {
-			return row.Damage
-		}
-		if err := visit(row.Key); err != nil {
+	return tx.visit(q.Table, keys, do)
+}
+
+// visit calls do with each key, having said that all will be read.
+func (tx *Tx) visit(t *backend.Table, keys []key, do func(key) error) error {
+	for _, k := range keys {
+		tx.db.Expect(t, k)
+	}
+	for _, k := range keys {
+		if err := do(k); err != nil {
 			return err
 		}
 	}

@@ -13,6 +13,9 @@ import (
 	"chat2048/store/internal/backend"
 )
 
+// exportFormat is the version of an export's layout, which may gain fields and stay the same.
+const exportFormat = 1
+
 // Export writes one player's data as JSON, or everyone's if only is empty. The same data gives the
 // same bytes, from either database. It never holds a seed or the secret, and one player's export
 // names no other player. What is damaged is left out, and listed at the end.
@@ -52,7 +55,7 @@ func (e *exporter) export(ctx context.Context) error {
 	if e.only == "" {
 		sections = append(sections, backend.Query{Table: timers.Table})
 	}
-	e.print(fmt.Sprintf("{\n  \"format\": %d", FormatVersion))
+	e.print(fmt.Sprintf("{\n  \"format\": %d", exportFormat))
 	for _, q := range sections {
 		if err := e.list(q.Table.Name, func() error { return e.section(ctx, q) }); err != nil {
 			return err
@@ -68,6 +71,9 @@ func (e *exporter) export(ctx context.Context) error {
 }
 
 func (e *exporter) section(ctx context.Context, q backend.Query) error {
+	if e.only != "" && q.Table == games.Table {
+		return e.ownGames()
+	}
 	if e.only != "" {
 		rows, err := e.tx.db.Scan(q)
 		return errors.Join(err, e.rows(rows))
@@ -78,6 +84,28 @@ func (e *exporter) section(ctx context.Context, q backend.Query) error {
 		}
 	}
 	return nil
+}
+
+func (e *exporter) ownGames() error {
+	keys, err := e.tx.gamesOf(e.only)
+	if err != nil {
+		return e.noteDamage(err)
+	}
+	return e.tx.visit(games.Table, keys, func(k key) error {
+		g, err := games.get(e.tx, k)
+		if g == nil {
+			return e.noteDamage(err)
+		}
+		return e.game(g)
+	})
+}
+
+// noteDamage keeps damage for the end of the export, and returns any other error.
+func (e *exporter) noteDamage(err error) error {
+	if errors.Is(err, ErrDamaged) {
+		e.damaged = append(e.damaged, err.Error())
+	}
+	return unlessDamaged(err)
 }
 
 func (e *exporter) rows(rows []backend.Row) error {
@@ -109,16 +137,24 @@ type exportedGame struct {
 	History string `json:"history,omitzero"`
 	// Movers has each move's index into the credits, unless all are zero.
 	Movers []int `json:"movers,omitzero"`
+	// Sharers has the moves that counted for several credits.
+	Sharers []sharersRecord `json:"sharers,omitzero"`
 }
 
 func (e *exporter) game(g *Game) error {
 	moves, err := e.tx.History(g)
-	if errors.Is(err, ErrDamaged) {
-		e.damaged = append(e.damaged, err.Error())
-	} else if err != nil {
+	if err := e.noteDamage(err); err != nil {
 		return err
 	}
 	exported := exportedGame{Game: g}
+	if g.crowd().Voted {
+		if exported.Sharers, err = sharers.list(e.tx, sharers.where("", int64(g.ID))); err != nil {
+			return err
+		}
+	}
+	if err := e.noteDamage(e.tx.gather(g)); err != nil {
+		return err
+	}
 	letters, movers := make([]byte, len(moves)), make([]int, len(moves))
 	for i, m := range moves {
 		letters[i] = "lrud?"[min(m.Direction, engine.Directions)]

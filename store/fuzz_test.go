@@ -21,7 +21,7 @@ func FuzzStoredRecord(f *testing.F) {
 	f.Add(seatKey(set.Seat.Place, ann).Encode())
 	s := open(f, newFile(f))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, table := range allTables() {
+		for _, table := range allTables(FormatVersion) {
 			if k, err := table.Primary.Decode(data); err == nil {
 				equal(t, "key", got(table.Primary.Decode(k.Encode())), k)
 			}

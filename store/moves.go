@@ -60,6 +60,11 @@ func (tx *Tx) Undo(g *Game) (bool, error) {
 			return false, err
 		}
 	}
+	if g.crowd().Voted {
+		if err := sharers.delete(tx, sharersKey(g)); err != nil {
+			return false, err
+		}
+	}
 	g.Recent, g.Previous, g.Position = recent, previous, position
 	return true, nil
 }

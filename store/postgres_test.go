@@ -150,7 +150,6 @@ func TestPostgresRecoversFromARestart(t *testing.T) {
 	server.Restart(t)
 	ok(t, p.press(ctx, 0))
 	unlock()
-	equal(t, "events", []string{<-events, <-events}, []string{"work ends", "work starts"})
 
 	server.Stop(t)
 	_, _, errLock := s.TryLock(ctx, "board")
@@ -162,9 +161,9 @@ func TestPostgresRecoversFromARestart(t *testing.T) {
 
 	server.Restart(t)
 	ok(t, s.Ping(ctx), p.press(ctx, 0))
-	equal(t, "events", []string{<-events, <-events}, []string{"work ends", "work starts"})
 	equal(t, "the pause from the outage", s.Reserve(ctx, "chat", 0, 0).Round(time.Hour), 30*time.Hour)
 	view(t, s, func(tx *Tx) { equal(t, "moves", got(tx.Game(1)).Position.Moves, 12) })
+	equal(t, "times that the work was ended", len(events), 0)
 	stop()
 	lacks(t, log.String(), server.Password)
 }

@@ -72,4 +72,8 @@ type Member struct {
 	Player PlayerID `cbor:"2,keyasint,omitzero" json:"player,omitzero"`
 	Moves  int64    `cbor:"3,keyasint,omitzero" json:"moves,omitzero"`
 	Points int64    `cbor:"4,keyasint,omitzero" json:"points,omitzero"`
+	// Nickname is the name that the player goes by in this chat alone.
+	Nickname string `cbor:"5,keyasint,omitzero" json:"nickname,omitzero"`
+	// Username is the handle by which others mention the player, in lower case.
+	Username string `cbor:"6,keyasint,omitzero" json:"username,omitzero"`
 }

@@ -78,6 +78,14 @@ const (
 	DuelTimer
 	// SummaryTimer posts a chat's daily standings.
 	SummaryTimer
+	// ResultTimer posts the result of a duel that has ended.
+	ResultTimer
+	// PostingTimer posts a summary whose day has been closed.
+	PostingTimer
+	// ShareTimer posts a result that a player asked to share.
+	ShareTimer
+	// ErasureTimer finishes erasing the player whose id is its subject. [Tx.ErasePlayer] cancels it.
+	ErasureTimer
 )
 
 // A Timer is work that is due at some time. Kind and Subject together identify it.
@@ -87,4 +95,6 @@ type Timer struct {
 	Due     time.Time `cbor:"3,keyasint,omitzero" json:"due,omitzero"`
 	// Place is where the work takes effect.
 	Place Place `cbor:"4,keyasint,omitzero" json:"place,omitzero"`
+	// Since is when the timer was set, by which one that was set under a wrong clock can be told.
+	Since time.Time `cbor:"5,keyasint,omitzero" json:"since,omitzero"`
 }

@@ -35,7 +35,7 @@ type Game struct {
 	Previous Position `cbor:"8,keyasint,omitzero" json:"previous,omitzero"`
 	// Recent holds the newest moves, and at least one if any was made.
 	Recent Segment `cbor:"9,keyasint,omitzero" json:"recent,omitzero"`
-	// Credits lists everyone who has moved, in the order in which they joined.
+	// Credits lists everyone who has moved, in the order in which they joined. A light game has only the first.
 	Credits []Credit  `cbor:"10,keyasint,omitzero" json:"credits,omitzero"`
 	Started time.Time `cbor:"11,keyasint,omitzero" json:"started,omitzero"`
 	// Touched is the time of the last change that a player made.
@@ -56,6 +56,27 @@ type Game struct {
 	// Shared says that a daily puzzle's result was posted in [Daily.Origin].
 	Shared bool `cbor:"21,keyasint,omitzero" json:"shared,omitzero"`
 	Post   Post `cbor:"22,keyasint,omitzero" json:"post,omitzero"`
+	// Crowd is set in a light game, and is the store's to keep. See [Tx.LightGame].
+	Crowd *Crowd `cbor:"23,keyasint,omitzero" json:"crowd,omitzero"`
+}
+
+// A Crowd sums up the credits and votes that a light game leaves out.
+type Crowd struct {
+	// Joined counts the credits after the first.
+	Joined int `cbor:"1,keyasint,omitzero" json:"joined,omitzero"`
+	// Cast counts the votes of the open round, with those that were changed since.
+	Cast    int      `cbor:"2,keyasint,omitzero" json:"cast,omitzero"`
+	Ballots []Ballot `cbor:"3,keyasint,omitzero" json:"ballots,omitzero"`
+	// Voted says that some move has had sharers.
+	Voted bool `cbor:"4,keyasint,omitzero" json:"voted,omitzero"`
+}
+
+// A Ballot counts the standing votes for one direction.
+type Ballot struct {
+	Direction engine.Direction `cbor:"1,keyasint,omitzero" json:"direction,omitzero"`
+	Votes     int              `cbor:"2,keyasint,omitzero" json:"votes,omitzero"`
+	// Earliest is how many votes were cast before the oldest of them.
+	Earliest int `cbor:"3,keyasint,omitzero" json:"earliest,omitzero"`
 }
 
 // A Position is the part of a game that a move changes.
@@ -90,6 +111,25 @@ type Round struct {
 type Vote struct {
 	Player    PlayerID         `cbor:"1,keyasint,omitzero" json:"player,omitzero"`
 	Direction engine.Direction `cbor:"2,keyasint,omitzero" json:"direction,omitzero"`
+}
+
+// A creditRecord is a credit after a game's first. Number is its index into [Game.Credits].
+type creditRecord struct {
+	Credit
+	Number int `cbor:"4,keyasint,omitzero" json:"number,omitzero"`
+}
+
+// A voteRecord is a standing vote. Number is how many votes of its round were cast before it.
+type voteRecord struct {
+	Vote
+	Number int `cbor:"3,keyasint,omitzero" json:"number,omitzero"`
+}
+
+// A sharersRecord lists the credits that one move counted for. It holds no id, so erasing a player leaves it alone.
+type sharersRecord struct {
+	// Move counts the game's moves, with this one.
+	Move   int   `cbor:"1,keyasint,omitzero" json:"move,omitzero"`
+	Movers []int `cbor:"2,keyasint,omitzero" json:"movers,omitzero"`
 }
 
 // A Post is the message that shows a game, and how far it lags behind.

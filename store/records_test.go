@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -29,6 +30,8 @@ func (f *filler) fill(v reflect.Value) {
 	case time.Time:
 		v.Set(reflect.ValueOf(noon.Add(time.Duration(f.n) * 1_001_001_001).In(f.zone)))
 		return
+	case *Crowd:
+		return // It is the store's to fill.
 	case engine.Board:
 		v.Set(reflect.ValueOf(got(engine.BoardOf(2, 0, 4, 0, 8, 0, 16, 0, 2<<(f.n%30)))))
 		return
@@ -76,6 +79,7 @@ func newFullSet(text string, zone *time.Location) fullSet {
 		filled[Game](f), filled[Player](f), filled[Chat](f), filled[Seat](f),
 		filled[Member](f), filled[Duel](f), filled[Rank](f), filled[Timer](f),
 	}
+	set.Member.Username = strings.ToLower(set.Member.Username)
 	// The moves must be real for the store to check as sound.
 	played := newGame(1, ChatGame, ann, group)
 	played.Credits = set.Game.Credits

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -11,22 +10,26 @@ import (
 	"time"
 
 	"chat2048/store/internal/backend"
-	"chat2048/store/internal/boltdb"
-	"chat2048/store/internal/postgres"
 )
 
-// FormatVersion is the version of the file that this release writes. A newer file is refused.
-const FormatVersion = 1
+// FormatVersion is the version of the store that this release writes. [Open] upgrades an older one, and refuses a newer.
+const FormatVersion = 2
 
 var (
 	// ErrLocked is returned when another process holds the file.
 	ErrLocked = backend.ErrLocked
 	// ErrDamaged is returned for a record, a page or a file that cannot be read.
 	ErrDamaged = backend.ErrDamaged
+	// ErrUnusable is returned by [Open] for what trying again cannot mend: a newer format, something
+	// that is no store, an unfinished copy or a malformed URL.
+	ErrUnusable = backend.ErrUnusable
 	// ErrNoPlayer is returned when a player is asked for of whom nothing is kept.
 	ErrNoPlayer = errors.New("no such player")
+	// ErrUnknownOutcome is returned by [Store.Update] when the answer to its commit was lost, and the
+	// database could not be asked in the next seconds. After any other error, nothing was saved.
+	ErrUnknownOutcome = backend.ErrUnknownOutcome
 
-	errUnfinishedCopy = errors.New("it is an unfinished copy: remove it, and copy or restore again")
+	errUnfinishedCopy = backend.Unusable(errors.New("it is an unfinished copy: remove it, and copy or restore again"))
 )
 
 // Options say which store to open.
@@ -41,6 +44,9 @@ type Options struct {
 	OnCommit func(took time.Duration, writes int)
 	// MustExist refuses to make a new store.
 	MustExist bool
+	// ReadOnly opens a store that exists without changing it, or making any file beside it. One of
+	// an older format stays so, and is good for [Store.Check], [Store.Backup], [Store.Export] and [Copy].
+	ReadOnly bool
 }
 
 // A Store is everything that the bot remembers. It is safe for concurrent use.
@@ -50,56 +56,6 @@ type Store struct {
 	// path is empty for PostgreSQL.
 	path   string
 	secret atomic.Pointer[secret]
-}
-
-// Open opens a store, making it if there is none. A store that it refuses is left untouched.
-func Open(ctx context.Context, o Options) (*Store, error) {
-	s := &Store{log: o.logger()}
-	var err error
-	switch {
-	case o.URL != "":
-		s.db, err = postgres.Open(ctx, postgres.Options{URL: o.URL, Create: !o.MustExist, Log: s.log, OnCommit: o.OnCommit})
-	case o.Path != "":
-		s.path = o.Path
-		s.db, err = boltdb.Open(boltdb.Options{
-			Path: o.Path, Format: FormatVersion, Tables: allTables(), Create: !o.MustExist, OnCommit: o.OnCommit,
-		})
-	default:
-		err = errors.New("the store has neither a path nor a URL")
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := s.loadSecret(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the store: %w", err), s.Close())
-	}
-	return s, nil
-}
-
-func (o Options) logger() *slog.Logger {
-	if o.Log == nil {
-		return slog.New(slog.DiscardHandler)
-	}
-	return o.Log
-}
-
-func secretKey() key { return key{"store"} }
-
-// loadSecret reads the secret, and makes it in a new store.
-func (s *Store) loadSecret(ctx context.Context) error {
-	return s.Update(ctx, func(tx *Tx) error {
-		found, err := secrets.get(tx, secretKey())
-		if found == nil && err == nil {
-			found = new(secret)
-			_, _ = rand.Read(found.Value[:]) // It never fails.
-			err = secrets.put(tx, secretKey(), found)
-		}
-		if found != nil && found.Copying {
-			return errUnfinishedCopy
-		}
-		s.secret.Store(found)
-		return err
-	})
 }
 
 // Secret returns random bytes that were made with the store. [Store.Backup] and [Copy] carry them over.
@@ -124,9 +80,8 @@ func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
 	return s.db.Update(ctx, s.contained(fn))
 }
 
-// ExpectCrowd says that many people are playing right now. For the next moments an update may
-// then wait some 40 ms, so that more of them share a commit. Otherwise none waits for another to come.
-func (s *Store) ExpectCrowd() { s.db.ExpectCrowd() }
+// ExpectCrowd does nothing. The store sees for itself when updates should share a commit.
+func (*Store) ExpectCrowd() {}
 
 // View runs fn once, on a consistent state of the store. It must not start another transaction.
 func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
@@ -142,7 +97,7 @@ func (s *Store) contained(fn func(*Tx) error) func(backend.Tx) error {
 				err = fmt.Errorf("a transaction panicked: %v", cause)
 			}
 		}()
-		return fn(&Tx{db: db})
+		return fn(&Tx{db: db, format: s.db.Format()})
 	}
 }
 
@@ -159,31 +114,5 @@ func (s *Store) Sweep(ctx context.Context, now time.Time) error {
 			}
 		}
 	}
-	return s.db.DropIdlePaces(ctx)
-}
-
-// TryLock takes the named lock unless another process holds it. It does not keep goroutines of
-// this process apart. Thousands may be held at once, and all are freed when the process dies.
-func (s *Store) TryLock(ctx context.Context, name string) (unlock func(), ok bool, err error) {
-	return s.db.TryLock(ctx, name)
-}
-
-// Lead waits until this process alone holds the named duty, and then calls work. If the hold is
-// lost, work's context ends, and Lead waits again. It returns when work returns of its own
-// accord, or with nil when ctx ends.
-func (s *Store) Lead(ctx context.Context, duty string, work func(context.Context) error) error {
-	return s.db.Lead(ctx, duty, work)
-}
-
-// Reserve takes the next turn at a pace that all processes share, and returns how long to wait for
-// it. Turns come once in every, in bursts of up to burst, in the order of asking and after any
-// [Store.Pause]. If every is zero it takes no turn, and returns what is left of a pause.
-// While the database is down, each process keeps the pace by itself.
-func (s *Store) Reserve(ctx context.Context, name string, every time.Duration, burst int) time.Duration {
-	return s.db.Reserve(ctx, name, every, burst)
-}
-
-// Pause makes the named pace give out no turn for d. It never shortens a pause.
-func (s *Store) Pause(ctx context.Context, name string, d time.Duration) {
-	s.db.Pause(ctx, name, d)
+	return s.db.Tidy(ctx)
 }

@@ -42,6 +42,8 @@ func (t table[R]) put(tx *Tx, k key, record *R) error {
 
 func (t table[R]) delete(tx *Tx, k key) error { return tx.db.Put(t.Table, k, nil) }
 
+func (t table[R]) expect(tx *Tx, k key) { tx.db.Expect(t.Table, k) }
+
 // where selects the records with a value in the first column of an index, or of the key if by is empty.
 func (t table[R]) where(by string, value any) backend.Query {
 	return backend.Query{Table: t.Table, By: by, Prefix: key{value}}

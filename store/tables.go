@@ -16,16 +16,25 @@ const (
 	byChat        = "chat"
 	byDue         = "due"
 	byExpiry      = "expires"
+	byGame        = "game"
 	byLeaderboard = "leaderboard"
 	byOpenFor     = "open_for"
 	byPlayer      = "player"
 	byPlayers     = "players"
+	byUsername    = "username"
+)
+
+// The families of locks. All that is a game's is locked with the game, and most that is a player's with the player.
+const (
+	gameLock   = "game"
+	playerLock = "player"
 )
 
 // A memo is a remembered key's record.
 type memo struct {
 	// Until is in microseconds since 1970. Memos outnumber all other records, so they are kept small.
-	Until int64 `cbor:"1,keyasint" json:"until"`
+	Until int64  `cbor:"1,keyasint" json:"until"`
+	Count uint64 `cbor:"2,keyasint,omitzero" json:"count,omitzero"`
 }
 
 // A secret is the record of [Store.Secret].
@@ -33,12 +42,14 @@ type secret struct {
 	Value [32]byte `cbor:"1,keyasint" json:"-"`
 	// Copying is set while the store is being filled from another.
 	Copying bool `cbor:"2,keyasint,omitzero" json:"copying,omitzero"`
+	// Format is the format that every record is known to have. It is zero for the first.
+	Format int `cbor:"3,keyasint,omitzero" json:"format,omitzero"`
 }
 
 var (
 	games = define[Game](backend.Table{
 		Name: "games",
-		Key:  []backend.Column{intKey("id")},
+		Key:  []backend.Column{gameKey("id")},
 		Columns: []backend.Column{
 			textColumn(byChat, func(g *Game) ChatID { return g.Place.Chat }),
 			playersColumn(byPlayers, (*Game).players),
@@ -48,6 +59,7 @@ var (
 			intColumn("size", func(g *Game) int { return g.Position.Board.Size() }),
 			intColumn("score", func(g *Game) int64 { return g.Position.Score }),
 			intColumn("moves", func(g *Game) int { return g.Position.Moves }),
+			intColumn("joined", func(g *Game) int { return g.crowd().Joined }),
 			timeColumn("started", func(g *Game) time.Time { return g.Started }),
 			timeColumn("touched", func(g *Game) time.Time { return g.Touched }),
 		},
@@ -57,12 +69,36 @@ var (
 	// segments is the move log. A segment's key counts the game's moves at its end.
 	segments = define[Segment](backend.Table{
 		Name: "segments",
-		Key:  []backend.Column{intKey("game"), intKey("last_move")},
+		Key:  []backend.Column{gameKey(byGame), intKey("last_move")},
+	})
+
+	// The keys of credits and votes are explained at [crowdKey].
+	credits = define[creditRecord](backend.Table{
+		Name:    "credits",
+		Since:   2,
+		Key:     []backend.Column{gameKey(byGame), playerKey(byPlayer), intKey("spare")},
+		Columns: []backend.Column{intColumn("number", func(c *creditRecord) int { return c.Number })},
+	}, []string{byPlayer}, []string{byGame, "number"})
+
+	votes = define[voteRecord](backend.Table{
+		Name:  "votes",
+		Since: 2,
+		Key:   []backend.Column{gameKey(byGame), playerKey(byPlayer), intKey("spare")},
+		Columns: []backend.Column{
+			column("ballot", backend.Int, func(v *voteRecord) (int64, bool) { return int64(v.Direction), v.counts() }),
+			intColumn("number", func(v *voteRecord) int { return v.Number }),
+		},
+	}, []string{byPlayer}, []string{byGame, "ballot", "number"})
+
+	sharers = define[sharersRecord](backend.Table{
+		Name:  "sharers",
+		Since: 2,
+		Key:   []backend.Column{gameKey(byGame), intKey("move")},
 	})
 
 	players = define[Player](backend.Table{
 		Name: "players",
-		Key:  []backend.Column{textKey("id")},
+		Key:  []backend.Column{playerKey("id")},
 		Columns: []backend.Column{
 			intColumn("games", func(p *Player) int64 { return p.Tally.Games }),
 			intColumn("moves", func(p *Player) int64 { return p.Tally.Moves }),
@@ -86,8 +122,11 @@ var (
 
 	members = define[Member](backend.Table{
 		Name: "members",
-		Key:  []backend.Column{textKey(byChat), textKey(byPlayer)},
-	}, []string{byPlayer})
+		Key:  []backend.Column{textKey(byChat), playerKey(byPlayer)},
+		Columns: []backend.Column{
+			since(2, textColumn(byUsername, func(m *Member) string { return m.Username })),
+		},
+	}, []string{byPlayer}, []string{byUsername})
 
 	duels = define[Duel](backend.Table{
 		Name: "duels",
@@ -102,7 +141,7 @@ var (
 
 	ranks = define[Rank](backend.Table{
 		Name: "ranks",
-		Key:  []backend.Column{textKey(byPlayer), textKey(byLeaderboard)},
+		Key:  []backend.Column{playerKey(byPlayer), textKey(byLeaderboard)},
 		Columns: []backend.Column{
 			intColumn("minus_score", func(r *Rank) int64 { return -r.Score }),
 			{Name: "reached", Type: backend.Time, Of: func(record any) any { return as[Rank](record).At }},
@@ -136,15 +175,15 @@ var (
 	})
 )
 
-// dataTables lists every table but the secret's, which even an empty store has.
-func dataTables() []*backend.Table {
-	return []*backend.Table{
-		players.Table, chats.Table, seats.Table, members.Table, games.Table,
-		segments.Table, duels.Table, ranks.Table, timers.Table, memos.Table,
-	}
+// dataTables lists every table of a format but the secret's, which even an empty store has.
+func dataTables(format int) []*backend.Table {
+	return slices.DeleteFunc([]*backend.Table{
+		players.Table, chats.Table, seats.Table, members.Table, games.Table, segments.Table,
+		credits.Table, votes.Table, sharers.Table, duels.Table, ranks.Table, timers.Table, memos.Table,
+	}, func(t *backend.Table) bool { return t.Since > format })
 }
 
-func allTables() []*backend.Table { return append(dataTables(), secrets.Table) }
+func allTables(format int) []*backend.Table { return append(dataTables(format), secrets.Table) }
 
 // players lists everyone whose id is in the game's record.
 func (g *Game) players() []PlayerID {
@@ -169,6 +208,19 @@ func (d *Duel) openFor() []PlayerID {
 
 func textKey(name string) backend.Column { return backend.Column{Name: name, Type: backend.Text} }
 func intKey(name string) backend.Column  { return backend.Column{Name: name, Type: backend.Int} }
+
+func gameKey(name string) backend.Column {
+	return backend.Column{Name: name, Type: backend.Int, Lock: gameLock}
+}
+
+func playerKey(name string) backend.Column {
+	return backend.Column{Name: name, Type: backend.Text, Lock: playerLock}
+}
+
+func since(format int, c backend.Column) backend.Column {
+	c.Since = format
+	return c
+}
 
 // column makes a column in which a record has a value only if of says so.
 func column[R, V any](name string, t backend.Type, of func(*R) (V, bool)) backend.Column {

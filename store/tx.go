@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"chat2048/store/internal/backend"
@@ -15,28 +16,31 @@ import (
 // A getter returns nil and no error if there is no such record, [ErrDamaged] if the record cannot
 // be read, and otherwise a copy that the caller may change. A put replaces a record, also a damaged
 // one. A list leaves out what is damaged. Times come back in UTC, and are ordered to the microsecond.
-type Tx struct{ db backend.Tx }
+type Tx struct {
+	db     backend.Tx
+	format int
+	// credited has the keys of the credits that were met, by which they can be read again without a search.
+	credited map[creditNumber]key
+}
 
-func idKey[ID ~uint64](id ID) key      { return key{int64(id)} }
-func nameKey[ID ~string](id ID) key    { return key{string(id)} }
-func seatKey(at Place, p PlayerID) key { return key{string(at.Chat), at.Topic, string(p)} }
+func idKey[ID ~uint64](id ID) key        { return key{int64(id)} }
+func nameKey[ID ~string](id ID) key      { return key{string(id)} }
+func seatKey(at Place, p PlayerID) key   { return key{string(at.Chat), at.Topic, string(p)} }
+func memberKey(c ChatID, p PlayerID) key { return key{string(c), string(p)} }
+
+// unlessDamaged is for a caller to whom a damaged record is as good as none.
+func unlessDamaged(err error) error {
+	if errors.Is(err, ErrDamaged) {
+		return nil
+	}
+	return err
+}
 
 func checkID[ID ~uint64](id ID) error {
 	if id == 0 || id > math.MaxInt64 {
 		return fmt.Errorf("%d is not a valid id", uint64(id))
 	}
 	return nil
-}
-
-// Game returns a game.
-func (tx *Tx) Game(id GameID) (*Game, error) { return games.get(tx, idKey(id)) }
-
-// PutGame saves a game.
-func (tx *Tx) PutGame(g *Game) error {
-	if err := checkID(g.ID); err != nil {
-		return err
-	}
-	return games.put(tx, idKey(g.ID), g)
 }
 
 // GamesBehind lists, in order, up to limit games after the given one whose message is to be
@@ -69,13 +73,44 @@ func (tx *Tx) Seat(at Place, p PlayerID) (*Seat, error) { return seats.get(tx, s
 func (tx *Tx) PutSeat(s *Seat) error { return seats.put(tx, seatKey(s.Place, s.Player), s) }
 
 // Member returns a player's part in a chat.
-func (tx *Tx) Member(c ChatID, p PlayerID) (*Member, error) {
-	return members.get(tx, key{string(c), string(p)})
+func (tx *Tx) Member(c ChatID, p PlayerID) (*Member, error) { return members.get(tx, memberKey(c, p)) }
+
+// MemberNamed returns the member of a chat who has a username, in any letter case.
+func (tx *Tx) MemberNamed(c ChatID, username string) (*Member, error) {
+	q := backend.Query{Table: members.Table, By: byUsername, Prefix: key{strings.ToLower(username), string(c)}, Limit: 1}
+	found, err := members.list(tx, q)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], err
 }
 
-// PutMember saves a member.
+// PutMember saves a member, with the username in lower case. Usernames change hands, so any other member of the chat loses it.
 func (tx *Tx) PutMember(m *Member) error {
-	return members.put(tx, key{string(m.Chat), string(m.Player)}, m)
+	saved := *m
+	saved.Username = strings.ToLower(m.Username)
+	if saved.Username != "" {
+		if err := tx.freeUsername(&saved); err != nil {
+			return err
+		}
+	}
+	return members.put(tx, memberKey(m.Chat, m.Player), &saved)
+}
+
+func (tx *Tx) freeUsername(m *Member) error {
+	if len(m.Username) > maxKeyText {
+		return fmt.Errorf("a username has %d bytes, and may have %d", len(m.Username), maxKeyText)
+	}
+	old, err := tx.Member(m.Chat, m.Player)
+	if err = unlessDamaged(err); err != nil || old != nil && old.Username == m.Username {
+		return err
+	}
+	holder, err := tx.MemberNamed(m.Chat, m.Username)
+	if holder == nil {
+		return err
+	}
+	holder.Username = ""
+	return members.put(tx, memberKey(holder.Chat, holder.Player), holder)
 }
 
 // Duel returns a duel.
@@ -98,7 +133,7 @@ func (tx *Tx) OpenDuels(p PlayerID) ([]DuelID, error) {
 func (tx *Tx) PutRank(r Rank) error {
 	k := key{string(r.Player), r.Leaderboard}
 	old, err := ranks.get(tx, k)
-	if err != nil && !errors.Is(err, ErrDamaged) {
+	if unlessDamaged(err) != nil {
 		return err
 	}
 	if old != nil && (old.Score > r.Score || old.Score == r.Score && !r.At.Before(old.At)) {
@@ -137,6 +172,23 @@ func (tx *Tx) RankOf(leaderboard string, p PlayerID, limit int) (r *Rank, place 
 
 func timerKey(kind TimerKind, subject string) key { return key{int64(kind), subject} }
 
+// Timer returns a timer.
+func (tx *Tx) Timer(kind TimerKind, subject string) (*Timer, error) {
+	return timers.get(tx, timerKey(kind, subject))
+}
+
+// Timers returns up to limit timers of a kind in the order of their subjects, after the given one if it is not empty.
+func (tx *Tx) Timers(kind TimerKind, after string, limit int) ([]Timer, error) {
+	if limit <= 0 {
+		return nil, nil
+	}
+	q := timers.where("", int64(kind))
+	if q.Limit = limit; after != "" {
+		q.After = key{after}
+	}
+	return timers.list(tx, q)
+}
+
 // SetTimer sets a timer, in place of any of the same kind and subject.
 func (tx *Tx) SetTimer(t Timer) error { return timers.put(tx, timerKey(t.Kind, t.Subject), &t) }
 
@@ -156,7 +208,7 @@ func (tx *Tx) DueTimers(now time.Time, limit int) ([]Timer, error) {
 
 // TakeTimer deletes a timer if it is due by now. It returns true in exactly one committed transaction.
 func (tx *Tx) TakeTimer(kind TimerKind, subject string, now time.Time) (bool, error) {
-	t, err := timers.get(tx, timerKey(kind, subject))
+	t, err := tx.Timer(kind, subject)
 	if t == nil || t.Due.After(now) {
 		return false, err
 	}
@@ -166,11 +218,25 @@ func (tx *Tx) TakeTimer(kind TimerKind, subject string, now time.Time) (bool, er
 
 // Remember keeps a key, such as the id of an event, until a [Store.Sweep] at or after the given time.
 func (tx *Tx) Remember(key string, until time.Time) error {
-	return memos.put(tx, nameKey(key), &memo{Until: until.UnixMicro()})
+	return tx.SetCounter(key, 0, until)
 }
 
 // Remembered reports whether a key is kept.
 func (tx *Tx) Remembered(key string) (bool, error) {
 	m, err := memos.get(tx, nameKey(key))
 	return m != nil, err
+}
+
+// SetCounter is [Tx.Remember] with a number for the key.
+func (tx *Tx) SetCounter(key string, n uint64, until time.Time) error {
+	return memos.put(tx, nameKey(key), &memo{Until: until.UnixMicro(), Count: n})
+}
+
+// Counter returns the number that is kept with a key, or zero.
+func (tx *Tx) Counter(key string) (uint64, error) {
+	m, err := memos.get(tx, nameKey(key))
+	if m == nil {
+		return 0, err
+	}
+	return m.Count, nil
 }

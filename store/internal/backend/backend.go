@@ -6,21 +6,33 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"chat2048/store/internal/pace"
 )
 
 // Errors that every database reports in the same way.
 var (
-	ErrDamaged  = errors.New("the store is damaged")
-	ErrLocked   = errors.New("another process is using the store")
-	ErrReadOnly = errors.New("a view cannot write")
+	ErrDamaged        = errors.New("the store is damaged")
+	ErrLocked         = errors.New("another process is using the store")
+	ErrReadOnly       = errors.New("a view cannot write")
+	ErrOpenedReadOnly = errors.New("the store was opened for reading only")
+	ErrUnknownOutcome = errors.New("it is unknown whether the update was saved")
+	ErrUnusable       = errors.New("the store cannot be used")
 )
+
+// Unusable makes an error match [ErrUnusable], and leaves its words as they are.
+func Unusable(err error) error { return unusable{err} }
+
+type unusable struct{ error }
+
+func (unusable) Is(target error) bool { return target == ErrUnusable }
 
 // A Database holds the tables that it was opened with.
 type Database interface {
 	// Update runs fn, perhaps more than once, in a serializable transaction that is durable on return.
 	Update(ctx context.Context, fn func(Tx) error) error
-	// ExpectCrowd says that many updates will come in the next moments.
-	ExpectCrowd()
+	// Format is the version of the tables, which is behind only in a database that was not upgraded.
+	Format() int
 	// View runs fn once, on a consistent state.
 	View(ctx context.Context, fn func(Tx) error) error
 	// Snapshot is View for an fn that takes long. It may use the directory for a temporary file.
@@ -40,16 +52,34 @@ type Database interface {
 type Peers interface {
 	Shared() bool
 	TryLock(ctx context.Context, name string) (unlock func(), ok bool, err error)
+	// TryLockAndRead is TryLock that then reads a record, of which only the named JSON field need be
+	// filled in. A damaged record counts as none. Its unlock may return before the lock is free.
+	TryLockAndRead(ctx context.Context, name string, r Ref, field string) (unlock func(), ok bool, record any, err error)
+	Tell(ctx context.Context, n News) error
+	Listen(ctx context.Context, topic string, hear func(news string), missed func())
 	Lead(ctx context.Context, duty string, work func(context.Context) error) error
-	Reserve(ctx context.Context, name string, every time.Duration, burst int) time.Duration
+	Reserve(ctx context.Context, paces []pace.Pace) (taken int, wait time.Duration)
 	Pause(ctx context.Context, name string, d time.Duration)
-	// DropIdlePaces forgets the paces that would make nobody wait.
-	DropIdlePaces(ctx context.Context) error
+	// Tidy forgets what the processes no longer need, such as the paces that would make nobody wait.
+	Tidy(ctx context.Context) error
+}
+
+// News is a message for the other processes.
+type News struct{ Topic, Text string }
+
+// A Ref names a record.
+type Ref struct {
+	Table *Table
+	Key   Key
 }
 
 // A Tx is a transaction. A record is a pointer of the type that [Table.New] makes, and
 // is never shared between the caller and the database.
 type Tx interface {
+	// Expect says that a record is about to be read or written.
+	Expect(t *Table, key Key)
+	// Tell sends news once the update has committed.
+	Tell(n News) error
 	// Get returns nil if there is no such record.
 	Get(t *Table, key Key) (any, error)
 	// Put replaces the record, also a damaged one, and keeps the indexes. A nil record deletes it.

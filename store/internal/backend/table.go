@@ -24,6 +24,11 @@ type Column struct {
 	Type Type
 	// Of returns a record's value, or nil for none. A column of the key has no Of.
 	Of func(record any) any
+	// Lock, if set, names a family of locks with one for each value, which several tables may share.
+	// A record is locked by the first such column of its key, and otherwise has a lock of its own.
+	Lock string
+	// Since is the format that added the column, and any index that starts with it.
+	Since int
 }
 
 // A Key holds the values of some columns.
@@ -40,7 +45,9 @@ func (k Key) String() string {
 
 // A Table describes one kind of record. It never changes after [Define].
 type Table struct {
-	Name    string
+	Name string
+	// Since is the format that added the table.
+	Since   int
 	Key     []Column
 	Columns []Column
 	// Expiry names the index, if any, on the time at which a record may be dropped.
@@ -148,28 +155,27 @@ func (x *Index) KeyOf(entry Key) Key {
 	return key
 }
 
-// Changes returns the encoded entries that go, and those that come, when one record replaces another.
-func (x *Index) Changes(key Key, old, record any) (gone, come []string) {
-	before, after := x.encodedEntries(key, old), x.encodedEntries(key, record)
+// Changes returns the entries that go, and those that come, when one record replaces another.
+func (x *Index) Changes(key Key, old, record any) (gone, come []Key) {
+	before, after := x.Entries(key, old), x.Entries(key, record)
+	if slices.EqualFunc(before, after, Key.equal) {
+		return nil, nil
+	}
 	return without(before, after), without(after, before)
 }
 
-func (x *Index) encodedEntries(key Key, record any) []string {
-	entries := x.Entries(key, record)
-	encoded := make([]string, len(entries))
-	for i, entry := range entries {
-		encoded[i] = string(entry.Encode())
+func without(all, others []Key) (rest []Key) {
+	encoded := make(map[string]bool, len(others))
+	for _, k := range others {
+		encoded[string(k.Encode())] = true
 	}
-	slices.Sort(encoded)
-	return slices.Compact(encoded)
-}
-
-func without(all, sorted []string) []string {
-	var rest []string
-	for _, s := range all {
-		if _, found := slices.BinarySearch(sorted, s); !found {
-			rest = append(rest, s)
+	for _, k := range all {
+		if !encoded[string(k.Encode())] {
+			rest = append(rest, k)
 		}
 	}
 	return rest
 }
+
+// equal may say false of two forms of one time.
+func (k Key) equal(other Key) bool { return slices.Equal(k, other) }

@@ -18,6 +18,9 @@ func (db *DB) Audit(ctx context.Context, table *backend.Table) ([]string, error)
 	}
 	var faults []string
 	for _, index := range append([]*backend.Index{table.Primary}, table.Indexes...) {
+		if db.buckets[index] == nil {
+			continue // The file is of a format before this index.
+		}
 		err := db.inBatches(ctx, index, func(t *tx, s step) {
 			row := t.row(backend.Query{Table: table, By: index.Name}, s)
 			var fault error

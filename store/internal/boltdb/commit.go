@@ -8,10 +8,18 @@ import (
 	"time"
 
 	"go.etcd.io/bbolt"
+
+	"chat2048/store/internal/backend"
 )
 
-// maxGroup bounds the updates in one commit, and so the wait of each.
-const maxGroup = 512
+const (
+	// maxGroup bounds the updates in one commit, and so the wait of each.
+	maxGroup = 512
+	// Most of a commit's cost is its two syncs, whatever it holds, and a fast disk is done with one
+	// press before the next arrives. So while updates overlap, commits start at least gap apart.
+	// Those of a lone player never overlap, and never wait.
+	gap = 5 * time.Millisecond
+)
 
 // A queue gathers updates into groups that share a commit. The first caller in line commits
 // for all who wait behind it, and then passes that job on, so no goroutine is needed.
@@ -19,8 +27,10 @@ type queue struct {
 	mu      sync.Mutex
 	waiting []*update
 	// led says that some caller has the job.
-	led     bool
-	spacing spacing
+	led bool
+	// began is when the last commit did, and crowded says that it was shared, or that an update came during it.
+	began   time.Time
+	crowded bool
 }
 
 type update struct {
@@ -39,6 +49,9 @@ func (db *DB) update(ctx context.Context, fn func(*tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if db.options.ReadOnly {
+		return backend.ErrOpenedReadOnly
+	}
 	u := &update{fn: fn, err: errAbandoned, wake: make(chan bool, 1)}
 	if db.queue.join(u) || <-u.wake {
 		group := db.queue.take()
@@ -48,19 +61,13 @@ func (db *DB) update(ctx context.Context, fn func(*tx) error) error {
 	return u.err
 }
 
-// ExpectCrowd implements [backend.Database].
-func (db *DB) ExpectCrowd() {
-	db.queue.mu.Lock()
-	defer db.queue.mu.Unlock()
-	db.queue.spacing.expectCrowd(time.Now())
-}
-
 // join adds an update to the line, and reports whether its caller is to commit it.
 func (q *queue) join(u *update) (lead bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.waiting = append(q.waiting, u)
 	if q.led {
+		q.crowded = true
 		return false
 	}
 	q.led = true
@@ -71,7 +78,7 @@ func (q *queue) join(u *update) (lead bool) {
 func (q *queue) take() []*update {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if wait := q.spacing.wait(time.Now(), len(q.waiting)); wait > 0 {
+	if wait := gap - time.Since(q.began); q.crowded && wait > 0 && len(q.waiting) < maxGroup {
 		q.mu.Unlock()
 		time.Sleep(wait)
 		q.mu.Lock()
@@ -79,7 +86,7 @@ func (q *queue) take() []*update {
 	n := min(len(q.waiting), maxGroup)
 	group := q.waiting[:n:n]
 	q.waiting = append([]*update(nil), q.waiting[n:]...)
-	q.spacing.committing(time.Now(), n)
+	q.began, q.crowded = time.Now(), n > 1
 	return group
 }
 

@@ -8,7 +8,6 @@ import (
 	"os"
 	"runtime/debug"
 	"sync/atomic"
-	"time"
 
 	"go.etcd.io/bbolt"
 
@@ -22,7 +21,9 @@ type DB struct {
 	options Options
 	// buckets names the bucket of each table's records and of each index.
 	buckets map[*backend.Index][]byte
-	queue   queue
+	// format is the file's own, which is behind that of the options until [DB.Upgrade].
+	format int
+	queue  queue
 	// failing says that the last commit failed.
 	failing atomic.Bool
 	paces   pace.Book
@@ -30,6 +31,9 @@ type DB struct {
 
 // Close waits for the transactions under way, and releases the file.
 func (db *DB) Close() error { return db.bolt.Close() }
+
+// Format implements [backend.Database].
+func (db *DB) Format() int { return db.format }
 
 // View implements [backend.Database].
 func (db *DB) View(ctx context.Context, fn func(backend.Tx) error) error {
@@ -59,11 +63,7 @@ func (db *DB) Snapshot(ctx context.Context, dir string, fn func(backend.Tx) erro
 		return err
 	}
 	defer Discard(file.Name())
-	err = db.view(ctx, func(t *tx) error {
-		_, err := t.bolt.WriteTo(file)
-		return err
-	})
-	if err := errors.Join(err, file.Close()); err != nil {
+	if err := errors.Join(db.writeTo(file), file.Close()); err != nil {
 		return err
 	}
 	frozen, err := Open(Options{Path: file.Name(), Format: db.options.Format, Tables: db.options.Tables, ReadOnly: true})
@@ -71,6 +71,13 @@ func (db *DB) Snapshot(ctx context.Context, dir string, fn func(backend.Tx) erro
 		return err
 	}
 	return errors.Join(frozen.View(ctx, fn), frozen.Close())
+}
+
+func (db *DB) writeTo(file *os.File) error {
+	return db.bolt.View(func(t *bbolt.Tx) error {
+		_, err := t.WriteTo(file)
+		return err
+	})
 }
 
 // Load implements [backend.Database].
@@ -103,36 +110,6 @@ func (db *DB) Ping(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
-}
-
-// Shared is false: the file's lock keeps every other process out.
-func (*DB) Shared() bool { return false }
-
-// TryLock always succeeds.
-func (*DB) TryLock(context.Context, string) (unlock func(), ok bool, err error) {
-	return func() {}, true, nil
-}
-
-// Lead calls work.
-func (*DB) Lead(ctx context.Context, _ string, work func(context.Context) error) error {
-	if err := work(ctx); ctx.Err() == nil {
-		return err
-	}
-	return nil
-}
-
-// Reserve implements [backend.Peers].
-func (db *DB) Reserve(_ context.Context, name string, every time.Duration, burst int) time.Duration {
-	return db.paces.Reserve(name, every, burst)
-}
-
-// Pause implements [backend.Peers].
-func (db *DB) Pause(_ context.Context, name string, d time.Duration) { db.paces.Pause(name, d) }
-
-// DropIdlePaces implements [backend.Peers].
-func (db *DB) DropIdlePaces(context.Context) error {
-	db.paces.DropIdle()
 	return nil
 }
 

@@ -39,17 +39,27 @@ const (
 
 // Open opens a file. One that it refuses is left as it was.
 func Open(o Options) (*DB, error) {
-	db := &DB{options: o, buckets: map[*backend.Index][]byte{}}
-	for _, t := range o.Tables {
-		db.buckets[t.Primary] = []byte(t.Name)
-		for _, index := range t.Indexes {
-			db.buckets[index] = []byte(t.Name + "." + index.Name)
-		}
-	}
+	db := &DB{options: o}
 	if err := db.open(); err != nil {
 		return nil, fmt.Errorf("open %s: %w", o.Path, err)
 	}
 	return db, nil
+}
+
+// useFormat names the buckets that a format has.
+func (db *DB) useFormat(format int) {
+	db.format, db.buckets = format, map[*backend.Index][]byte{}
+	for _, t := range db.options.Tables {
+		if t.Since > format {
+			continue
+		}
+		db.buckets[t.Primary] = []byte(t.Name)
+		for _, index := range t.Indexes {
+			if index.Columns[0].Since <= format {
+				db.buckets[index] = []byte(t.Name + "." + index.Name)
+			}
+		}
+	}
 }
 
 func (db *DB) open() error {
@@ -67,7 +77,7 @@ func (db *DB) open() error {
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
-		return errors.New("it is not a file")
+		return backend.Unusable(errors.New("it is not a file"))
 	case info.Size() == 0:
 		// bbolt would make a new database of it, and so hide the loss.
 		return fmt.Errorf("%w: the file is empty; restore a backup, or delete it to start afresh", backend.ErrDamaged)
@@ -134,13 +144,15 @@ func (db *DB) inspect(t *bbolt.Tx) error {
 	}
 	meta := t.Bucket([]byte(metaBucket))
 	if meta == nil {
-		return errors.New("this is not a chat2048 store, but another program's database")
+		return backend.Unusable(errors.New("this is not a chat2048 store, but another program's database"))
 	}
 	switch format, err := strconv.Atoi(string(meta.Get([]byte(formatKey)))); {
 	case err != nil || format < 1:
 		return fmt.Errorf("%w: its format version cannot be read", backend.ErrDamaged)
 	case format > db.options.Format:
-		return fmt.Errorf("the file has format %d, which is newer than this release's %d; upgrade chat2048", format, db.options.Format)
+		return backend.Unusable(fmt.Errorf("the file has format %d, which is newer than this release's %d; upgrade chat2048", format, db.options.Format))
+	default:
+		db.useFormat(format)
 	}
 	for _, name := range db.buckets {
 		if t.Bucket(name) == nil {
@@ -172,15 +184,38 @@ func (db *DB) create() error {
 	return syncDir(filepath.Dir(path))
 }
 
+// layOut adds the buckets that the file lacks, and gives it the format of the options.
 func (db *DB) layOut(t *bbolt.Tx) error {
+	db.useFormat(db.options.Format)
 	for _, name := range db.buckets {
-		if _, err := t.CreateBucket(name); err != nil {
+		if _, err := t.CreateBucketIfNotExists(name); err != nil {
 			return err
 		}
 	}
-	meta, err := t.CreateBucket([]byte(metaBucket))
+	meta, err := t.CreateBucketIfNotExists([]byte(metaBucket))
 	if err != nil {
 		return err
 	}
 	return meta.Put([]byte(formatKey), []byte(strconv.Itoa(db.options.Format)))
+}
+
+// Upgrade copies the file as it is to the path of a backup, and then adds the empty buckets of the
+// newer format in one commit. Nothing else may be using the DB, which is to be closed if this fails.
+func (db *DB) Upgrade(backup string) error {
+	draft, err := DraftBeside(backup)
+	if err != nil {
+		return err
+	}
+	defer Discard(draft)
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(db.writeTo(file), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if err := Publish(draft, backup); err != nil {
+		return err
+	}
+	return guard(func() error { return db.bolt.Update(db.layOut) })
 }

@@ -71,6 +71,17 @@ func (t *tx) undoTo(n int) {
 	t.undo = t.undo[:n]
 }
 
+// Expect does nothing: a read costs no round trip.
+func (*tx) Expect(*backend.Table, backend.Key) {}
+
+// Tell has nobody to tell.
+func (t *tx) Tell(backend.News) error {
+	if !t.bolt.Writable() {
+		return backend.ErrReadOnly
+	}
+	return nil
+}
+
 // Get implements [backend.Tx].
 func (t *tx) Get(table *backend.Table, key backend.Key) (record any, err error) {
 	err = guard(func() error {
@@ -120,11 +131,18 @@ func (t *tx) put(table *backend.Table, key backend.Key, record any) (err error) 
 	}
 	for _, index := range table.Indexes {
 		gone, come := index.Changes(key, old, record)
-		if err := errors.Join(t.writeEntries(index, gone, nil), t.writeEntries(index, come, []byte{})); err != nil {
+		if err := errors.Join(t.writeEntries(index, encodeAll(gone), nil), t.writeEntries(index, encodeAll(come), []byte{})); err != nil {
 			return err
 		}
 	}
 	return t.write(records, encoded, value)
+}
+
+func encodeAll(entries []backend.Key) (encoded []string) {
+	for _, entry := range entries {
+		encoded = append(encoded, string(entry.Encode()))
+	}
+	return encoded
 }
 
 func (t *tx) writeEntries(index *backend.Index, entries []string, value []byte) error {

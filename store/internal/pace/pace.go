@@ -39,6 +39,22 @@ func (b *Book) Reserve(name string, every time.Duration, burst int) time.Duratio
 	return turn.Sub(now)
 }
 
+// A Pace gives a turn once in Every, in bursts of up to Burst.
+type Pace struct {
+	Name  string
+	Every time.Duration
+	Burst int
+}
+
+// ReserveAll takes a turn at each pace in order, and stops after the first that has to be waited for.
+func (b *Book) ReserveAll(paces []Pace) (taken int, wait time.Duration) {
+	for ; taken < len(paces) && wait <= 0; taken++ {
+		p := paces[taken]
+		wait = b.Reserve(p.Name, p.Every, p.Burst)
+	}
+	return taken, wait
+}
+
 // Pause hands out no turn for d. It never shortens a pause.
 func (b *Book) Pause(name string, d time.Duration) {
 	b.mu.Lock()

@@ -3,10 +3,12 @@ package postgres
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -21,8 +23,8 @@ import (
 const (
 	// patience is how long the server may take to answer before it counts as down.
 	patience = 2 * time.Second
-	// commitPatience is longer, because giving up on a commit leaves its outcome unknown.
-	commitPatience = 10 * time.Second
+	// commitPatience is added for a commit, which waits for the disk.
+	commitPatience = 3 * time.Second
 	bulkPatience   = time.Minute
 	// poolSize holds unless the URL sets pool_max_conns.
 	poolSize = 12
@@ -33,7 +35,9 @@ type Options struct {
 	URL string
 	// Create makes the tables if there are none.
 	Create bool
-	Log    *slog.Logger
+	// ReadOnly leaves the schema as it is, and refuses updates.
+	ReadOnly bool
+	Log      *slog.Logger
 	// OnCommit, if set, is told of each commit.
 	OnCommit func(took time.Duration, writes int)
 }
@@ -44,11 +48,24 @@ type DB struct {
 	pool    *pgxpool.Pool
 	// schema keeps the advisory locks of two stores in one database apart.
 	schema string
-	// answers counts the round trips that succeeded, which tells a busy server from a lost one.
+	format int
+	// maxLocks spares the server's lock table. An update that needs more takes the whole store instead.
+	maxLocks int
+	// sender tells this process's news from that of others.
+	sender string
+	// sql holds a *tableSQL for each *backend.Table.
+	sql sync.Map
+
+	// answers counts the round trips that were answered, which tells a busy server from a lost one.
 	answers atomic.Int64
+	silence atomic.Pointer[silence]
 	// failing says that the server refused the last commit.
-	failing  atomic.Bool
-	sessions [4]session
+	failing atomic.Bool
+
+	local   localLocks
+	riders  line[*request]
+	tellers line[telling]
+	session session
 	// paces stands in for the shared ones while the server is down.
 	paces pace.Book
 }
@@ -59,7 +76,18 @@ func Open(ctx context.Context, o Options) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{options: o}
+	db := &DB{options: o, sender: rand.Text()}
+	db.riders = line[*request]{lanes: convoyLanes, groupSize: convoySize, serve: db.drive}
+	db.tellers = line[telling]{lanes: 1, groupSize: tellGroup, serve: db.tellAll}
+	db.session = session{db: db, calls: line[*call]{lanes: 1, groupSize: sessionGroup, serve: db.session.serve}}
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		_, err := conn.Exec(ctx, commonSettings)
+		return err
+	}
+	// A ping would be a round trip. A connection that died while idle is replaced when it is used.
+	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
 	if err := db.migrate(ctx, config.ConnConfig); err != nil {
 		return nil, fmt.Errorf("open the PostgreSQL store: %w", err)
 	}
@@ -71,8 +99,8 @@ func Open(ctx context.Context, o Options) (*DB, error) {
 
 // parseURL never quotes the URL, nor passes on the driver's errors, which do.
 func parseURL(url string) (*pgxpool.Config, error) {
-	errURL := errors.New("the store's URL cannot be used: want postgres://USER:PASSWORD@HOST:PORT/DATABASE, " +
-		"with any @ / ? # % in the password percent-encoded, and with valid options and certificate files")
+	errURL := backend.Unusable(errors.New("the store's URL cannot be used: want postgres://USER:PASSWORD@HOST:PORT/DATABASE, " +
+		"with any @ / ? # % in the password percent-encoded, and with valid options and certificate files"))
 	scheme, rest, _ := strings.Cut(url, "://")
 	if scheme != "postgres" && scheme != "postgresql" {
 		return nil, errURL
@@ -100,11 +128,12 @@ func parseURL(url string) (*pgxpool.Config, error) {
 // Close waits for the transactions under way, and frees every lock from [DB.TryLock].
 func (db *DB) Close() error {
 	db.pool.Close()
-	for i := range db.sessions {
-		db.sessions[i].close()
-	}
+	db.session.close()
 	return nil
 }
+
+// Format is the number of the last migration that was applied.
+func (db *DB) Format() int { return db.format }
 
 // Shared is true.
 func (*DB) Shared() bool { return true }
@@ -119,24 +148,26 @@ func (db *DB) Ping(ctx context.Context) error {
 	return err
 }
 
-// alone runs one statement in a transaction of its own. It may be run twice.
-func (db *DB) alone(ctx context.Context, s statement) error {
-	l := &link{db: db}
+// alone runs statements in a transaction of their own. They may be run twice.
+func (db *DB) alone(ctx context.Context, statements ...statement) error {
+	l := &link{db: db, queued: statements}
 	defer l.close(ctx)
-	l.queue(s)
 	return l.flush(ctx, patience)
 }
 
 // Load implements [backend.Database].
 func (db *DB) Load(ctx context.Context, t *backend.Table, rows []backend.Row) error {
+	if db.options.ReadOnly {
+		return backend.ErrOpenedReadOnly
+	}
 	ctx, cancel := context.WithTimeout(ctx, bulkPatience)
 	defer cancel()
 	source := pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) {
-		value, err := encode(t, rows[i].Record)
+		packed, err := backend.Marshal(rows[i].Record)
 		if err != nil {
 			return nil, err
 		}
-		return rowValues(t, rows[i].Key, rows[i].Record, value), nil
+		return rowValues(t, rows[i].Key, packed)
 	})
 	_, err := db.pool.CopyFrom(ctx, pgx.Identifier{t.Name}, rowColumns(t), source)
 	return err
@@ -144,6 +175,9 @@ func (db *DB) Load(ctx context.Context, t *backend.Table, rows []backend.Row) er
 
 // Expire implements [backend.Database]. It passes over the rows that are being written.
 func (db *DB) Expire(ctx context.Context, t *backend.Table, now time.Time, limit int) (int, error) {
+	if db.options.ReadOnly {
+		return 0, backend.ErrOpenedReadOnly
+	}
 	var dropped int
 	err := db.alone(ctx, statement{
 		sql: fmt.Sprintf(`WITH dropped AS (DELETE FROM %[1]s WHERE ctid = ANY (ARRAY(

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"github.com/jackc/pgx/v5/pgconn"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -15,6 +17,8 @@ type statement struct {
 	sql  string
 	args []any
 	row  func(pgx.Row) error
+	// done, in place of row, is called if the statement succeeds.
+	done func()
 }
 
 // A link is a borrowed connection. It holds statements back until an answer is needed,
@@ -33,37 +37,77 @@ func (l *link) flush(ctx context.Context, timeout time.Duration) error {
 	if l.err != nil {
 		return l.err
 	}
-	first := l.conn == nil
-	err := l.send(ctx, timeout)
-	if _, refused := refusal(err); err != nil && first && l.conn != nil && !refused && !interrupted(err) {
+	first, answers := l.conn == nil, l.db.answers.Load()
+	heard, err := l.send(ctx, timeout)
+	if _, refused := refusal(err); err != nil && first && l.conn != nil && !heard && !refused && !interrupted(err) {
 		// The connection died while it was idle, as all do when the server restarts.
 		l.close(ctx)
 		l.db.pool.Reset()
-		err = l.send(ctx, timeout)
+		_, err = l.send(ctx, timeout)
 	}
 	if l.queued = nil; err != nil {
 		l.err = fmt.Errorf("postgres: %w", err)
-	} else {
+	}
+	if _, refused := refusal(err); err == nil || refused {
 		l.db.answers.Add(1)
+		l.db.silence.Store(nil)
+	} else if interrupted(err) && ctx.Err() == nil && l.db.answers.Load() == answers {
+		l.db.silence.Store(&silence{time.Now(), l.err})
 	}
 	return l.err
 }
 
-func (l *link) send(ctx context.Context, timeout time.Duration) (err error) {
+// A silence is a deadline that the server let pass, with no answer to anyone since.
+type silence struct {
+	at  time.Time
+	err error
+}
+
+// silentSince spares those who were waiting in line through a silence a wait of their own.
+func (db *DB) silentSince(began time.Time) error {
+	if s := db.silence.Load(); s != nil && s.at.After(began) {
+		return s.err
+	}
+	return nil
+}
+
+// send also reports whether any row came back.
+func (l *link) send(ctx context.Context, timeout time.Duration) (heard bool, err error) {
 	if l.conn == nil {
 		if l.conn, err = l.db.acquire(ctx); err != nil {
-			return err
+			return false, err
 		}
 	}
-	var batch pgx.Batch
-	for _, s := range l.queued {
-		if queued := batch.Queue(s.sql, s.args...); s.row != nil {
-			queued.Query(s.read)
+	statements := slices.Clone(l.queued)
+	for i, s := range statements {
+		if s.row != nil {
+			statements[i].row = func(row pgx.Row) error {
+				heard = true
+				return s.row(row)
+			}
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	return l.conn.SendBatch(ctx, &batch).Close()
+	err = sendAll(ctx, l.conn.Conn(), statements)
+	return heard, err
+}
+
+// sendAll makes one round trip, and one before it if the connection has yet to prepare a statement.
+func sendAll(ctx context.Context, conn *pgx.Conn, statements []statement) error {
+	var batch pgx.Batch
+	for _, s := range statements {
+		switch queued := batch.Queue(s.sql, s.args...); {
+		case s.row != nil:
+			queued.Query(s.read)
+		case s.done != nil:
+			queued.Exec(func(pgconn.CommandTag) error {
+				s.done()
+				return nil
+			})
+		}
+	}
+	return conn.SendBatch(ctx, &batch).Close()
 }
 
 func (s statement) read(rows pgx.Rows) error {

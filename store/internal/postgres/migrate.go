@@ -10,6 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+
+	"chat2048/store/internal/backend"
 )
 
 //go:embed migrations/*.sql
@@ -37,29 +39,42 @@ func (db *DB) migrate(ctx context.Context, config *pgx.ConnConfig) error {
 		return err
 	}
 	defer disconnect(guard)
-	if err := guard.QueryRow(ctx, "SELECT coalesce(current_schema(), '')").Scan(&db.schema); err != nil {
+	if err := db.inspect(ctx, guard); err != nil {
 		return err
 	}
-	if _, err := guard.Exec(ctx, "SELECT pg_advisory_lock($1)", db.lockID("migrate")); err != nil {
-		return err
-	}
-	var exists bool
-	if err := guard.QueryRow(ctx, "SELECT to_regclass($1) IS NOT NULL", versionTable).Scan(&exists); err != nil {
-		return err
-	}
-	if !exists && !db.options.Create {
+	switch current, known := db.format, len(provider.ListSources()); {
+	case current == 0 && !db.options.Create:
 		return errors.New("the database holds no chat2048 store")
+	case current > known:
+		return backend.Unusable(fmt.Errorf("its schema has version %d, which is newer than this release's %d; upgrade chat2048", current, known))
+	case current == known || db.options.ReadOnly:
+		return nil
+	default:
+		if _, err := provider.Up(ctx); err != nil {
+			return err
+		}
+		if db.format = known; current > 0 {
+			db.options.Log.Info("upgraded the database; drop the backup once you will not go back",
+				"from", current, "to", known, "backup", fmt.Sprintf("the tables format%d_*", current))
+		}
+		return nil
 	}
-	current, known, err := provider.GetVersions(ctx)
+}
+
+// inspect reads what the DB needs to know of the server. It leaves the connection holding the right to migrate.
+func (db *DB) inspect(ctx context.Context, conn *pgx.Conn) error {
+	// The server has room for max_locks_per_transaction for each connection, to be shared out as needed.
+	err := conn.QueryRow(ctx, `SELECT coalesce(current_schema(), ''),
+		current_setting('max_locks_per_transaction')::int * current_setting('max_connections')::int * 3 / 4`).Scan(&db.schema, &db.maxLocks)
 	if err != nil {
 		return err
 	}
-	if current > known {
-		return fmt.Errorf("its schema has version %d, which is newer than this release's %d; upgrade chat2048", current, known)
+	if _, err := conn.Exec(ctx, "SELECT pg_advisory_lock($1)", db.lockID("migrate")); err != nil {
+		return err
 	}
-	applied, err := provider.Up(ctx)
-	if len(applied) > 0 {
-		db.options.Log.Info("migrated the database", "from", current, "to", known)
+	var exists bool
+	if err := conn.QueryRow(ctx, "SELECT to_regclass($1) IS NOT NULL", versionTable).Scan(&exists); err != nil || !exists {
+		return err
 	}
-	return err
+	return conn.QueryRow(ctx, "SELECT coalesce(max(version_id), 0) FROM "+versionTable).Scan(&db.format)
 }

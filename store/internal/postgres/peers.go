@@ -6,164 +6,118 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"chat2048/store/internal/backend"
+	"chat2048/store/internal/pace"
 )
-
-// dutyPoll is how often a duty is asked for, and how often its holder makes sure of it.
-// Waiting within the server instead would hold a snapshot open, and stop vacuuming.
-const dutyPoll = 500 * time.Millisecond
-
-const tryLockSQL = "SELECT pg_try_advisory_lock($1)"
 
 // TryLock implements [backend.Peers].
 func (db *DB) TryLock(ctx context.Context, name string) (unlock func(), ok bool, err error) {
+	unlockSoon, ok, err := db.tryLock(ctx, name, &call{})
+	if !ok {
+		return nil, false, err
+	}
+	return func() {
+		unlockSoon()
+		db.session.unlockNow()
+	}, true, nil
+}
+
+// TryLockAndRead implements [backend.Peers].
+func (db *DB) TryLockAndRead(ctx context.Context, name string, r backend.Ref, field string) (unlock func(), ok bool, record any, err error) {
+	c := &call{read: &entry{table: r.Table, key: r.Key}, field: field}
+	if unlock, ok, err = db.tryLock(ctx, name, c); ok {
+		record, _ = c.read.read.decode(r.Table, r.Key)
+	}
+	return unlock, ok, record, err
+}
+
+func (db *DB) tryLock(ctx context.Context, name string, c *call) (unlockSoon func(), ok bool, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, false, err
 	}
-	id := db.lockID("lock", name)
-	var holder *pgx.Conn
-	err = db.inSession(id, func(ctx context.Context, conn *pgx.Conn) error {
-		holder = conn
-		return conn.QueryRow(ctx, tryLockSQL, id).Scan(&ok)
-	})
-	if err != nil || !ok {
+	c.lock = &heldLock{id: db.lockID("lock", name)}
+	if err := db.session.call(c); err != nil || c.lock.holder == nil {
 		return nil, false, err
 	}
-	return sync.OnceFunc(func() {
-		// A failure ends the session, which frees the lock as well.
-		_ = db.inSession(id, func(ctx context.Context, conn *pgx.Conn) (err error) {
-			if conn == holder {
-				_, err = conn.Exec(ctx, "SELECT pg_advisory_unlock($1)", id)
-			}
-			return err
-		})
-	}), true, nil
+	return sync.OnceFunc(func() { db.session.unlockSoon(*c.lock) }), true, nil
 }
-
-// Lead implements [backend.Peers]. Each duty has a connection of its own.
-func (db *DB) Lead(ctx context.Context, duty string, work func(context.Context) error) error {
-	for ctx.Err() == nil {
-		conn, err := db.awaitDuty(ctx, duty)
-		if err != nil {
-			rest(ctx)
-			continue
-		}
-		lost, err := hold(ctx, conn, work)
-		switch {
-		case ctx.Err() != nil:
-		case lost:
-			db.options.Log.Warn("lost the database, and with it a duty", "duty", duty)
-		default:
-			return err
-		}
-	}
-	return nil
-}
-
-// awaitDuty returns a connection that holds the duty's lock.
-func (db *DB) awaitDuty(ctx context.Context, duty string) (*pgx.Conn, error) {
-	connecting, cancel := context.WithTimeout(ctx, 2*patience)
-	defer cancel()
-	conn, err := connect(connecting, db.pool.Config().ConnConfig)
-	if err != nil {
-		return nil, err
-	}
-	for {
-		var held bool
-		asking, cancel := context.WithTimeout(ctx, patience)
-		err := conn.QueryRow(asking, tryLockSQL, db.lockID("duty", duty)).Scan(&held)
-		cancel()
-		if err != nil {
-			disconnect(conn)
-			return nil, err
-		}
-		if held {
-			return conn, nil
-		}
-		rest(ctx)
-	}
-}
-
-// hold runs work for as long as the connection lives, and closes it once work has returned.
-func hold(ctx context.Context, conn *pgx.Conn, work func(context.Context) error) (lost bool, err error) {
-	defer disconnect(conn)
-	var watcher sync.WaitGroup
-	defer watcher.Wait()
-	holding, release := context.WithCancel(ctx)
-	defer release()
-	watcher.Go(func() {
-		defer release()
-		for holding.Err() == nil && alive(holding, conn) {
-		}
-	})
-	err = work(holding)
-	return holding.Err() != nil, err
-}
-
-// alive watches a connection for a while. It sees at once if the server closes it, and then checks that it answers.
-func alive(ctx context.Context, conn *pgx.Conn) bool {
-	watching, cancel := context.WithTimeout(ctx, dutyPoll)
-	defer cancel()
-	if _, err := conn.WaitForNotification(watching); !interrupted(err) || ctx.Err() != nil {
-		return false
-	}
-	// Cancelling a ping would close the connection, and give the duty away before the work has stopped.
-	pinging, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
-	defer cancel()
-	return conn.Ping(pinging) == nil
-}
-
-func rest(ctx context.Context) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(dutyPoll):
-	}
-}
-
-// The paces follow the same rule as [pace.Book], on the server's clock.
-const (
-	reserveSQL = `INSERT INTO paces AS p (name, rested) VALUES ($1, now() + $2::interval)
-		ON CONFLICT (name) DO UPDATE SET rested = greatest(p.rested, p.paused, now()) + $2::interval
-		RETURNING greatest(now(), paused, rested - $3::interval) - now()`
-	pausedSQL = `SELECT greatest(now(), max(paused)) - now() FROM paces WHERE name = $1`
-	pauseSQL  = `INSERT INTO paces AS p (name, paused) VALUES ($1, now() + $2::interval)
-		ON CONFLICT (name) DO UPDATE SET paused = greatest(p.paused, excluded.paused)
-		RETURNING paused - now()`
-)
 
 // Reserve implements [backend.Peers].
-func (db *DB) Reserve(_ context.Context, name string, every time.Duration, burst int) time.Duration {
-	var wait time.Duration
-	var err error
-	if every > 0 {
-		wait, err = db.askPace(reserveSQL, name, every, every*time.Duration(max(burst, 1)))
-	} else {
-		wait, err = db.askPace(pausedSQL, name)
-	}
-	if err != nil {
-		return db.paces.Reserve(name, every, burst)
-	}
+func (db *DB) Reserve(_ context.Context, paces []pace.Pace) (taken int, wait time.Duration) {
 	// The server may have missed a pause, or lost it in a crash.
-	return max(wait, db.paces.Reserve(name, 0, 0))
+	var paused time.Duration
+	for i, p := range paces {
+		if paused = db.paces.Reserve(p.Name, 0, 0); paused > 0 {
+			paces = paces[:i+1]
+			break
+		}
+	}
+	c := &call{paces: paces}
+	if err := db.session.call(c); err != nil || len(c.waits) == 0 {
+		return db.paces.ReserveAll(paces)
+	}
+	taken, wait = len(c.waits), c.waits[len(c.waits)-1]
+	if taken == len(paces) {
+		wait = max(wait, paused)
+	}
+	return taken, wait
+}
+
+func (db *DB) takeTurns(calls []*call) (all []statement) {
+	var names []string
+	var every, slack []time.Duration
+	var follows []bool
+	var askers []*call
+	writes := false
+	for _, c := range calls {
+		c.waits = nil
+		for i, p := range c.paces {
+			names, follows, askers = append(names, toColumn(p.Name)), append(follows, i > 0), append(askers, c)
+			every, slack = append(every, p.Every), append(slack, p.Every*time.Duration(max(p.Burst, 1)))
+			writes = writes || p.Every > 0
+		}
+	}
+	if writes {
+		// Two processes would otherwise lock the rows of their paces in different orders.
+		all = append(all, lockSet{db.lockID("paces"): exclusive}.wait())
+	}
+	return append(all, statement{
+		sql: "SELECT * FROM take_turns($1, $2, $3, $4)", args: []any{names, every, slack, follows},
+		row: func(row pgx.Row) error {
+			var wait *time.Duration
+			err := row.Scan(&wait)
+			if wait != nil {
+				askers[0].waits = append(askers[0].waits, *wait)
+			}
+			askers = askers[1:]
+			return err
+		},
+	})
 }
 
 // Pause implements [backend.Peers].
-func (db *DB) Pause(_ context.Context, name string, d time.Duration) {
+func (db *DB) Pause(ctx context.Context, name string, d time.Duration) {
 	db.paces.Pause(name, d)
-	if _, err := db.askPace(pauseSQL, name, d); err != nil {
+	err := db.alone(context.WithoutCancel(ctx), statement{
+		sql: `INSERT INTO paces AS p (name, paused) VALUES ($1, now() + $2::interval)
+			ON CONFLICT (name) DO UPDATE SET paused = greatest(p.paused, excluded.paused)`,
+		args: []any{toColumn(name), d},
+	})
+	if err != nil {
 		db.options.Log.Debug("a pause holds for this process alone", "error", err)
 	}
 }
 
-func (db *DB) askPace(sql, name string, args ...any) (wait time.Duration, err error) {
-	err = db.inSession(db.lockID("pace", name), func(ctx context.Context, conn *pgx.Conn) error {
-		return conn.QueryRow(ctx, sql, append([]any{toColumn(name)}, args...)...).Scan(&wait)
-	})
-	return wait, err
-}
-
-// DropIdlePaces implements [backend.Peers].
-func (db *DB) DropIdlePaces(ctx context.Context) error {
+// Tidy implements [backend.Peers].
+func (db *DB) Tidy(ctx context.Context) error {
 	db.paces.DropIdle()
-	return db.alone(ctx, statement{sql: `DELETE FROM paces WHERE name IN (
+	// Apart, so that no pace stays locked while the log is synced.
+	err := db.alone(ctx, statement{sql: `DELETE FROM paces WHERE name IN (
 		SELECT name FROM paces WHERE greatest(rested, paused) < now() FOR UPDATE SKIP LOCKED)`})
+	if err != nil {
+		return err
+	}
+	return db.alone(ctx, statement{sql: `DELETE FROM receipts WHERE ctid = ANY (ARRAY(SELECT ctid FROM receipts
+		WHERE written NOT BETWEEN now() - interval '2 minutes' AND now() + interval '1 day' FOR UPDATE SKIP LOCKED))`})
 }

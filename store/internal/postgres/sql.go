@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,42 +57,33 @@ func rowColumns(t *backend.Table) []string {
 	return columns
 }
 
-func rowValues(t *backend.Table, key backend.Key, record any, value *stored) []any {
-	var values []any
-	for _, part := range key {
-		values = append(values, columnValue(part))
+// rowValues takes a record as CBOR. For none, it returns only the values of the key.
+func rowValues(t *backend.Table, key backend.Key, packed []byte) ([]any, error) {
+	if packed == nil {
+		return keyValues(key, 0), nil
 	}
+	// The copy has its times in UTC, and is ours to escape.
+	record, err := t.Unmarshal(packed)
+	if err != nil {
+		return nil, err
+	}
+	values := keyValues(key, len(t.Columns)+2)
 	for _, c := range t.Columns {
 		values = append(values, columnValue(c.Of(record)))
 	}
-	if t.Seed == nil {
-		return append(values, value.data)
+	data, err := encode(record)
+	if values = append(values, data); t.Seed != nil {
+		values = append(values, t.Seed(record))
 	}
-	return append(values, value.data, value.seed)
+	return values, err
 }
 
-func selectRecord(t *backend.Table, key backend.Key) statement {
-	var p parameters
-	sql := "SELECT " + storedColumns(t) + " FROM " + t.Name + " WHERE " + p.compare(t.Key, "=", key)
-	return statement{sql: sql, args: p}
-}
-
-func deleteRecord(t *backend.Table, key backend.Key) statement {
-	var p parameters
-	sql := "DELETE FROM " + t.Name + " WHERE " + p.compare(t.Key, "=", key)
-	return statement{sql: sql, args: p}
-}
-
-func upsertRecord(t *backend.Table, key backend.Key, record any, value *stored) statement {
-	columns := rowColumns(t)
-	var marks, updates []string
-	for i, name := range columns {
-		marks = append(marks, "$"+strconv.Itoa(i+1))
-		updates = append(updates, name+" = excluded."+name)
+func keyValues(key backend.Key, room int) []any {
+	values := make([]any, len(key), len(key)+room)
+	for i, part := range key {
+		values[i] = columnValue(part)
 	}
-	sql := fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s) ON CONFLICT (%s) DO UPDATE SET %s",
-		t.Name, list(columns), list(marks), list(names(t.Key)), list(updates[len(key):]))
-	return statement{sql: sql, args: rowValues(t, key, record, value)}
+	return values
 }
 
 // selectRange selects a query's rows for [scanRow].
@@ -132,26 +122,23 @@ func selectRange(q backend.Query, withRecords bool) statement {
 	return statement{sql: sql, args: p}
 }
 
-func scanRow(t *backend.Table, result pgx.Row, withRecord bool) (backend.Row, error) {
-	row := backend.Row{Key: make(backend.Key, len(t.Key))}
+func scanRow(t *backend.Table, result pgx.Row, withRecord bool) (key backend.Key, value *stored, err error) {
+	key = make(backend.Key, len(t.Key))
 	var targets []any
-	for i := range row.Key {
-		targets = append(targets, &row.Key[i])
+	for i := range key {
+		targets = append(targets, &key[i])
 	}
-	var value stored
 	if withRecord {
+		value = new(stored)
 		targets = append(targets, &value.data, &value.seed)
 	}
 	if err := result.Scan(targets...); err != nil {
-		return backend.Row{}, err
+		return nil, nil, err
 	}
-	for i, part := range row.Key {
+	for i, part := range key {
 		if text, ok := part.(string); ok {
-			row.Key[i] = fromColumn(text)
+			key[i] = fromColumn(text)
 		}
 	}
-	if withRecord {
-		row.Record, row.Damage = value.decode(t, row.Key)
-	}
-	return row, nil
+	return key, value, nil
 }

@@ -17,24 +17,15 @@ import (
 // A stored is a record as the database holds it.
 type stored struct{ data, seed []byte }
 
-func encode(t *backend.Table, record any) (*stored, error) {
-	// Passing through CBOR makes a copy to escape, with its times in UTC.
-	packed, err := backend.Marshal(record)
-	if err != nil {
-		return nil, err
+// encode returns a record's JSON, and leaves its strings escaped.
+func encode(record any) (string, error) {
+	data, err := json.Marshal(record)
+	// JSON writes a zero byte or a broken character with a backslash, and rawBytes has a first byte of its own.
+	if err == nil && (bytes.IndexByte(data, '\\') >= 0 || bytes.IndexByte(data, rawBytesLead) >= 0 || bytes.ContainsRune(data, utf8.RuneError)) {
+		mapStrings(reflect.ValueOf(record), toJSON)
+		data, err = json.Marshal(record)
 	}
-	if record, err = t.Unmarshal(packed); err != nil {
-		return nil, err
-	}
-	mapStrings(reflect.ValueOf(record), toJSON)
-	var value stored
-	if t.Seed != nil {
-		value.seed = t.Seed(record)
-	}
-	if value.data, err = json.Marshal(record); err != nil {
-		return nil, err
-	}
-	return &value, nil
+	return string(data), err
 }
 
 // decode returns a new copy of the record, or nil if s is nil.
@@ -52,14 +43,10 @@ func (s *stored) decode(t *backend.Table, key backend.Key) (any, error) {
 		}
 		copy(t.Seed(record), s.seed)
 	}
-	mapStrings(reflect.ValueOf(record), fromJSON)
+	if bytes.IndexByte(s.data, rawBytesLead) >= 0 {
+		mapStrings(reflect.ValueOf(record), fromJSON)
+	}
 	return record, nil
-}
-
-func sameRecord(a, b any) bool {
-	packedA, errA := backend.Marshal(a)
-	packedB, errB := backend.Marshal(b)
-	return errA == nil && errB == nil && bytes.Equal(packedA, packedB)
 }
 
 // mapStrings replaces every string within a record.
@@ -84,6 +71,9 @@ func mapStrings(v reflect.Value, change func(string) string) {
 
 // rawBytes is the first of 256 private-use characters, each of which stands for one byte in JSON.
 const rawBytes = 0x10FE00
+
+// rawBytesLead starts each of them in UTF-8.
+const rawBytesLead = 0xF4
 
 func standsForByte(r rune) bool { return r >= rawBytes && r <= rawBytes+0xFF }
 
@@ -117,6 +107,9 @@ func fromJSON(s string) string {
 
 // toColumn makes a character of each byte, after escaping the zeros.
 func toColumn(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r >= utf8.RuneSelf }) {
+		return s
+	}
 	var out []byte
 	for _, b := range backend.AppendEscaped(nil, s) {
 		out = utf8.AppendRune(out, rune(b))

@@ -1,0 +1,162 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+
+	"chat2048/store/internal/backend"
+)
+
+// maxCredits keeps a wrong count from taking all memory.
+const maxCredits = 1 << 20
+
+type creditNumber struct {
+	game   GameID
+	number int
+}
+
+// Players counts a game's credits, be it light or not.
+func (g *Game) Players() int { return len(g.Credits) + g.crowd().Joined }
+
+// Credit returns a player's credit in a game, and its number: the index that a [Move] names.
+// For a newcomer it returns an empty credit of theirs, and [Game.Players] as the number.
+func (tx *Tx) Credit(g *Game, p PlayerID) (c Credit, number int, err error) {
+	if i := slices.IndexFunc(g.Credits, func(c Credit) bool { return c.Player == p }); i >= 0 && p != "" {
+		return g.Credits[i], i, nil
+	}
+	if g.crowd().Joined > 0 {
+		k := crowdKey(g.ID, p)
+		var found *creditRecord
+		if found, err = credits.get(tx, k); found != nil {
+			tx.noteCredit(g, found.Number, k)
+			return found.Credit, found.Number, nil
+		}
+	}
+	return Credit{Player: p}, g.Players(), err
+}
+
+// CreditAt returns the credit with a number, or an empty one if there is none.
+func (tx *Tx) CreditAt(g *Game, number int) (Credit, error) {
+	switch {
+	case number < 0 || number >= g.Players():
+		return Credit{}, nil
+	case number < len(g.Credits):
+		return g.Credits[number], nil
+	}
+	if k := tx.credited[creditNumber{g.ID, number}]; k != nil {
+		if found, _ := credits.get(tx, k); found != nil && found.Number == number { // The search meets any error again.
+			return found.Credit, nil
+		}
+	}
+	found, err := credits.list(tx, backend.Query{Table: credits.Table, By: byGame, Prefix: key{int64(g.ID), int64(number)}, Limit: 1})
+	if len(found) == 0 {
+		return Credit{}, err
+	}
+	return found[0].Credit, err
+}
+
+func (tx *Tx) noteCredit(g *Game, number int, k key) {
+	if tx.credited == nil {
+		tx.credited = map[creditNumber]key{}
+	}
+	tx.credited[creditNumber{g.ID, number}] = k
+}
+
+// Credits returns all of a game's credits, by their numbers. A damaged one is empty.
+func (tx *Tx) Credits(g *Game) ([]Credit, error) {
+	joined := g.crowd().Joined
+	if joined == 0 {
+		return slices.Clone(g.Credits), nil
+	}
+	if joined < 0 || joined > maxCredits {
+		return nil, g.damaged(fmt.Sprintf("it cannot have %d credits", g.Players()))
+	}
+	records, err := credits.list(tx, credits.where("", int64(g.ID)))
+	if err != nil {
+		return nil, err
+	}
+	all := make([]Credit, g.Players())
+	copy(all, g.Credits)
+	for _, r := range records {
+		if r.Number > 0 && r.Number < len(all) {
+			all[r.Number] = r.Credit
+		}
+	}
+	return all, nil
+}
+
+// PutCredit saves a credit of a light game under the number that it was read with, and for the same
+// player. With [Game.Players] as the number, that player joins the game.
+func (tx *Tx) PutCredit(g *Game, number int, c Credit) error {
+	crowd, err := g.changeCrowd()
+	switch {
+	case err != nil:
+		return err
+	case number < 0 || number > min(g.Players(), maxCredits):
+		return fmt.Errorf("a game with %d credits cannot have the number %d", g.Players(), number)
+	case number == 0:
+		g.Credits = []Credit{c}
+		return nil
+	}
+	k := spareKey(g.ID, c.Player, number)
+	if c.Player != "" {
+		own, err := credits.get(tx, crowdKey(g.ID, c.Player))
+		if unlessDamaged(err) != nil {
+			return err
+		}
+		if own == nil || own.Number == number {
+			k = crowdKey(g.ID, c.Player)
+		}
+	}
+	if err := credits.put(tx, k, &creditRecord{c, number}); err != nil {
+		return err
+	}
+	tx.noteCredit(g, number, k)
+	crowd.Joined = max(crowd.Joined, number)
+	return nil
+}
+
+// blankCredits takes a player's id out of their credit, which keeps its number.
+func (tx *Tx) blankCredits(g *Game, p PlayerID) error {
+	return tx.each(credits.ofPlayer(g.ID, p), func(k key) error {
+		c, err := credits.get(tx, k)
+		if unlessDamaged(err) != nil {
+			return err
+		}
+		if err := credits.delete(tx, k); err != nil || c == nil {
+			return err
+		}
+		c.Player = ""
+		return credits.put(tx, spareKey(g.ID, "", c.Number), c)
+	})
+}
+
+func sharersKey(g *Game) key { return key{int64(g.ID), int64(g.Position.Moves)} }
+
+// PutSharers notes the numbers of all the credits that a light game's newest move counted for.
+// [Tx.Undo] drops the note with the move.
+func (tx *Tx) PutSharers(g *Game, numbers []int) error {
+	crowd, err := g.changeCrowd()
+	if err != nil {
+		return err
+	}
+	crowd.Voted = true
+	return sharers.put(tx, sharersKey(g), &sharersRecord{Move: g.Position.Moves, Movers: numbers})
+}
+
+// Sharers returns the numbers of the credits that a light game's newest move counted for:
+// those of [Tx.PutSharers], or else its mover's. It returns none if no move was made.
+func (tx *Tx) Sharers(g *Game) ([]int, error) {
+	last, moved := g.LastMove()
+	if !moved {
+		return nil, nil
+	}
+	if !g.crowd().Voted {
+		return []int{last.Mover}, nil
+	}
+	found, err := sharers.get(tx, sharersKey(g))
+	if found == nil {
+		return []int{last.Mover}, err
+	}
+	return found.Movers, nil
+}

@@ -1,0 +1,58 @@
+package boltdb
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"chat2048/store/internal/backend"
+	"chat2048/store/internal/pace"
+)
+
+// Shared is false: the file's lock keeps every other process out.
+func (*DB) Shared() bool { return false }
+
+// TryLock always succeeds.
+func (*DB) TryLock(context.Context, string) (unlock func(), ok bool, err error) {
+	return func() {}, true, nil
+}
+
+// TryLockAndRead only reads.
+func (db *DB) TryLockAndRead(ctx context.Context, _ string, r backend.Ref, _ string) (unlock func(), ok bool, record any, err error) {
+	err = db.view(ctx, func(t *tx) error {
+		record, err = t.Get(r.Table, r.Key)
+		return err
+	})
+	if err != nil && !errors.Is(err, backend.ErrDamaged) {
+		return nil, false, nil, err
+	}
+	return func() {}, true, record, nil
+}
+
+// Tell has nobody to tell.
+func (*DB) Tell(context.Context, backend.News) error { return nil }
+
+// Listen hears nothing.
+func (*DB) Listen(ctx context.Context, _ string, _ func(string), _ func()) { <-ctx.Done() }
+
+// Lead calls work.
+func (*DB) Lead(ctx context.Context, _ string, work func(context.Context) error) error {
+	if err := work(ctx); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// Reserve implements [backend.Peers].
+func (db *DB) Reserve(_ context.Context, paces []pace.Pace) (taken int, wait time.Duration) {
+	return db.paces.ReserveAll(paces)
+}
+
+// Pause implements [backend.Peers].
+func (db *DB) Pause(_ context.Context, name string, d time.Duration) { db.paces.Pause(name, d) }
+
+// Tidy implements [backend.Peers].
+func (db *DB) Tidy(context.Context) error {
+	db.paces.DropIdle()
+	return nil
+}

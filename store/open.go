@@ -1,0 +1,166 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+
+	"chat2048/store/internal/backend"
+	"chat2048/store/internal/boltdb"
+	"chat2048/store/internal/postgres"
+)
+
+// Open opens a store, making it if there is none. One of an older format is backed up and then
+// upgraded. A store that it refuses is left untouched.
+func Open(ctx context.Context, o Options) (*Store, error) { return openAs(ctx, o, FormatVersion) }
+
+// openAs is Open with the format that a file is to have.
+func openAs(ctx context.Context, o Options, format int) (*Store, error) {
+	s := &Store{log: o.logger()}
+	create := !o.MustExist && !o.ReadOnly
+	var err error
+	switch {
+	case o.URL != "":
+		s.db, err = postgres.Open(ctx, postgres.Options{URL: o.URL, Create: create, ReadOnly: o.ReadOnly, Log: s.log, OnCommit: o.OnCommit})
+	case o.Path != "":
+		s.path = o.Path
+		s.db, err = boltdb.Open(boltdb.Options{
+			Path: o.Path, Format: format, Tables: allTables(format), Create: create, ReadOnly: o.ReadOnly, OnCommit: o.OnCommit,
+		})
+	default:
+		err = errors.New("the store has neither a path nor a URL")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if o.ReadOnly {
+		err = s.View(ctx, s.needSecret)
+	} else if err = s.upgradeFile(ctx, format); err == nil {
+		err = s.prepare(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open the store: %w", err), s.Close())
+	}
+	return s, nil
+}
+
+func (o Options) logger() *slog.Logger {
+	if o.Log == nil {
+		return slog.New(slog.DiscardHandler)
+	}
+	return o.Log
+}
+
+func secretKey() key { return key{"store"} }
+
+// readSecret loads the secret, if there is one.
+func (s *Store) readSecret(tx *Tx) (*secret, error) {
+	found, err := secrets.get(tx, secretKey())
+	if found == nil {
+		return nil, err
+	}
+	if found.Copying {
+		return nil, errUnfinishedCopy
+	}
+	s.secret.Store(found)
+	return found, nil
+}
+
+func (s *Store) needSecret(tx *Tx) error {
+	found, err := s.readSecret(tx)
+	if found == nil && err == nil {
+		return secrets.Damaged(secretKey(), "it is missing")
+	}
+	return err
+}
+
+// upgradeFile gives an older file the tables of a format. PostgreSQL has its migrations for that.
+func (s *Store) upgradeFile(ctx context.Context, format int) error {
+	file, isFile := s.db.(*boltdb.DB)
+	if !isFile || file.Format() >= format {
+		return nil
+	}
+	err := s.View(ctx, func(tx *Tx) error {
+		_, err := s.readSecret(tx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	from := file.Format()
+	backup := fmt.Sprintf("%s.format-%d", s.path, from)
+	if err := file.Upgrade(backup); err != nil {
+		return fmt.Errorf("upgrade it from format %d, after a backup to %s: %w", from, backup, err)
+	}
+	s.log.Info("upgraded the store; delete the backup once you will not go back", "from", from, "to", format, "backup", backup)
+	return nil
+}
+
+// prepare loads the secret, which it makes in a new store, and brings the records to the format of the tables.
+func (s *Store) prepare(ctx context.Context) error {
+	err := s.Update(ctx, func(tx *Tx) error {
+		if found, err := s.readSecret(tx); found != nil || err != nil {
+			return err
+		}
+		made := &secret{Format: tx.format}
+		_, _ = rand.Read(made.Value[:]) // It never fails.
+		s.secret.Store(made)
+		return secrets.put(tx, secretKey(), made)
+	})
+	if err != nil {
+		return err
+	}
+	current := *s.secret.Load()
+	if max(current.Format, 1) >= s.db.Format() {
+		return nil
+	}
+	if err := s.lightenGames(ctx); err != nil {
+		return fmt.Errorf("upgrade its games: %w", err)
+	}
+	current.Format = s.db.Format()
+	s.secret.Store(&current)
+	return s.Update(ctx, func(tx *Tx) error { return secrets.put(tx, secretKey(), &current) })
+}
+
+// upgradeBatch is how many games one transaction of an upgrade rewrites.
+const upgradeBatch = 50
+
+// lightenGames moves out the credits and votes that format 1 kept in a game's record.
+// After a crash it starts again, and finds less to do.
+func (s *Store) lightenGames(ctx context.Context) error {
+	scan := func(q backend.Query) (rows []backend.Row, err error) {
+		err = s.View(ctx, func(tx *Tx) error {
+			rows, err = tx.db.Scan(q)
+			return err
+		})
+		return rows, err
+	}
+	for rows, err := range pages(scan, backend.Query{Table: games.Table}) {
+		if err != nil {
+			return err
+		}
+		var keys []key
+		for _, row := range rows {
+			if g := as[Game](row.Record); g != nil && g.holdsCrowd() {
+				keys = append(keys, row.Key)
+			}
+		}
+		for batch := range slices.Chunk(keys, upgradeBatch) {
+			if err := s.Update(ctx, func(tx *Tx) error { return tx.visit(games.Table, batch, tx.lighten) }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) lighten(k key) error {
+	g, err := games.get(tx, k)
+	if g == nil || !g.holdsCrowd() {
+		return unlessDamaged(err)
+	}
+	return tx.PutGame(g)
+}

@@ -26,6 +26,7 @@ const (
 	linkDaily   = "daily"
 	linkDuel    = "duel"
 	linkPrivacy = "privacy"
+	linkSwipe   = "swipe"
 )
 
 // start handles the command that opens a private chat, perhaps through a link.
@@ -41,6 +42,8 @@ func (t *turn) start() delivery.Answer {
 		return t.followDuelLink(rest)
 	case linkPrivacy:
 		return t.privacy()
+	case linkSwipe:
+		return t.followSwipeLink(rest)
 	}
 	g, _ := t.tx.Resume(t.actor, store.ChatGame, games.Usual)
 	return delivery.Board{Game: g, Anew: true, After: delivery.Reply{View: chat.View{Text: t.say("help.welcome")}}}

@@ -14,7 +14,7 @@ func (v *boardView) buttons() [][]chat.Button {
 	if v.game.Closed && v.game.Position.Moves == 0 {
 		return nil
 	}
-	return faceOf(v.game.Kind).buttons(v)
+	return v.withSwipe(faceOf(v.game.Kind).buttons(v))
 }
 
 func (v *boardView) casualButtons() [][]chat.Button {

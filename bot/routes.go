@@ -75,6 +75,7 @@ func newRoutes() routes {
 			button.HintYes:   confirmed((*turn).confirmHint),
 			button.Review:    onGame((*turn).pressReview),
 			button.Replay:    onGame((*turn).replay),
+			button.Swipe:     (*turn).pressSwipe,
 			button.Settings:  func(t *turn, _ button.Data) delivery.Answer { return t.settings() },
 			button.Set:       forAsker((*turn).pressSetting),
 			button.Top:       forAsker((*turn).pressTop),

@@ -27,6 +27,7 @@ const (
 	HintYes   Action = "hint!"  // ID game, Number revision, Asker
 	Review    Action = "review" // ID game
 	Replay    Action = "replay" // ID game
+	Swipe     Action = "swipe"  // ID game
 	Settings  Action = "menu"   // none
 	Set       Action = "set"    // Arg path in the menu, Asker
 	Top       Action = "top"    // Number page, Arg scope, period and size, Asker

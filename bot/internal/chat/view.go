@@ -67,6 +67,8 @@ type Button struct {
 	Data  string
 	URL   string
 	Style ButtonStyle
+	// OpensApp says that URL is the app's, which the platform is to open within its client.
+	OpensApp bool
 	// Filler marks a button that only holds a place in its row. It is disabled where that is possible.
 	Filler bool
 }

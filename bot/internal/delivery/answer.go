@@ -34,7 +34,7 @@ func NewOrigin(e chat.Event, arrived time.Time) *Origin {
 // RepliesPrivately reports whether an answer can be shown to the event's user alone, in any chat.
 func (o *Origin) RepliesPrivately() bool { return o.interaction != nil }
 
-// An Answer is what an event gets: one of the types below, a [Job], or nil, which only ends the user's wait.
+// An Answer is what an event gets: one of the types below, a [Job], a [Launch], or nil, which only ends the user's wait.
 type Answer interface{ isAnswer() }
 
 // A Notice is a line for the user alone. Where a command cannot be answered so, it is a message. A reaction gets none.
@@ -126,6 +126,8 @@ func (c *Courier) Answer(ctx context.Context, o *Origin, answer Answer, committe
 		c.Answer(ctx, o, answer, nil)
 	case Board:
 		c.answerWithBoard(o, a, committed)
+	case Launch:
+		c.outbox.launch(o, a)
 	case Job:
 		c.startJob(o, a)
 	default:

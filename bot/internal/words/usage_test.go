@@ -13,14 +13,15 @@ import (
 	"testing"
 )
 
-// literals holds the strings in package bot's source, each with a place where it stands.
+// literals holds the strings in the source of the packages that speak, each with a place where it stands.
 type literals map[string]token.Position
 
 func readLiterals(t *testing.T) literals {
 	t.Helper()
 	names, _ := filepath.Glob(filepath.Join("..", "..", "*.go"))
 	delivery, _ := filepath.Glob(filepath.Join("..", "delivery", "*.go"))
-	names = append(names, delivery...)
+	app, _ := filepath.Glob(filepath.Join("..", "..", "app", "*.go"))
+	names = slices.Concat(names, delivery, app)
 	found, positions := literals{}, token.NewFileSet()
 	for _, name := range names {
 		if strings.HasSuffix(name, "_test.go") {
@@ -66,7 +67,7 @@ func (l literals) use(key string) bool {
 func TestEveryKeyInTheSourceIsInTheCatalog(t *testing.T) {
 	english := readCatalog(t, "en")
 	keyShape := regexp.MustCompile(`^[a-z_]+\.[\w-]+$`)
-	fileExtensions := []string{".png", ".gif", ".json"}
+	fileExtensions := []string{".png", ".gif", ".json", ".js", ".css"}
 	for text, position := range readLiterals(t) {
 		isKey := keyShape.MatchString(text) && !slices.Contains(fileExtensions, path.Ext(text))
 		if isKey && english[text] == nil {

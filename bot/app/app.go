@@ -1,0 +1,150 @@
+// Package app serves the swipe app: a page on which the stored games are played at the speed of a thumb.
+//
+// The page (page/static) slides the tiles at once, and sends each input over a WebSocket
+// (protocol.go). A socket signs in with a platform's proof or with an earlier ticket (socket.go),
+// and then becomes a session (session.go), which plays the inputs through the games' rules
+// (play.go) and sends back what is stored (state.go). A session keeps nothing that the store and the
+// ticket do not have, so any process can take over from another.
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"html/template"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/words"
+	"chat2048/bot/internal/workers"
+	"chat2048/engine"
+)
+
+// Options configure a [Server].
+type Options struct {
+	// URL is the app's public address. It is empty for an app that the local page serves.
+	URL string
+	// Log may be nil.
+	Log *slog.Logger
+}
+
+// A Server is the app, as an HTTP handler. A proxy may pass the path of [Options.URL] on, or strip it.
+type Server struct {
+	bot     swipe.Bot
+	address *url.URL
+	log     *slog.Logger
+	files   *files
+	index   *template.Template
+	routes  *http.ServeMux
+
+	limits  limits
+	sockets sockets
+	rooms   *rooms
+	workers *workers.Group
+}
+
+// New returns the app for a bot, which lends itself through its method ForApp.
+func New(bot swipe.Bot, o Options) (*Server, error) {
+	log := cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	s := &Server{
+		bot: bot, log: log, routes: http.NewServeMux(),
+		limits: defaultLimits(), rooms: newRooms(bot.Store, log), workers: workers.New(log),
+	}
+	var err error
+	if s.address, err = url.Parse(o.URL); err != nil {
+		return nil, fmt.Errorf("read the app's address: %w", err)
+	}
+	if s.files, err = loadFiles(themeStyles(bot.Renderer, bot.Themes)); err != nil {
+		return nil, fmt.Errorf("load the app's files: %w", err)
+	}
+	if s.index, err = template.ParseFS(pageFiles, "page/index.html"); err != nil {
+		return nil, fmt.Errorf("load the app's page: %w", err)
+	}
+	s.route("")
+	if prefix := strings.TrimRight(s.address.EscapedPath(), "/"); prefix != "" {
+		s.route(prefix)
+	}
+	return s, nil
+}
+
+func (s *Server) route(prefix string) {
+	s.routes.HandleFunc("GET "+prefix+"/{$}", s.serveIndex)
+	s.routes.Handle("GET "+prefix+"/static/{hash}/{file}", s.files)
+	s.routes.HandleFunc("GET "+prefix+"/socket", s.serveSocket)
+}
+
+// Run keeps the app in touch with other processes until ctx ends, and then closes every socket.
+// The pages connect again by themselves, and lose nothing. A server runs once.
+func (s *Server) Run(ctx context.Context) {
+	s.rooms.run(ctx)
+	s.workers.Stop(0)
+}
+
+// ServeHTTP serves the page, its files and its sockets.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	h := w.Header()
+	h.Set("Content-Security-Policy", contentPolicy+"'none'")
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Referrer-Policy", "no-referrer")
+	h.Set("Cache-Control", "no-store")
+	s.routes.ServeHTTP(w, r)
+}
+
+// contentPolicy lets the page load its own files and nothing else, and is to be followed by who may
+// frame it. With Trusted Types required and no policy allowed, no script can turn a string into markup.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; " +
+	"connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'; " +
+	"frame-ancestors "
+
+// setupPatience is how long the page and its socket wait for a platform that cannot be reached.
+const setupPatience = 2 * time.Second
+
+// setup is what the page knows before it has signed in.
+type setup struct {
+	vocabulary
+	Clients map[string]string `json:"clients"`
+}
+
+func (s *Server) serveIndex(w http.ResponseWriter, r *http.Request) {
+	page := struct {
+		Setup   setup
+		Static  string
+		Modules []string
+		Sizes   []int
+	}{
+		Setup:   setup{vocabularyOf(s.voiceOf(r)), map[string]string{}},
+		Static:  "static/" + s.files.hash,
+		Modules: s.files.modules,
+	}
+	for size := engine.MinSize; size <= engine.MaxSize; size++ {
+		page.Sizes = append(page.Sizes, size)
+	}
+	framers := []string{"'self'"}
+	if s.address.Scheme == "http" {
+		// Such an address is on loopback, where no real client goes. It is for trying the app in a host of one's own.
+		framers = append(framers, "http://localhost:*", "http://127.0.0.1:*")
+	}
+	for name, host := range s.setups(r.Context()) {
+		page.Setup.Clients[name] = host.ClientID
+		framers = append(framers, host.Framers...)
+	}
+	w.Header().Set("Content-Security-Policy", contentPolicy+strings.Join(framers, " "))
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_ = s.index.Execute(w, page) // it fails only if the browser has gone
+}
+
+func (s *Server) setups(ctx context.Context) map[string]chat.AppSetup {
+	ctx, cancel := context.WithTimeout(ctx, setupPatience)
+	defer cancel()
+	return s.bot.Setups(ctx)
+}
+
+// voiceOf speaks the browser's language, for as long as the player's is unknown.
+func (s *Server) voiceOf(r *http.Request) words.Voice {
+	return s.bot.Words.Voice("", languagesOf(r.Header.Get("Accept-Language"))...)
+}

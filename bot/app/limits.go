@@ -1,0 +1,92 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"chat2048/store"
+)
+
+// The longest messages that a page may send, in bytes.
+const (
+	maxHello = 8 << 10
+	maxInput = 256
+)
+
+type limits struct {
+	sockets, socketsEach int
+	// signIn is the time for the hello, and again for the platform's answer to it.
+	signIn time.Duration
+	// write is how long a page may keep a message waiting.
+	write time.Duration
+	// beat is the time between signs of life. A page that misses three is taken to be gone.
+	beat time.Duration
+}
+
+// defaultLimits leaves some of the 2,048 connections that the program takes on an address to the files.
+func defaultLimits() limits {
+	return limits{sockets: 1800, socketsEach: 5, signIn: 10 * time.Second, write: 5 * time.Second, beat: 15 * time.Second}
+}
+
+// errCrowdedOut ends a player's oldest socket when they open one too many.
+var errCrowdedOut = errors.New("the player has too many sockets")
+
+// sockets counts those that are open in this process.
+type sockets struct {
+	mu       sync.Mutex
+	open     int
+	byPlayer map[store.PlayerID][]*claim // oldest first
+}
+
+// A claim is one signed-in socket of a player's.
+type claim struct {
+	page string
+	end  context.CancelCauseFunc
+}
+
+// enter reports false if the limit is reached. Otherwise leave must follow.
+func (s *sockets) enter(limit int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.open >= limit {
+		return false
+	}
+	s.open++
+	return true
+}
+
+func (s *sockets) leave() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.open--
+}
+
+// claim makes room for a player's newest socket: the same page's earlier one ends, which may
+// not have noticed that it is lost, and beyond the limit so does the oldest.
+func (s *sockets) claim(player store.PlayerID, c *claim, limit int) (release func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.byPlayer == nil {
+		s.byPlayer = map[store.PlayerID][]*claim{}
+	}
+	held := s.byPlayer[player]
+	if i := slices.IndexFunc(held, func(old *claim) bool { return old.page == c.page }); i >= 0 {
+		held[i].end(nil)
+		held = slices.Delete(held, i, i+1)
+	} else if len(held) >= limit {
+		held[0].end(errCrowdedOut)
+		held = slices.Delete(held, 0, 1)
+	}
+	s.byPlayer[player] = append(held, c)
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.byPlayer[player] = slices.DeleteFunc(s.byPlayer[player], func(other *claim) bool { return other == c })
+		if len(s.byPlayer[player]) == 0 {
+			delete(s.byPlayer, player)
+		}
+	}
+}

@@ -1,0 +1,27 @@
+/** @import { Hello, Welcome } from "./protocol.js" */
+
+/**
+ * What the page is shown in: a platform's client, or the local page.
+ * @typedef {object} Host
+ * @property {() => Promise<Hello>} prove
+ * @property {(text: string, invite: string) => Promise<boolean>} share is false if the host has no way to
+ * @property {(welcome: Welcome) => void} [welcomed]
+ * @property {(feeling: Feeling) => void} [feel]
+ * @property {(color: string) => void} [tint] gives the host's own bars the page's colour
+ * @property {() => void} [leave] is for a host that has no way out of its own
+ */
+
+/** @typedef {"move" | "merge" | "won" | "over"} Feeling */
+
+/**
+ * The local page, which names the chosen player and chat in the fragment.
+ * @param {URLSearchParams} launch
+ * @returns {Host}
+ */
+export function localHost(launch) {
+  return {
+    prove: async () => ({ platform: "web", proof: launch.toString() }),
+    share: async () => false,
+    leave: () => location.assign(`../?${launch}`),
+  };
+}

@@ -1,0 +1,25 @@
+import { discordHost } from "./discord.js";
+import { part } from "./dom.js";
+import { Game } from "./game.js";
+import { localHost } from "./host.js";
+import { Look } from "./look.js";
+import { telegramHost } from "./telegram.js";
+import { Words } from "./words.js";
+
+/** @type {{language: string, words: Record<string, string>, clients: Record<string, string | undefined>}} */
+const setup = JSON.parse(part("setup").textContent ?? "");
+const words = new Words();
+words.learn(setup);
+const look = new Look();
+
+function findHost() {
+  const query = new URLSearchParams(location.search);
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  if (fragment.has("tgWebAppVersion") || fragment.has("tgWebAppData")) return telegramHost(fragment, look);
+  if (query.has("frame_id")) return discordHost(query, setup.clients.discord ?? "");
+  return localHost(fragment);
+}
+
+const host = findHost();
+if (host.tint) look.onTint = host.tint;
+new Game(host, look, words).start();

@@ -1,0 +1,93 @@
+// The socket's messages, as protocol.go writes and reads them. This module holds types alone.
+
+/** @typedef {"left" | "right" | "up" | "down"} Direction */
+
+/**
+ * The first message: a ticket from an earlier welcome, or else the platform's proof.
+ * @typedef {object} Hello
+ * @property {string} [ticket]
+ * @property {string} [platform]
+ * @property {string} [proof]
+ * @property {string} [link] names the game that a button was for
+ */
+
+/**
+ * @typedef {object} Action
+ * @property {Direction | "undo" | "hint" | "new"} do
+ * @property {string} game
+ * @property {number} [size] of a new game
+ * @property {number} [sure] the revision at which the player was asked, and said yes
+ */
+
+/** @typedef {Action & {n: number}} Input */
+
+/**
+ * @typedef {object} Welcome
+ * @property {string} ticket
+ * @property {string} language
+ * @property {Record<string, string>} words
+ * @property {string} [theme] is left out if the player has chosen none
+ * @property {string} [grant] is for the platform's bridge
+ * @property {string} [invite] leads a friend to the bot
+ */
+
+/**
+ * A move that was made, with the tile that it was dealt.
+ * @typedef {object} Step
+ * @property {Direction} move
+ * @property {number} cell
+ * @property {number} value
+ * @property {string} [by] names the player, of the newest move, if it was someone else
+ */
+
+/**
+ * The game as it is stored, once the inputs up to `done` have been applied.
+ * @typedef {object} State
+ * @property {number} done
+ * @property {string} game
+ * @property {number} revision
+ * @property {number[]} board
+ * @property {boolean} [capped]
+ * @property {Step[]} [steps] lead here from the state before, as far as the server knows them
+ * @property {number} score
+ * @property {number} best
+ * @property {number} moves
+ * @property {string} [title]
+ * @property {string} status
+ * @property {string[]} [notes]
+ * @property {number} [ahead] is how many moves the player may make in a row, if there is a limit
+ * @property {boolean} [assist]
+ * @property {boolean} [renew]
+ * @property {boolean} [won]
+ * @property {Vote} [vote]
+ * @property {Result} [result]
+ */
+
+/**
+ * @typedef {object} Vote
+ * @property {Partial<Record<Direction, number>>} tally
+ * @property {Direction} [mine]
+ * @property {number} left milliseconds of the round
+ */
+
+/** @typedef {{lines?: string[], share: string}} Result */
+
+/** @typedef {{text: string, yes: string, action: Action}} Question */
+
+/** @typedef {{move: Direction, text: string, game: string, revision: number}} Hint */
+
+/** @typedef {{names: string[], more?: number}} Company */
+
+/**
+ * What the server sends. One with no field shows that the connection is alive.
+ * @typedef {object} Message
+ * @property {Welcome} [welcome]
+ * @property {State} [state]
+ * @property {string} [notice]
+ * @property {Question} [question]
+ * @property {Hint} [hint]
+ * @property {Company} [here]
+ * @property {string} [farewell] says why there is no use in connecting again
+ */
+
+export {};

@@ -1,0 +1,122 @@
+package app
+
+import "chat2048/engine"
+
+// The socket's messages, each a JSON object. page/static/protocol.js describes their fields.
+// A page can stay open through an upgrade, so a field never changes its meaning.
+
+// The page sends a hello, and after the welcome only inputs.
+type (
+	hello struct {
+		Ticket   string `json:"ticket"`
+		Platform string `json:"platform"`
+		Proof    string `json:"proof"`
+		Link     string `json:"link"`
+	}
+
+	input struct {
+		N uint64 `json:"n"`
+		action
+	}
+
+	action struct {
+		Do   string  `json:"do"`
+		Game string  `json:"game"`
+		Size int     `json:"size,omitempty"`
+		Sure *uint64 `json:"sure,omitempty"`
+	}
+)
+
+// What an action can do, besides a direction.
+const (
+	doUndo = "undo"
+	doHint = "hint"
+	doNew  = "new"
+)
+
+// The server sends messages.
+type (
+	message struct {
+		Welcome  *welcome  `json:"welcome,omitempty"`
+		State    *state    `json:"state,omitempty"`
+		Notice   string    `json:"notice,omitempty"`
+		Question *question `json:"question,omitempty"`
+		Hint     *hint     `json:"hint,omitempty"`
+		Here     *company  `json:"here,omitempty"`
+		Farewell string    `json:"farewell,omitempty"`
+	}
+
+	welcome struct {
+		Ticket string `json:"ticket"`
+		vocabulary
+		Theme  string `json:"theme,omitempty"`
+		Grant  string `json:"grant,omitempty"`
+		Invite string `json:"invite,omitempty"`
+	}
+
+	state struct {
+		Done     uint64       `json:"done"`
+		Game     string       `json:"game"`
+		Revision uint64       `json:"revision"`
+		Board    engine.Board `json:"board"`
+		Capped   bool         `json:"capped,omitempty"`
+		Steps    []step       `json:"steps,omitempty"`
+		Score    int64        `json:"score"`
+		Best     int64        `json:"best"`
+		Moves    int          `json:"moves"`
+		Title    string       `json:"title,omitempty"`
+		Status   string       `json:"status"`
+		Notes    []string     `json:"notes,omitempty"`
+		Ahead    *int         `json:"ahead,omitempty"`
+		Assist   bool         `json:"assist,omitempty"`
+		Renew    bool         `json:"renew,omitempty"`
+		Won      bool         `json:"won,omitempty"`
+		Vote     *vote        `json:"vote,omitempty"`
+		Result   *result      `json:"result,omitempty"`
+	}
+
+	step struct {
+		Move  string `json:"move"`
+		Cell  int    `json:"cell"`
+		Value int64  `json:"value"`
+		By    string `json:"by,omitempty"`
+	}
+
+	vote struct {
+		Tally map[string]int `json:"tally"`
+		Mine  string         `json:"mine,omitempty"`
+		Left  int64          `json:"left"`
+	}
+
+	result struct {
+		Lines []string `json:"lines,omitempty"`
+		Share string   `json:"share"`
+	}
+
+	question struct {
+		Text   string `json:"text"`
+		Yes    string `json:"yes"`
+		Action action `json:"action"`
+	}
+
+	hint struct {
+		Move     string `json:"move"`
+		Text     string `json:"text"`
+		Game     string `json:"game"`
+		Revision uint64 `json:"revision"`
+	}
+
+	company struct {
+		Names []string `json:"names"`
+		More  int      `json:"more,omitempty"`
+	}
+)
+
+func directionNamed(name string) (engine.Direction, bool) {
+	for d := range engine.Directions {
+		if d.String() == name {
+			return d, true
+		}
+	}
+	return 0, false
+}

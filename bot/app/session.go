@@ -1,0 +1,192 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	"chat2048/bot/internal/backoff"
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/swipe"
+	"chat2048/store"
+)
+
+// maxBatch is how many waiting inputs are played in one transaction. Any more wait in the network.
+const maxBatch = 16
+
+// A session is a signed-in socket. One goroutine plays its inputs and writes all its messages, so
+// that its states are in order. Nothing else ever waits for that goroutine, or for the page.
+type session struct {
+	*Server
+	page   socket
+	ticket ticket
+	look   swipe.Look
+
+	inputs chan input
+	// later has the messages of work that was done aside.
+	later chan message
+	news  news
+	// company signals that those who are here have changed.
+	company chan struct{}
+	unwatch func()
+
+	// done is the number of the last input that is stored, and shown is what the page was last sent.
+	done  uint64
+	shown shown
+}
+
+func (s *Server) newSession(page socket, t ticket) *session {
+	return &session{
+		Server: s, page: page, ticket: t, shown: shown{game: t.Game}, unwatch: func() {},
+		inputs: make(chan input, maxBatch), later: make(chan message, 1),
+		news: news{signal: make(chan struct{}, 1)}, company: make(chan struct{}, 1),
+	}
+}
+
+func (s *session) run(ctx context.Context, grant string) error {
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	defer s.sockets.claim(s.ticket.Player, &claim{s.ticket.Page, end}, s.limits.socketsEach)()
+	defer func() { s.unwatch() }()
+
+	self, err := s.greet(ctx, grant)
+	if err != nil {
+		return err
+	}
+	if self.Name != "" {
+		defer s.rooms.join(s.ticket.Place, self, s.company)()
+	}
+	s.workers.Go(func(context.Context) { end(s.page.readInputs(func(in input) error { return s.queue(ctx, in) })) })
+
+	beat := time.NewTicker(s.limits.beat)
+	defer beat.Stop()
+	for err == nil {
+		select {
+		case in := <-s.inputs:
+			err = s.answer(ctx, s.batchFrom(in))
+		case <-s.news.signal:
+			err = s.follow(ctx, s.news.take())
+		case <-s.company:
+			err = s.page.write(message{Here: s.rooms.companyIn(s.ticket.Place)})
+		case m := <-s.later:
+			err = s.page.write(m)
+		case <-beat.C:
+			if err = s.page.beat(); s.bot.Games.Now().After(s.ticket.Expires) {
+				err = chat.ErrUnproven
+			}
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	if errors.Is(context.Cause(ctx), errCrowdedOut) {
+		return &swipe.Denial{Text: s.look.Voice.Say("app.crowded")}
+	}
+	return errors.Join(err, context.Cause(ctx))
+}
+
+// greet sends the welcome. It returns the player as others are to see them, with no name if there can be no others.
+func (s *session) greet(ctx context.Context, grant string) (self guest, err error) {
+	s.watch(s.shown.game)
+	err = s.bot.Games.View(ctx, func(tx *games.Tx) {
+		a, g := s.find(tx)
+		if g == nil {
+			return
+		}
+		s.done = tx.Counter(s.ticket.counter())
+		if games.TermsOf(g.Kind).Communal && !a.Chat.Private {
+			self = guest{ID: a.Player.ID, Name: s.bot.Name(tx, a, s.look.Voice, a.Player.ID)}
+		}
+	})
+	if err != nil {
+		return self, err
+	}
+	m := message{}
+	if m.State, err = s.read(ctx, nil); err != nil {
+		return self, err
+	}
+	platform, _, _ := strings.Cut(string(s.ticket.Player), ":")
+	m.Welcome = &welcome{
+		Ticket: s.seal(s.ticket), vocabulary: vocabularyOf(s.look.Voice), Theme: s.look.Theme,
+		Grant: grant, Invite: s.setups(ctx)[platform].Invite,
+	}
+	return self, s.page.write(m)
+}
+
+// queue holds an input back, and never drops it, while the player is over their limit.
+func (s *session) queue(ctx context.Context, in input) error {
+	for !s.bot.Allow(s.ticket.Player) {
+		if err := backoff.Sleep(ctx, 25*time.Millisecond); err != nil {
+			return err
+		}
+	}
+	select {
+	case s.inputs <- in:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *session) batchFrom(first input) []input {
+	batch := []input{first}
+	for len(batch) < maxBatch && len(s.inputs) > 0 {
+		batch = append(batch, <-s.inputs)
+	}
+	return batch
+}
+
+// follow shows what someone else has done.
+func (s *session) follow(ctx context.Context, c games.Change) (err error) {
+	if c.Game != s.shown.game || c.Version <= s.shown.version && c.Kind != games.GameReplaced {
+		return nil
+	}
+	if c.Kind == games.GameReplaced {
+		c.Committed = nil // the next game may have moved on since
+	}
+	var m message
+	if m.State, err = s.read(ctx, c.Committed); err != nil {
+		return err
+	}
+	return s.page.write(m)
+}
+
+// watch has a game's changes reported. One that came before is missed, so a reading must follow.
+func (s *session) watch(id store.GameID) {
+	s.unwatch()
+	s.unwatch = s.bot.Games.Watch(id, s.news.put)
+}
+
+// news holds the newest change that a session has yet to look at, so that a burst costs it one state.
+type news struct {
+	mu     sync.Mutex
+	newest games.Change
+	signal chan struct{}
+}
+
+func (n *news) put(c games.Change) {
+	n.mu.Lock()
+	sameGame := c.Game == n.newest.Game
+	if c.Game > n.newest.Game || sameGame && n.newest.Kind != games.GameReplaced && c.Version >= n.newest.Version {
+		n.newest = c
+	}
+	n.mu.Unlock()
+	nudge(n.signal)
+}
+
+func (n *news) take() (c games.Change) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	c, n.newest = n.newest, c
+	return c
+}
+
+// nudge never blocks. The channel has room for one signal, which stands for any number.
+func nudge(signal chan<- struct{}) {
+	select {
+	case signal <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,142 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/words"
+)
+
+// A socket is the connection to one page. One goroutine may read from it, and one write.
+type socket struct {
+	conn   *websocket.Conn
+	limits limits
+}
+
+func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
+	if !s.sockets.enter(s.limits.sockets) {
+		http.Error(w, "The app is full.", http.StatusServiceUnavailable)
+		return
+	}
+	upgrader := websocket.Upgrader{ReadBufferSize: 512, WriteBufferSize: 1024, CheckOrigin: s.isOwnPage}
+	conn, err := upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		s.sockets.leave()
+		return // Upgrade has answered
+	}
+	hangUp := func() {
+		s.sockets.leave()
+		_ = conn.Close()
+	}
+	// The handler returns, so that the request and its buffers are not held for as long as the socket.
+	browser := s.voiceOf(r)
+	started := s.workers.Go(func(ctx context.Context) {
+		defer hangUp()
+		defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+		s.converse(ctx, socket{conn, s.limits}, browser)
+	})
+	if !started {
+		hangUp()
+	}
+}
+
+// isOwnPage keeps other sites' scripts from holding sockets. It proves nothing about the player.
+func (s *Server) isOwnPage(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	from, err := url.Parse(origin)
+	if origin == "" || err == nil && from.Host != "" && (strings.EqualFold(from.Host, r.Host) || strings.EqualFold(from.Host, s.address.Host)) {
+		return true
+	}
+	for _, host := range s.setups(r.Context()) {
+		if origin == host.Origin {
+			return true
+		}
+	}
+	return false
+}
+
+// converse ends with a farewell if there is no use in connecting again. After any other end the page does so.
+func (s *Server) converse(ctx context.Context, page socket, browser words.Voice) {
+	t, grant, err := s.signIn(ctx, page)
+	if err == nil {
+		err = s.newSession(page, t).run(ctx, grant)
+	}
+	if denial, ok := errors.AsType[*swipe.Denial](err); ok {
+		_ = page.write(message{Farewell: denial.Text})
+	} else if errors.Is(err, chat.ErrUnproven) {
+		_ = page.write(message{Farewell: browser.Say("app.unproven")})
+	}
+	s.log.Debug("a socket of the app ended", "error", err)
+}
+
+func (s *Server) signIn(ctx context.Context, page socket) (t ticket, grant string, err error) {
+	var h hello
+	page.conn.SetReadLimit(maxHello)
+	_ = page.conn.SetReadDeadline(time.Now().Add(s.limits.signIn))
+	if err := page.read(&h); errors.Is(err, errUnreadable) {
+		return t, "", chat.ErrUnproven
+	} else if err != nil {
+		return t, "", err
+	}
+	if h.Ticket != "" {
+		if t, ok := s.unseal(h.Ticket); ok {
+			return t, "", nil
+		}
+		return t, "", chat.ErrUnproven
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.limits.signIn)
+	defer cancel()
+	pass, grant, err := s.bot.Admit(ctx, h.Platform, h.Proof, h.Link)
+	return newTicket(pass, s.bot.Games.Now()), grant, err
+}
+
+// errUnreadable stands for the decoder's own errors, which can quote the message.
+var errUnreadable = errors.New("the page sent something unreadable")
+
+func (p socket) read(into any) error {
+	_, data, err := p.conn.ReadMessage()
+	if err == nil && json.Unmarshal(data, into) != nil {
+		return errUnreadable
+	}
+	return err
+}
+
+func (p socket) write(m message) error {
+	data, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	_ = p.conn.SetWriteDeadline(time.Now().Add(p.limits.write))
+	return p.conn.WriteMessage(websocket.TextMessage, data)
+}
+
+// beat shows each side that the other is there: a script sees no ping, and may be asleep when a message comes.
+func (p socket) beat() error {
+	return errors.Join(p.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(p.limits.write)), p.write(message{}))
+}
+
+// readInputs passes inputs on until the page is gone or silent, or sends what is no input.
+func (p socket) readInputs(pass func(input) error) error {
+	expect := func(string) error { return p.conn.SetReadDeadline(time.Now().Add(3 * p.limits.beat)) }
+	p.conn.SetReadLimit(maxInput)
+	p.conn.SetPongHandler(expect)
+	for {
+		var in input
+		_ = expect("")
+		if err := p.read(&in); err != nil {
+			return err
+		}
+		if err := pass(in); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package app
+
+import (
+	"context"
+	"strconv"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/swipe"
+	"chat2048/engine"
+	"chat2048/store"
+)
+
+// shown is what a session has sent of its game.
+type shown struct {
+	game    store.GameID
+	version uint64
+	// position is nil until the page has had one.
+	position *store.Position
+}
+
+// nameOf writes an id as text, since a script's numbers cannot hold it.
+func nameOf(id store.GameID) string { return strconv.FormatUint(uint64(id), 36) }
+
+// find returns the session's player and game, and brings its look up to date.
+// If there is no game, it fails the transaction with what the page is to be told.
+func (s *session) find(tx *games.Tx) (games.Actor, *store.Game) {
+	t := s.ticket
+	a := games.Actor{Player: tx.Player(t.Player), Chat: tx.Chat(t.Place.Chat), Topic: t.Place.Topic, Live: true}
+	served := a.Chat != nil
+	if served {
+		s.look, served = s.bot.LookOf(a)
+	}
+	if !served {
+		tx.Fail(chat.ErrUnproven)
+		return a, nil
+	}
+	g, r := tx.Following(a, t.Kind, s.shown.game)
+	if r != nil {
+		tx.Fail(&swipe.Denial{Text: s.bot.Explain(tx, a, s.look.Voice, r)})
+	}
+	return a, g
+}
+
+// read returns the next state to send, and takes it for shown. It uses the records of a commit, if it has them.
+func (s *session) read(ctx context.Context, committed *games.Records) (next *state, err error) {
+	for next == nil && err == nil {
+		err = s.bot.Games.ViewFrom(ctx, committed, func(tx *games.Tx) {
+			switch a, g := s.find(tx); {
+			case g == nil:
+			case g.ID != s.shown.game: // it is read again, once no change can be missed
+				s.shown, committed = shown{game: g.ID}, nil
+				s.watch(g.ID)
+			default:
+				next = s.stateOf(tx, a, g)
+				s.shown = shown{g.ID, g.Post.Version, new(g.Position)}
+			}
+		})
+	}
+	return next, err
+}
+
+func (s *session) stateOf(tx *games.Tx, a games.Actor, g *store.Game) *state {
+	caption := s.bot.Describe(tx, a, s.look.Voice, g)
+	st := &state{
+		Done: s.done, Game: nameOf(g.ID), Revision: g.Revision,
+		Board: g.Position.Board, Score: g.Position.Score, Moves: g.Position.Moves, Steps: s.stepsTo(tx, a, g),
+		Capped: g.Rules == engine.Capped, Won: g.Won > 0, Best: tx.Best(a, g),
+		Title: caption.Title, Status: caption.Status, Notes: caption.Lines,
+		Assist: games.AllowsHelp(g, a.Chat), Renew: games.TermsOf(g.Kind).Assistable,
+		Vote: voteIn(tx, a, g),
+	}
+	switch games.ModeOf(g, a.Chat) {
+	case store.FreeForAll:
+	case store.Voting:
+		st.Ahead = new(0)
+	case store.TakeTurns:
+		if st.Ahead = new(1); tx.LastMover(g) == a.Player.ID {
+			st.Ahead = new(0)
+		}
+	}
+	if games.HasEnded(g) {
+		st.Notes, st.Result = nil, &result{Lines: caption.Lines, Share: caption.Boast}
+	}
+	return st
+}
+
+// stepsTo returns the moves since the position that was shown, as far back as the game's record has them.
+func (s *session) stepsTo(tx *games.Tx, a games.Actor, g *store.Game) (steps []step) {
+	if s.shown.position == nil {
+		return nil
+	}
+	recent := g.Recent
+	first, from := 0, recent.Start
+	switch fresh := g.Position.Moves - s.shown.position.Moves; {
+	case fresh <= 0:
+		return nil
+	case fresh == 1:
+		first, from = len(recent.Directions)-1, g.Previous
+	}
+	game := g.At(from)
+	for i := first; i < len(recent.Directions); i++ {
+		var made engine.Step
+		if game, made, _ = game.Play(recent.Directions[i]); game.Moves <= s.shown.position.Moves {
+			continue
+		}
+		steps = append(steps, step{Move: made.Direction.String(), Cell: made.Spawned, Value: made.After.At(made.Spawned).Value()})
+	}
+	if mover := tx.LastMover(g); mover != a.Player.ID && games.ModeOf(g, a.Chat) != store.Voting {
+		steps[len(steps)-1].By = s.bot.Name(tx, a, s.look.Voice, mover)
+	}
+	return steps
+}
+
+// voteIn returns nil unless a round is open.
+func voteIn(tx *games.Tx, a games.Actor, g *store.Game) *vote {
+	counts := tx.Tally(g)
+	if len(counts) == 0 {
+		return nil
+	}
+	v := &vote{Tally: map[string]int{}, Left: max(0, g.Round.Ends.Sub(tx.Now).Milliseconds())}
+	for _, c := range counts {
+		v.Tally[c.Direction.String()] = c.Votes
+	}
+	if d, ok := tx.VoteOf(a, g); ok {
+		v.Mine = d.String()
+	}
+	return v
+}

@@ -1,0 +1,56 @@
+package app
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"time"
+
+	"chat2048/bot/internal/swipe"
+)
+
+// ticketLife is how long a page plays on one sign-in.
+const ticketLife = 24 * time.Hour
+
+// A ticket lets a page connect again, to any process, without the platform's proof.
+type ticket struct {
+	swipe.Pass
+	// Page names the counter of the page's inputs, which is kept for as long as the ticket lasts.
+	Page    string
+	Expires time.Time
+}
+
+func newTicket(pass swipe.Pass, now time.Time) ticket {
+	return ticket{Pass: pass, Page: rand.Text(), Expires: now.Add(ticketLife).Truncate(time.Second)}
+}
+
+func (t ticket) counter() string { return "app:" + t.Page }
+
+// counterExpires leaves room for a process whose clock is behind.
+func (t ticket) counterExpires() time.Time { return t.Expires.Add(time.Hour) }
+
+func (s *Server) sign(body []byte) []byte {
+	secret := s.bot.Store.Secret()
+	mac := hmac.New(sha256.New, secret[:])
+	mac.Write([]byte("app ticket\x00"))
+	mac.Write(body)
+	return mac.Sum(nil)
+}
+
+func (s *Server) seal(t ticket) string {
+	body, _ := json.Marshal(t) // it has no field that can fail
+	return base64.RawURLEncoding.EncodeToString(append(s.sign(body), body...))
+}
+
+// unseal reports false for a ticket that is forged or has expired.
+func (s *Server) unseal(sealed string) (t ticket, ok bool) {
+	raw, err := base64.RawURLEncoding.DecodeString(sealed)
+	if err != nil || len(raw) < sha256.Size {
+		return t, false
+	}
+	mac, body := raw[:sha256.Size], raw[sha256.Size:]
+	ok = hmac.Equal(mac, s.sign(body)) && json.Unmarshal(body, &t) == nil && s.bot.Games.Now().Before(t.Expires)
+	return t, ok
+}

@@ -1,0 +1,91 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/quota"
+	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/words"
+	"chat2048/engine"
+	"chat2048/engine/solver"
+	"chat2048/store"
+)
+
+// narrator is the [swipe.Narrator]. The app is one player's, so even a chat's game is in their language and theme.
+type narrator struct {
+	platforms *platforms
+	*tools
+}
+
+func (n narrator) speaker(tx *games.Tx, a games.Actor, v words.Voice) speaker {
+	return speaker{n.platforms.of(a.Chat.ID), tx, v}
+}
+
+func (n narrator) LookOf(a games.Actor) (swipe.Look, bool) {
+	p := n.platforms.of(a.Chat.ID)
+	if p == nil {
+		return swipe.Look{}, false
+	}
+	return swipe.Look{Voice: p.lookFor(a.Chat, a.Player).voice, Theme: cmp.Or(a.Player.Preferences.Theme, a.Chat.Preferences.Theme)}, true
+}
+
+func (n narrator) Name(tx *games.Tx, a games.Actor, v words.Voice, player store.PlayerID) string {
+	return n.speaker(tx, a, v).name(player)
+}
+
+func (n narrator) Explain(tx *games.Tx, a games.Actor, v words.Voice, r *games.Refusal) string {
+	return n.speaker(tx, a, v).refusal(r)
+}
+
+func (n narrator) Describe(tx *games.Tx, a games.Actor, voice words.Voice, g *store.Game) swipe.Caption {
+	v := &boardView{speaker: n.speaker(tx, a, voice), game: g, here: a.Chat, ended: games.HasEnded(g)}
+	// The card says for itself that the game is over.
+	c := swipe.Caption{Title: v.title(), Status: v.status(), Lines: faceOf(g.Kind).lines(v)}
+	if !v.ended {
+		return c
+	}
+	c.Status += " · " + v.say("board.over")
+	board := g.Position.Board
+	boast := []string{v.say("app.boast", words.Number("Score", g.Position.Score), tileOf(board.Top()), words.Text("Size", square(board.Size())))}
+	if games.TermsOf(g.Kind).Ranked {
+		c.Lines = append(v.ownRank(a.Player.ID), c.Lines...)
+	} else {
+		boast = append([]string{c.Title}, boast...)
+	}
+	c.Boast = strings.Join(append(boast, ladder(board.Top())), "\n")
+	return c
+}
+
+// ownRank says where a player stands on the leaderboard that `top` shows first, if they are on it.
+func (v *boardView) ownRank(player store.PlayerID) []string {
+	table := games.HomeTable(v.here, v.game.Position.Board.Size())
+	own := v.tx.EntryOf(v.tx.Leaderboard(table, v.here), player)
+	if own == nil || games.IsShared(v.game) {
+		return nil
+	}
+	return []string{
+		"🏆 " + v.say("scope."+table.Scope) + " · " + square(table.Size),
+		v.say("top.yours", words.Text("Place", v.place(own)), words.Number("Score", own.Score)),
+	}
+}
+
+func (n narrator) CanAdvise(player store.PlayerID) bool { return n.hints.Open(player) }
+
+func (n narrator) Advise(ctx context.Context, player store.PlayerID, v words.Voice, g *store.Game) (engine.Direction, string, bool) {
+	var choices []solver.Choice
+	err := n.hints.Do(ctx, player, func() (err error) {
+		choices, err = n.solver.Rank(ctx, g.Position.Board, g.Rules, solver.HintBudget)
+		return err
+	})
+	switch {
+	case errors.Is(err, quota.ErrBusy):
+		return 0, v.Say("job.busy"), false
+	case err != nil:
+		return 0, v.Say("error.internal"), false
+	}
+	return choices[0].Direction, hintText(v, choices), true
+}

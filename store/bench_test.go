@@ -17,8 +17,6 @@ import (
 
 const activePlayers = 500
 
-func playerNumber(i int) PlayerID { return PlayerID(fmt.Sprint("telegram:", 100_000_000+i)) }
-
 // A presser makes the calls that the bot makes for a press.
 type presser struct {
 	s      *Store

@@ -36,6 +36,17 @@ func conform(t *testing.T, fresh func(testing.TB) Options) {
 		"copy there and back":            testCopy,
 		"backup while writing":           testBackup,
 		"paces":                          func(t *testing.T, s *Store) { testPaces(t, s, s) },
+		"credits and votes":              testCrowd,
+		"whole games keep anything":      testWholeGamesKeepAnything,
+		"sharers":                        testSharers,
+		"a voter is no player":           testAVoterIsNoPlayer,
+		"deleting a game":                testDeleteGame,
+		"check recounts":                 testCheckRecounts,
+		"usernames":                      testUsernames,
+		"timers of a kind":               testTimersOfAKind,
+		"counters":                       testCounters,
+		"a board's lock":                 testLockBoard,
+		"several paces":                  testReserveAll,
 		"locks and duties":               testAlone,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -48,6 +59,7 @@ func conform(t *testing.T, fresh func(testing.TB) Options) {
 	t.Run("reopening", func(t *testing.T) { testReopening(t, fresh(t)) })
 	t.Run("only writes commit", func(t *testing.T) { testOnlyWritesCommit(t, fresh(t)) })
 	t.Run("restore", func(t *testing.T) { testRestore(t, fresh(t)) })
+	t.Run("restore an older format", func(t *testing.T) { testRestoreOlder(t, fresh(t)) })
 }
 
 func testReopening(t *testing.T, o Options) {

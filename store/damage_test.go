@@ -65,6 +65,7 @@ func TestOpenRefusesABadFileUntouched(t *testing.T) {
 				failsSaying(t, err, c.says)
 				failsSaying(t, err, o.Path)
 				equal(t, "ErrLocked", errors.Is(err, ErrLocked), name == "locked")
+				equal(t, "ErrUnusable", errors.Is(err, ErrUnusable), name == "newer" || name == "another program's")
 			}
 			equal(t, "untouched", bytes.Equal(got(os.ReadFile(o.Path)), before), true)
 		})

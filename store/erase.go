@@ -10,10 +10,13 @@ import (
 )
 
 // ExpectPlayer fails with [ErrNoPlayer] if the store holds nothing about a player. It may hold
-// something without a [Player]: a private chat, a nickname, a vote, or a duel that they were challenged to.
+// something without a [Player]: a private chat, a nickname, a part in a game, or a challenge to a duel.
 func (tx *Tx) ExpectPlayer(p PlayerID) error {
 	id := string(p)
-	for _, q := range []backend.Query{players.where("", id), chats.where(byPlayer, id), members.where(byPlayer, id), duels.where(byPlayers, id), votes.where(byPlayer, id)} {
+	for _, q := range []backend.Query{
+		players.where("", id), chats.where(byPlayer, id), members.where(byPlayer, id),
+		duels.where(byPlayers, id), credits.where(byPlayer, id), votes.where(byPlayer, id),
+	} {
 		if q.Table.Since > tx.format {
 			continue
 		}

@@ -17,19 +17,26 @@ func fixture(format int, extension string) string {
 	return fmt.Sprintf("testdata/format-%d.%s", format, extension)
 }
 
+func fixtureFile(t *testing.T, format int) Options {
+	o := newFile(t)
+	packed := got(gzip.NewReader(bytes.NewReader(got(os.ReadFile(fixture(format, "db.gz"))))))
+	ok(t, os.WriteFile(o.Path, got(io.ReadAll(packed)), 0o600))
+	return o
+}
+
+func fixtureExport(format int) string {
+	// A checkout on Windows may have changed the line ends.
+	return string(bytes.ReplaceAll(got(os.ReadFile(fixture(format, "json"))), []byte("\r"), nil))
+}
+
 func TestEveryFormatOpensWhole(t *testing.T) {
 	if *writeFixture {
 		makeFixture(t)
 	}
 	for format := 1; format <= FormatVersion; format++ {
 		t.Run(fmt.Sprint("format ", format), func(t *testing.T) {
-			o := newFile(t)
-			packed := got(gzip.NewReader(bytes.NewReader(got(os.ReadFile(fixture(format, "db.gz"))))))
-			ok(t, os.WriteFile(o.Path, got(io.ReadAll(packed)), 0o600))
-			s := open(t, o)
-			// A checkout on Windows may have changed the line ends.
-			want := bytes.ReplaceAll(got(os.ReadFile(fixture(format, "json"))), []byte("\r"), nil)
-			equal(t, "export", export(t, s, ""), string(want))
+			s := open(t, fixtureFile(t, format))
+			equal(t, "export", export(t, s, ""), fixtureExport(format))
 			equal(t, "secret", s.Secret(), [32]byte{1, 2, 3})
 			update(t, s, func(tx *Tx) {
 				equal(t, "remembered", got(tx.Remembered("event")), true)
@@ -46,7 +53,10 @@ func makeFixture(t *testing.T) {
 	populate(t, s)
 	update(t, s, func(tx *Tx) {
 		newFullSet("é", time.UTC).put(tx)
-		must(secrets.put(tx, secretKey(), &secret{Value: [32]byte{1, 2, 3}}))
+		shared := got(tx.LightGame(1))
+		joinAndMove(tx, shared, bob, ann)
+		must(tx.PutGame(shared), tx.SetCounter("page", 7, noon))
+		must(secrets.put(tx, secretKey(), &secret{Value: [32]byte{1, 2, 3}, Format: FormatVersion}))
 	})
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -26,6 +27,8 @@ const (
 	bob   PlayerID = "telegram:202"
 	group ChatID   = "telegram:-900"
 )
+
+func playerNumber(i int) PlayerID { return PlayerID(fmt.Sprint("telegram:", 100_000_000+i)) }
 
 func newFile(t testing.TB) Options { return Options{Path: filepath.Join(t.TempDir(), "games.db")} }
 

@@ -32,12 +32,16 @@ func BenchmarkPostgresLeaderboard(b *testing.B) {
 func TestPostgresShared(t *testing.T) {
 	fresh := databasesOn(pgtest.Start(t))
 	for name, test := range map[string]func(t *testing.T, a, b *Store){
-		"updates are serializable": func(t *testing.T, a, b *Store) { testSerializable(t, a, b) },
-		"a timer is taken once":    func(t *testing.T, a, b *Store) { testTimerTakenOnce(t, a, b) },
-		"paces":                    testPaces,
-		"one hot game":             testHotGame,
-		"locks":                    testLocks,
-		"duties":                   testDuties,
+		"updates are serializable":    func(t *testing.T, a, b *Store) { testSerializable(t, a, b) },
+		"a timer is taken once":       func(t *testing.T, a, b *Store) { testTimerTakenOnce(t, a, b) },
+		"paces":                       testPaces,
+		"one hot game":                testHotGame,
+		"locks":                       testLocks,
+		"board locks":                 testBoardLocks,
+		"news":                        testNews,
+		"a straggler holds up nobody": testStraggler,
+		"a refusal costs one update":  testRefusalAmongOthers,
+		"duties":                      testDuties,
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := fresh(t)
@@ -196,6 +200,7 @@ func TestPostgresOpening(t *testing.T) {
 		pgtest.Exec(t, o.URL, "INSERT INTO chat2048_migrations (version_id, is_applied) VALUES (9999, true)")
 		_, err := Open(t.Context(), o)
 		failsSaying(t, err, "newer than this release")
+		failsWith(t, err, ErrUnusable)
 		equal(t, "export", export(t, s, ""), before)
 	})
 	t.Run("a wrong password is not repeated", func(t *testing.T) {

@@ -58,6 +58,15 @@ type Game struct {
 	Post   Post `cbor:"22,keyasint,omitzero" json:"post,omitzero"`
 	// Crowd is set in a light game, and is the store's to keep. See [Tx.LightGame].
 	Crowd *Crowd `cbor:"23,keyasint,omitzero" json:"crowd,omitzero"`
+	// Rating is the coach's word on a finished daily puzzle. It is zero until that is worked out.
+	Rating Rating `cbor:"24,keyasint,omitzero" json:"rating,omitzero"`
+}
+
+// A Rating holds a game's skill and luck, from 0 to 99, and what the coach scored on the same tiles, which is never zero.
+type Rating struct {
+	Skill      int   `cbor:"1,keyasint,omitzero" json:"skill"`
+	Luck       int   `cbor:"2,keyasint,omitzero" json:"luck"`
+	CoachScore int64 `cbor:"3,keyasint,omitzero" json:"coach_score,omitzero"`
 }
 
 // A Crowd sums up the credits and votes that a light game leaves out.

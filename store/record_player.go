@@ -21,6 +21,14 @@ type Player struct {
 	TopTiles []int     `cbor:"8,keyasint,omitzero" json:"top_tiles,omitzero"`
 	Daily    Daily     `cbor:"9,keyasint,omitzero" json:"daily,omitzero"`
 	Duels    DuelTally `cbor:"10,keyasint,omitzero" json:"duels,omitzero"`
+	// RecentSkills holds the latest reviewed games, oldest first.
+	RecentSkills []Skill `cbor:"11,keyasint,omitzero" json:"recent_skills,omitzero"`
+}
+
+// A Skill is how well one game was played, from 0 to 99.
+type Skill struct {
+	Game  GameID `cbor:"1,keyasint,omitzero" json:"game,omitzero"`
+	Value int    `cbor:"2,keyasint,omitzero" json:"value"`
 }
 
 // Preferences are a player's or a chat's choices. An empty one follows the default.

@@ -53,6 +53,7 @@ func (l *link) flush(ctx context.Context, timeout time.Duration) error {
 		l.db.silence.Store(nil)
 	} else if interrupted(err) && ctx.Err() == nil && l.db.answers.Load() == answers {
 		l.db.silence.Store(&silence{time.Now(), l.err})
+		l.db.pool.Reset() // Each idle connection would cost another such wait.
 	}
 	return l.err
 }

@@ -41,6 +41,8 @@ type Options struct {
 	Pacing bool
 	// BackupDays is how long the bot's own backups last, or zero if it makes none. Players are told.
 	BackupDays int
+	// TimeZone is where midnight starts the day's puzzle and leaderboards. Nil is UTC.
+	TimeZone *time.Location
 	// Sources lets this module's tests fix the clock and the tiles.
 	Sources *games.Sources
 }

@@ -149,15 +149,22 @@ func onGame(act gameHandler) buttonHandler {
 	}
 }
 
+// translations returns a sentence in every language.
+func (p *platform) translations(key string) chat.Translations {
+	all := chat.Translations{}
+	for _, language := range words.Languages() {
+		all[language] = p.voice(language).Say(key)
+	}
+	return all
+}
+
+// Description says what the bot is, for its empty chat and for its profile.
+func (p *platform) Description() (full, short chat.Translations) {
+	return p.translations("about.full"), p.translations("about.short")
+}
+
 // Commands lists the menu in every language.
 func (p *platform) Commands() []chat.Command {
-	translate := func(key string) chat.Translations {
-		all := chat.Translations{}
-		for _, language := range words.Languages() {
-			all[language] = p.voice(language).Say(key)
-		}
-		return all
-	}
 	var menu []chat.Command
 	for _, c := range p.routes.commands {
 		if c.unlisted {
@@ -165,9 +172,9 @@ func (p *platform) Commands() []chat.Command {
 		}
 		options := slices.Clone(c.options)
 		for i := range options {
-			options[i].Description = translate("option." + options[i].Name)
+			options[i].Description = p.translations("option." + options[i].Name)
 		}
-		menu = append(menu, chat.Command{Name: c.name, Description: translate("command." + c.name), Options: options})
+		menu = append(menu, chat.Command{Name: c.name, Description: p.translations("command." + c.name), Options: options})
 	}
 	return menu
 }

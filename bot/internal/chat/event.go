@@ -96,6 +96,9 @@ const (
 	// Returned says that the user is back in a chat whose messages are lost. The game that they had
 	// in hand is shown again. If there is none, the event is only acknowledged, and nothing is stored.
 	Returned
+	// Joined says that the bot has just been added to the chat's group, and may post in this chat.
+	// It has no user, and a reconnect or the end of an outage is none.
+	Joined
 )
 
 // An Event is something that happened on a platform.
@@ -118,6 +121,8 @@ type Event struct {
 	Args      string
 	// Target is the user whom the command names or replies to.
 	Target *User
+	// Source is the user's own message that holds the command, where it has one.
+	Source MessageID
 
 	Message MessageID
 	// Data is the pressed button's [Button.Data], or a forgery.
@@ -153,4 +158,9 @@ type Interaction interface {
 	Edit(ctx context.Context, m MessageID, v View) error
 	// Expires is when Send and Edit stop working.
 	Expires() time.Time
+}
+
+// A Remover is an [Interaction] that can delete what it could edit. If that is its first call, it also acknowledges the event.
+type Remover interface {
+	Remove(ctx context.Context, m MessageID) error
 }

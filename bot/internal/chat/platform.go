@@ -29,7 +29,7 @@ type Platform interface {
 	Send(ctx context.Context, to Place, v View) (MessageID, error)
 	// Edit replaces all of a message. An edit that changes nothing succeeds.
 	Edit(ctx context.Context, in Place, m MessageID, v View) error
-	// Retire takes the buttons, and the bot's own reactions, off a message.
+	// Retire deletes a message. If it may not, it takes the buttons and the bot's own reactions off it.
 	Retire(ctx context.Context, in Place, m MessageID) error
 }
 
@@ -88,6 +88,12 @@ type PrivateLinker interface {
 	// PrivateLink returns a link that arrives as the command "start" with the payload as its
 	// arguments, or "" while it cannot make one. A payload is at most 64 of A-Z a-z 0-9 _ and -.
 	PrivateLink(payload string) string
+}
+
+// A PrivateOpener is a [Platform] on which the bot can start to write to a user who has asked for that.
+type PrivateOpener interface {
+	// OpenPrivate returns the id of the user's private chat with the bot.
+	OpenPrivate(ctx context.Context, user UserID) (string, error)
 }
 
 // Core is the bot, as an adapter sees it. Its methods are safe for concurrent use.

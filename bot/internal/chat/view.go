@@ -10,6 +10,9 @@ const (
 	PlayerTextEnd   = "\u2069"
 )
 
+// MentionMark stands in a view's text for its mention. Where a platform needs a name for that, it is the user's Name.
+const MentionMark = "\ufffc"
+
 // A View is a message, in no platform's format. Every string is plain text, which the
 // adapter escapes. From the top it shows Title, Grid or Picture, Text, and Buttons;
 // a platform that puts a picture elsewhere may do so.
@@ -30,6 +33,12 @@ type View struct {
 	Arrows bool
 	// Private shows the message to the player alone. Only [Interaction.Send] reads it.
 	Private bool
+	// ReplyTo is the [Event.Source] that a new message answers. It is sent all the same if that is gone.
+	ReplyTo MessageID
+	// Mention, if set, is the user who is mentioned where Text has [MentionMark].
+	Mention *User
+	// Notify lets a new message make a sound: for the user in Mention, or in a private chat. No other does.
+	Notify bool
 	// Language is the tag of the language that it is in.
 	Language string
 	// Key is the same for each attempt to send one message, and at most 25 bytes.

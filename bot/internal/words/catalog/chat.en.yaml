@@ -264,3 +264,6 @@ error.repeated: "That has already been done."
 error.undelivered: "The answer could not be posted here."
 error.unreadable: "The bot could not read that, and nothing was changed. Please try again."
 error.internal: "Something went wrong on the bot's side, and nothing was changed."
+
+about.full: "Play 2048 right here: slide the tiles, merge equal ones and reach 2048. There is a daily puzzle, and in a group you can share one board, duel and compare streaks."
+about.short: "2048 in your chat: alone, together, in duels and as a daily puzzle."

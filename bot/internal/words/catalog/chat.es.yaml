@@ -271,3 +271,6 @@ error.repeated: "Eso ya se hizo."
 error.undelivered: "No se pudo publicar la respuesta aquí."
 error.unreadable: "El bot no pudo leer eso y no se cambió nada. Inténtalo de nuevo."
 error.internal: "Algo falló en el bot y no se cambió nada."
+
+about.full: "Juega al 2048 aquí mismo: desliza las fichas, une las iguales y llega a 2048. Hay un reto diario y, en un grupo, pueden compartir un tablero, batirse en duelo y comparar rachas."
+about.short: "2048 en tu chat: a solas, en grupo, en duelos y como reto diario."

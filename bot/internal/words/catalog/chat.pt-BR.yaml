@@ -271,3 +271,6 @@ error.repeated: "Isso já foi feito."
 error.undelivered: "Não foi possível publicar a resposta aqui."
 error.unreadable: "O bot não conseguiu ler isso e nada foi alterado. Tente de novo."
 error.internal: "Algo deu errado no bot, e nada foi alterado."
+
+about.full: "Jogue 2048 aqui mesmo: deslize as peças, junte as iguais e chegue a 2048. Há um desafio diário e, em um grupo, dá para dividir um tabuleiro, duelar e comparar sequências."
+about.short: "2048 no seu chat: sozinho, em grupo, em duelos e como desafio diário."

@@ -71,8 +71,16 @@ func (h heldStore) Forget(ctx context.Context, player store.PlayerID) error {
 	return h.bot.Forget(ctx, player)
 }
 
+// An access is what a command does to the store. Reading needs no writable disk, and upgrades no format.
+type access int
+
+const (
+	reading access = iota
+	writing
+)
+
 // withStore calls work on the store, by way of the bot if one is serving its file. It never creates a store.
-func (a *app) withStore(ctx context.Context, work func(admin.Store) error) (err error) {
+func (a *app) withStore(ctx context.Context, need access, work func(admin.Store) error) (err error) {
 	options, err := a.storeOptions()
 	if err != nil {
 		return err
@@ -84,7 +92,7 @@ func (a *app) withStore(ctx context.Context, work func(admin.Store) error) (err 
 			return work(client)
 		}
 	}
-	options.MustExist = true
+	options.MustExist, options.ReadOnly = true, need == reading
 	s, err := store.Open(ctx, options)
 	if errors.Is(err, store.ErrLocked) && unreachable != nil {
 		return fmt.Errorf("%w, and its socket does not answer: %w", err, unreachable)

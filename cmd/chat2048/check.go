@@ -36,7 +36,7 @@ func (a *app) checkStore(ctx context.Context) error {
 		fmt.Fprintf(a.out, "store: %s does not exist yet, and the first start will create it\n", where.Path)
 		return nil
 	}
-	return a.withStore(ctx, func(s admin.Store) error {
+	return a.withStore(ctx, reading, func(s admin.Store) error {
 		report, err := s.Check(ctx)
 		if err != nil {
 			return err

@@ -26,7 +26,7 @@ func (c copyStoreCmd) Run(ctx context.Context, a *app) (err error) {
 	if source.URL != "" && source.URL == target.URL || sameFile(source.Path, target.Path) {
 		return errors.New("the source and the target are the same store")
 	}
-	source.MustExist = true
+	source.ReadOnly = true
 	from, err := store.Open(ctx, source)
 	if errors.Is(err, store.ErrLocked) {
 		return fmt.Errorf("%w; stop the bot first, or the copy would miss its later moves", err)

@@ -26,7 +26,7 @@ func (c backupCmd) Run(ctx context.Context, a *app) error {
 	if dir := filepath.Dir(c.File); !isDir(dir) {
 		return fmt.Errorf("there is no directory %s", dir)
 	}
-	return a.withStore(ctx, func(s admin.Store) error {
+	return a.withStore(ctx, reading, func(s admin.Store) error {
 		leftOut, err := s.Backup(ctx, c.File)
 		if err != nil {
 			return err
@@ -97,7 +97,7 @@ type exportCmd struct {
 }
 
 func (c exportCmd) Run(ctx context.Context, a *app) error {
-	return c.Player.explain(a.withStore(ctx, func(s admin.Store) error {
+	return c.Player.explain(a.withStore(ctx, reading, func(s admin.Store) error {
 		return s.Export(ctx, a.out, store.PlayerID(c.Player))
 	}))
 }
@@ -107,7 +107,7 @@ type forgetCmd struct {
 }
 
 func (c forgetCmd) Run(ctx context.Context, a *app) error {
-	err := a.withStore(ctx, func(s admin.Store) error { return s.Forget(ctx, store.PlayerID(c.Player)) })
+	err := a.withStore(ctx, writing, func(s admin.Store) error { return s.Forget(ctx, store.PlayerID(c.Player)) })
 	if err != nil {
 		return c.Player.explain(err)
 	}

@@ -6,8 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"chat2048/internal/telegramtest"
+	"chat2048/store"
 )
 
 // played returns a machine whose bot is still serving the games of players 101 and 202.
@@ -106,6 +108,31 @@ func TestCommandsCreateNoStore(t *testing.T) {
 		if _, err := os.Stat(file); err == nil {
 			t.Errorf("%s was created", file)
 		}
+	}
+}
+
+// A reader's lock refuses every writer, as a read-only disk would. File modes would not stop root.
+func TestReadingCommandsWriteNothingBesideTheStore(t *testing.T) {
+	t.Parallel()
+	m, program := played(t)
+	program.stop()
+	reader, err := store.Open(t.Context(), store.Options{Path: m.storeFile, ReadOnly: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	dir, longAgo := filepath.Dir(m.storeFile), time.Unix(1e9, 0)
+	if err := os.Chtimes(dir, longAgo, longAgo); err != nil {
+		t.Fatal(err)
+	}
+
+	expectIn(t, m.succeed("check"), "games 2")
+	expectIn(t, m.succeed("export"), "Player 101")
+	m.succeed("backup", m.path("backup.db"))
+	m.succeed("copy-store", "store.path", m.path("copy.db"))
+	m.fail("locked", "forget", "telegram:101")
+	if info, err := os.Stat(dir); err != nil || !info.ModTime().Equal(longAgo) {
+		t.Errorf("a file was made beside the store (%v)", err)
 	}
 }
 

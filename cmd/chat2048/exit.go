@@ -23,7 +23,7 @@ func (e needsOperator) Unwrap() error { return e.error }
 
 // markStoreError leaves unmarked what may pass by itself: a lock, a full disk, a database that is down.
 func markStoreError(err error) error {
-	if errors.Is(err, store.ErrDamaged) || errors.Is(err, fs.ErrPermission) {
+	if errors.Is(err, store.ErrUnusable) || errors.Is(err, store.ErrDamaged) || errors.Is(err, fs.ErrPermission) {
 		return needsOperator{err}
 	}
 	return err

@@ -96,7 +96,7 @@ func TestTheExitStatusSaysWhetherARestartCanHelp(t *testing.T) {
 	for _, mistake := range []string{
 		"CHAT2048_TELEGRAM_TOKEN=", "CHAT2048_TELEGRAM_TOKEN=1:" + hush, "CHAT2048_DISCORD_TOKEN=" + hush,
 		"CHAT2048_GAME_STYLE=fancy", "CHAT2048_WEBHOOK_LISTEN=127.0.0.1:0",
-		"CHAT2048_STORE_PATH=" + m.write("notes.txt", strings.Repeat("not a store\n", 1000)),
+		"CHAT2048_STORE_PATH=" + m.write("notes.txt", strings.Repeat("not a store\n", 1000)), "CHAT2048_STORE_PATH=" + m.dir,
 	} {
 		expect(exitNeedsOperator, m.with(mistake), "serve")
 	}

@@ -50,6 +50,8 @@ func testUpgrade(m machine, released string) {
 		m.t.Fatalf("the vote closed before the upgrade:\n%s", board.Text)
 	}
 
+	testReadingUpgradesNothing(m, released)
+
 	current := m.spawn("serve")
 	for i, after := range u.records() {
 		u.expectKept(before[i], after)
@@ -60,6 +62,30 @@ func testUpgrade(m machine, released string) {
 	u.endVotedGame()
 	current.stop()
 	expectIn(m.t, m.succeed("check"), "damaged 0") // which replays every game from its seed
+}
+
+// testReadingUpgradesNothing ends with the released program, which would refuse a newer format.
+func testReadingUpgradesNothing(m machine, released string) {
+	counts := listed(m.t, m.succeed("check"), `(\(games .*damaged 0\))`)[0]
+	expectIn(m.t, m.succeed("export"), user(cy).FirstName)
+	m.succeed("backup", m.path("backup.db"))
+	source := "store.path"
+	if slices.ContainsFunc(m.environ, func(v string) bool { return strings.HasPrefix(v, "CHAT2048_STORE_URL=") }) {
+		source = "store.url"
+	}
+	m.succeed("copy-store", source, m.path("copy.db"))
+
+	onFile := func(name string) machine {
+		return m.with("CHAT2048_STORE_URL=off", "CHAT2048_STORE_PATH="+m.path(name))
+	}
+	onFile("restored.db").succeed("restore", m.path("backup.db"))
+	for _, name := range []string{"copy.db", "restored.db"} {
+		expectIn(m.t, onFile(name).succeed("check"), counts)
+	}
+	for _, kept := range []machine{m, onFile("backup.db")} {
+		report, _ := kept.finishProgram(released, "check") // a failure shows in the report
+		expectIn(m.t, report, counts)
+	}
 }
 
 // play has players take turns for some moves, or until the game is over, and returns the board as it then is.

@@ -1,0 +1,30 @@
+package app
+
+import (
+	"time"
+
+	"chat2048/bot/internal/swipe"
+)
+
+// The socket's messages.
+type (
+	Hello   = hello
+	Input   = input
+	Action  = action
+	Message = message
+	State   = state
+)
+
+func NewInput(n uint64, a Action) Input { return input{n, a} }
+
+func (s *Server) LimitSockets(all int) { s.limits.sockets = all }
+
+func (s *Server) OpenSockets() int {
+	s.sockets.mu.Lock()
+	defer s.sockets.mu.Unlock()
+	return s.sockets.open
+}
+
+const TicketLife time.Duration = ticketLife
+
+func (s *Server) TicketFor(pass swipe.Pass) string { return s.seal(newTicket(pass, time.Now())) }

@@ -44,6 +44,8 @@ func conform(t *testing.T, fresh func(testing.TB) Options) {
 		"check recounts":                 testCheckRecounts,
 		"usernames":                      testUsernames,
 		"timers of a kind":               testTimersOfAKind,
+		"notes":                          testNotes,
+		"lists":                          testLists,
 		"counters":                       testCounters,
 		"a board's lock":                 testLockBoard,
 		"several paces":                  testReserveAll,

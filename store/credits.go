@@ -43,7 +43,7 @@ func (tx *Tx) CreditAt(g *Game, number int) (Credit, error) {
 	case number < len(g.Credits):
 		return g.Credits[number], nil
 	}
-	if k := tx.credited[creditNumber{g.ID, number}]; k != nil {
+	if k := (*tx.credited)[creditNumber{g.ID, number}]; k != nil {
 		if found, _ := credits.get(tx, k); found != nil && found.Number == number { // The search meets any error again.
 			return found.Credit, nil
 		}
@@ -56,10 +56,10 @@ func (tx *Tx) CreditAt(g *Game, number int) (Credit, error) {
 }
 
 func (tx *Tx) noteCredit(g *Game, number int, k key) {
-	if tx.credited == nil {
-		tx.credited = map[creditNumber]key{}
+	if *tx.credited == nil {
+		*tx.credited = map[creditNumber]key{}
 	}
-	tx.credited[creditNumber{g.ID, number}] = k
+	(*tx.credited)[creditNumber{g.ID, number}] = k
 }
 
 // Credits returns all of a game's credits, by their numbers. A damaged one is empty.

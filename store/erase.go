@@ -79,7 +79,6 @@ func (tx *Tx) ErasePlayer(p PlayerID) error {
 		func() error {
 			return tx.deleteAll(seats.where(byPlayer, id), members.where(byPlayer, id), ranks.where("", id))
 		},
-		func() error { return tx.CancelTimer(ErasureTimer, id) },
 		func() error { return players.delete(tx, nameKey(p)) },
 	)
 }

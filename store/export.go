@@ -166,6 +166,7 @@ func (e *exporter) game(g *Game) error {
 	g.Previous, g.Recent = Position{}, Segment{}
 	if e.only != "" {
 		g.blank(func(id PlayerID) bool { return id != e.only })
+		g.Regulars = nil
 	}
 	return e.item(exported)
 }

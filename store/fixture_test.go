@@ -55,7 +55,7 @@ func makeFixture(t *testing.T) {
 		newFullSet("é", time.UTC).put(tx)
 		shared := got(tx.LightGame(1))
 		joinAndMove(tx, shared, bob, ann)
-		must(tx.PutGame(shared), tx.SetCounter("page", 7, noon))
+		must(tx.PutGame(shared), tx.SetCounter("page", 7, noon), tx.PutNote("note", "é", noon))
 		must(secrets.put(tx, secretKey(), &secret{Value: [32]byte{1, 2, 3}, Format: FormatVersion}))
 	})
 	var packed bytes.Buffer

@@ -51,6 +51,21 @@ func (tx *Tx) PutGame(g *Game) error {
 	return games.put(tx, idKey(g.ID), &record)
 }
 
+// GamesOf lists, oldest first, the games that a player started or has a credit in.
+func (tx *Tx) GamesOf(p PlayerID) ([]GameID, error) {
+	if p == "" {
+		return nil, nil
+	}
+	found, err := ids[GameID](tx, games.where(byPlayers, string(p)))
+	if err != nil {
+		return nil, err
+	}
+	joined, err := ids[GameID](tx, credits.where(byPlayer, string(p)))
+	found = append(found, joined...)
+	slices.Sort(found)
+	return slices.Compact(found), err
+}
+
 // crowd returns an empty crowd for a game that has none.
 func (g *Game) crowd() *Crowd {
 	if g.Crowd == nil {

@@ -1,5 +1,7 @@
 package store
 
+import "time"
+
 // A ChatID is a platform's name, a colon and the id that the chat first had there.
 type ChatID string
 
@@ -54,6 +56,27 @@ type Chat struct {
 	// Tally sums up the chat's shared games.
 	Tally  Tally  `cbor:"17,keyasint,omitzero" json:"tally,omitzero"`
 	Streak Streak `cbor:"18,keyasint,omitzero" json:"streak,omitzero"`
+	// OwnMode and OwnAssistance say that Mode and Assistance were chosen here, and do not follow the server's.
+	OwnMode       bool `cbor:"21,keyasint,omitzero" json:"own_mode,omitzero"`
+	OwnAssistance bool `cbor:"22,keyasint,omitzero" json:"own_assistance,omitzero"`
+	// Home is the place where a group's own messages go.
+	Home Place `cbor:"23,keyasint,omitzero" json:"home,omitzero"`
+	// Greeted is when the bot last introduced itself here.
+	Greeted time.Time `cbor:"24,keyasint,omitzero" json:"greeted,omitzero"`
+	Cards   [2]Card   `cbor:"25,keyasint,omitzero" json:"cards,omitzero"`
+}
+
+// A Card is the message that shows a day's standings in a group, and how far it lags behind.
+type Card struct {
+	Day     Day       `cbor:"1,keyasint,omitzero" json:"day,omitzero"`
+	Place   Place     `cbor:"2,keyasint,omitzero" json:"place,omitzero"`
+	Message string    `cbor:"3,keyasint,omitzero" json:"message,omitzero"`
+	Posted  time.Time `cbor:"4,keyasint,omitzero" json:"posted,omitzero"`
+	// Down is the place where the card is to be posted anew.
+	Down Place `cbor:"5,keyasint,omitzero" json:"down,omitzero"`
+	// Version and Shown are as in a [Post].
+	Version uint64 `cbor:"6,keyasint,omitzero" json:"version,omitzero"`
+	Shown   uint64 `cbor:"7,keyasint,omitzero" json:"shown,omitzero"`
 }
 
 // A Seat holds a player's games in one place. The seat with no player holds the chat's game.
@@ -76,4 +99,6 @@ type Member struct {
 	Nickname string `cbor:"5,keyasint,omitzero" json:"nickname,omitzero"`
 	// Username is the handle by which others mention the player, in lower case.
 	Username string `cbor:"6,keyasint,omitzero" json:"username,omitzero"`
+	// Visitor says that the player was seen in the chat, and has not played there.
+	Visitor bool `cbor:"7,keyasint,omitzero" json:"visitor,omitzero"`
 }

@@ -42,6 +42,11 @@ type Duel struct {
 	Challenger Side      `cbor:"4,keyasint,omitzero" json:"challenger,omitzero"`
 	Opponent   Side      `cbor:"5,keyasint,omitzero" json:"opponent,omitzero"`
 	Expires    time.Time `cbor:"6,keyasint,omitzero" json:"expires,omitzero"`
+	Size       int       `cbor:"7,keyasint,omitzero" json:"size,omitzero"`
+	// Open lets anyone accept the challenge. Opponent.Player is empty until then.
+	Open bool `cbor:"8,keyasint,omitzero" json:"open,omitzero"`
+	// Message is the one that shows the challenge.
+	Message string `cbor:"9,keyasint,omitzero" json:"message,omitzero"`
 }
 
 // A Side is one player's half of a duel. Player is empty, and Game zero, once they are forgotten.
@@ -65,6 +70,11 @@ type Rank struct {
 	At          time.Time   `cbor:"5,keyasint,omitzero" json:"at,omitzero"`
 	// Expires is when the entry may be dropped. It is zero for one that stays.
 	Expires time.Time `cbor:"6,keyasint,omitzero" json:"expires,omitzero"`
+	// Game is the game that the result is of, which may have been deleted since.
+	Game  GameID `cbor:"7,keyasint,omitzero" json:"game,omitzero"`
+	Moves int    `cbor:"8,keyasint,omitzero" json:"moves,omitzero"`
+	// Marked is [Game.Marked].
+	Marked bool `cbor:"9,keyasint,omitzero" json:"marked,omitzero"`
 }
 
 // A TimerKind says what a timer is for, and so what its subject names.
@@ -78,14 +88,12 @@ const (
 	DuelTimer
 	// SummaryTimer posts a chat's daily standings.
 	SummaryTimer
-	// ResultTimer posts the result of a duel that has ended.
-	ResultTimer
-	// PostingTimer posts a summary whose day has been closed.
-	PostingTimer
-	// ShareTimer posts a result that a player asked to share.
-	ShareTimer
-	// ErasureTimer finishes erasing the player whose id is its subject. [Tx.ErasePlayer] cancels it.
-	ErasureTimer
+	// OwedTimer does what a commit left owing, such as posting a result. Its subject is the caller's own.
+	OwedTimer
+	// ReminderTimer reminds a player of the daily puzzle.
+	ReminderTimer
+	// CardTimer brings a chat's [Card] up to date.
+	CardTimer
 )
 
 // A Timer is work that is due at some time. Kind and Subject together identify it.

@@ -60,6 +60,24 @@ type Game struct {
 	Crowd *Crowd `cbor:"23,keyasint,omitzero" json:"crowd,omitzero"`
 	// Rating is the coach's word on a finished daily puzzle. It is zero until that is worked out.
 	Rating Rating `cbor:"24,keyasint,omitzero" json:"rating,omitzero"`
+	// Home is the group's chat that a game played in private counts for. There may be no such chat any more.
+	Home ChatID `cbor:"25,keyasint,omitzero" json:"home,omitzero"`
+	// Best and Record say that the game set a personal best, and a group's record.
+	Best   bool `cbor:"26,keyasint,omitzero" json:"best,omitzero"`
+	Record bool `cbor:"27,keyasint,omitzero" json:"record,omitzero"`
+	// Marked says that the result is shown with a mark.
+	Marked bool `cbor:"28,keyasint,omitzero" json:"marked,omitzero"`
+	// Rounds counts the rounds of voting, and Regulars has some who voted in the latest.
+	Rounds   int       `cbor:"29,keyasint,omitzero" json:"rounds,omitzero"`
+	Regulars []Regular `cbor:"30,keyasint,omitzero" json:"regulars,omitzero"`
+	// Crowded measures how many have lately played at once.
+	Crowded int `cbor:"31,keyasint,omitzero" json:"crowded,omitzero"`
+}
+
+// A Regular is a recent voter, under a pseudonym, and the last round that they voted in.
+type Regular struct {
+	Mark  uint32 `cbor:"1,keyasint,omitzero" json:"mark,omitzero"`
+	Round int    `cbor:"2,keyasint,omitzero" json:"round,omitzero"`
 }
 
 // A Rating holds a game's skill and luck, from 0 to 99, and what the coach scored on the same tiles, which is never zero.

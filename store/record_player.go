@@ -23,6 +23,8 @@ type Player struct {
 	Duels    DuelTally `cbor:"10,keyasint,omitzero" json:"duels,omitzero"`
 	// RecentSkills holds the latest reviewed games, oldest first.
 	RecentSkills []Skill `cbor:"11,keyasint,omitzero" json:"recent_skills,omitzero"`
+	// Reminder asks for a reminder of the daily puzzle.
+	Reminder bool `cbor:"12,keyasint,omitzero" json:"reminder,omitzero"`
 }
 
 // A Skill is how well one game was played, from 0 to 99.
@@ -77,6 +79,14 @@ type Daily struct {
 	Chats []ChatID `cbor:"5,keyasint,omitzero" json:"chats,omitzero"`
 	// Origin is the place in a group where the player last asked for the puzzle.
 	Origin Place `cbor:"6,keyasint,omitzero" json:"origin,omitzero"`
+	// Results holds the latest finished puzzles.
+	Results []DailyResult `cbor:"7,keyasint,omitzero" json:"results,omitzero"`
+}
+
+// A DailyResult is a player's score in one day's puzzle.
+type DailyResult struct {
+	Day   Day   `cbor:"1,keyasint,omitzero" json:"day,omitzero"`
+	Score int64 `cbor:"2,keyasint,omitzero" json:"score,omitzero"`
 }
 
 // A DuelTally counts a player's finished duels.

@@ -35,6 +35,7 @@ type memo struct {
 	// Until is in microseconds since 1970. Memos outnumber all other records, so they are kept small.
 	Until int64  `cbor:"1,keyasint" json:"until"`
 	Count uint64 `cbor:"2,keyasint,omitzero" json:"count,omitzero"`
+	Note  string `cbor:"3,keyasint,omitzero" json:"note,omitzero"`
 }
 
 // A secret is the record of [Store.Secret].

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
-	"time"
 
 	"chat2048/store/internal/backend"
 )
@@ -20,7 +18,8 @@ type Tx struct {
 	db     backend.Tx
 	format int
 	// credited has the keys of the credits that were met, by which they can be read again without a search.
-	credited map[creditNumber]key
+	// It is a pointer so that a Tx stays comparable.
+	credited *map[creditNumber]key
 }
 
 func idKey[ID ~uint64](id ID) key        { return key{int64(id)} }
@@ -66,6 +65,14 @@ func (tx *Tx) Chat(id ChatID) (*Chat, error) { return chats.get(tx, nameKey(id))
 // PutChat saves a chat.
 func (tx *Tx) PutChat(c *Chat) error { return chats.put(tx, nameKey(c.ID), c) }
 
+// Chats returns up to limit chats in the order of their ids, after the given one. It is for a view alone.
+func (tx *Tx) Chats(after ChatID, limit int) ([]Chat, error) {
+	if limit <= 0 {
+		return nil, nil
+	}
+	return chats.list(tx, backend.Query{Table: chats.Table, After: nameKey(after), Limit: limit})
+}
+
 // Seat returns a player's seat in a place, or the chat's if p is empty.
 func (tx *Tx) Seat(at Place, p PlayerID) (*Seat, error) { return seats.get(tx, seatKey(at, p)) }
 
@@ -74,6 +81,11 @@ func (tx *Tx) PutSeat(s *Seat) error { return seats.put(tx, seatKey(s.Place, s.P
 
 // Member returns a player's part in a chat.
 func (tx *Tx) Member(c ChatID, p PlayerID) (*Member, error) { return members.get(tx, memberKey(c, p)) }
+
+// Members returns all of a chat's members, in the order of their ids.
+func (tx *Tx) Members(c ChatID) ([]Member, error) {
+	return members.list(tx, members.where("", string(c)))
+}
 
 // MemberNamed returns the member of a chat who has a username, in any letter case.
 func (tx *Tx) MemberNamed(c ChatID, username string) (*Member, error) {
@@ -129,6 +141,11 @@ func (tx *Tx) OpenDuels(p PlayerID) ([]DuelID, error) {
 	return ids[DuelID](tx, duels.where(byOpenFor, string(p)))
 }
 
+// DuelsOf lists, in order, all of a player's duels.
+func (tx *Tx) DuelsOf(p PlayerID) ([]DuelID, error) {
+	return ids[DuelID](tx, duels.where(byPlayers, string(p)))
+}
+
 // PutRank enters a result on a leaderboard, unless the player's entry there is as good.
 func (tx *Tx) PutRank(r Rank) error {
 	k := key{string(r.Player), r.Leaderboard}
@@ -141,6 +158,14 @@ func (tx *Tx) PutRank(r Rank) error {
 	}
 	return ranks.put(tx, k, &r)
 }
+
+// DeleteRank takes a player off a leaderboard.
+func (tx *Tx) DeleteRank(leaderboard string, p PlayerID) error {
+	return ranks.delete(tx, key{string(p), leaderboard})
+}
+
+// RanksOf returns a player's entries on all leaderboards, in the order of their names.
+func (tx *Tx) RanksOf(p PlayerID) ([]Rank, error) { return ranks.list(tx, ranks.where("", string(p))) }
 
 // Ranks returns up to limit entries of a leaderboard, best first, after the first offset.
 func (tx *Tx) Ranks(leaderboard string, offset, limit int) ([]Rank, error) {
@@ -168,75 +193,4 @@ func (tx *Tx) RankOf(leaderboard string, p PlayerID, limit int) (r *Rank, place 
 		return nil, 0, err
 	}
 	return r, ahead + 1, nil
-}
-
-func timerKey(kind TimerKind, subject string) key { return key{int64(kind), subject} }
-
-// Timer returns a timer.
-func (tx *Tx) Timer(kind TimerKind, subject string) (*Timer, error) {
-	return timers.get(tx, timerKey(kind, subject))
-}
-
-// Timers returns up to limit timers of a kind in the order of their subjects, after the given one if it is not empty.
-func (tx *Tx) Timers(kind TimerKind, after string, limit int) ([]Timer, error) {
-	if limit <= 0 {
-		return nil, nil
-	}
-	q := timers.where("", int64(kind))
-	if q.Limit = limit; after != "" {
-		q.After = key{after}
-	}
-	return timers.list(tx, q)
-}
-
-// SetTimer sets a timer, in place of any of the same kind and subject.
-func (tx *Tx) SetTimer(t Timer) error { return timers.put(tx, timerKey(t.Kind, t.Subject), &t) }
-
-// CancelTimer deletes a timer, if it is set.
-func (tx *Tx) CancelTimer(kind TimerKind, subject string) error {
-	return timers.delete(tx, timerKey(kind, subject))
-}
-
-// DueTimers returns up to limit timers that are due by now, earliest first.
-func (tx *Tx) DueTimers(now time.Time, limit int) ([]Timer, error) {
-	if limit <= 0 {
-		return nil, nil
-	}
-	due, err := timers.list(tx, backend.Query{Table: timers.Table, By: byDue, Before: key{now.Add(time.Microsecond)}, Limit: limit})
-	return slices.DeleteFunc(due, func(t Timer) bool { return t.Due.After(now) }), err
-}
-
-// TakeTimer deletes a timer if it is due by now. It returns true in exactly one committed transaction.
-func (tx *Tx) TakeTimer(kind TimerKind, subject string, now time.Time) (bool, error) {
-	t, err := tx.Timer(kind, subject)
-	if t == nil || t.Due.After(now) {
-		return false, err
-	}
-	err = tx.CancelTimer(kind, subject)
-	return err == nil, err
-}
-
-// Remember keeps a key, such as the id of an event, until a [Store.Sweep] at or after the given time.
-func (tx *Tx) Remember(key string, until time.Time) error {
-	return tx.SetCounter(key, 0, until)
-}
-
-// Remembered reports whether a key is kept.
-func (tx *Tx) Remembered(key string) (bool, error) {
-	m, err := memos.get(tx, nameKey(key))
-	return m != nil, err
-}
-
-// SetCounter is [Tx.Remember] with a number for the key.
-func (tx *Tx) SetCounter(key string, n uint64, until time.Time) error {
-	return memos.put(tx, nameKey(key), &memo{Until: until.UnixMicro(), Count: n})
-}
-
-// Counter returns the number that is kept with a key, or zero.
-func (tx *Tx) Counter(key string) (uint64, error) {
-	m, err := memos.get(tx, nameKey(key))
-	if m == nil {
-		return 0, err
-	}
-	return m.Count, nil
 }

@@ -1,0 +1,54 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"chat2048/store/internal/backend"
+)
+
+func timerKey(kind TimerKind, subject string) key { return key{int64(kind), subject} }
+
+// Timer returns a timer.
+func (tx *Tx) Timer(kind TimerKind, subject string) (*Timer, error) {
+	return timers.get(tx, timerKey(kind, subject))
+}
+
+// Timers returns up to limit timers of a kind in the order of their subjects, after the given one if it is not empty.
+func (tx *Tx) Timers(kind TimerKind, after string, limit int) ([]Timer, error) {
+	if limit <= 0 {
+		return nil, nil
+	}
+	q := timers.where("", int64(kind))
+	if q.Limit = limit; after != "" {
+		q.After = key{after}
+	}
+	return timers.list(tx, q)
+}
+
+// SetTimer sets a timer, in place of any of the same kind and subject.
+func (tx *Tx) SetTimer(t Timer) error { return timers.put(tx, timerKey(t.Kind, t.Subject), &t) }
+
+// CancelTimer deletes a timer, if it is set.
+func (tx *Tx) CancelTimer(kind TimerKind, subject string) error {
+	return timers.delete(tx, timerKey(kind, subject))
+}
+
+// DueTimers returns up to limit timers that are due by now, earliest first.
+func (tx *Tx) DueTimers(now time.Time, limit int) ([]Timer, error) {
+	if limit <= 0 {
+		return nil, nil
+	}
+	due, err := timers.list(tx, backend.Query{Table: timers.Table, By: byDue, Before: key{now.Add(time.Microsecond)}, Limit: limit})
+	return slices.DeleteFunc(due, func(t Timer) bool { return t.Due.After(now) }), err
+}
+
+// TakeTimer deletes a timer if it is due by now. It returns true in exactly one committed transaction.
+func (tx *Tx) TakeTimer(kind TimerKind, subject string, now time.Time) (bool, error) {
+	t, err := tx.Timer(kind, subject)
+	if t == nil || t.Due.After(now) {
+		return false, err
+	}
+	err = tx.CancelTimer(kind, subject)
+	return err == nil, err
+}

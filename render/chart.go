@@ -22,8 +22,9 @@ type Mistake struct {
 }
 
 // Review returns a PNG that charts a game's strength, given from 0 to 1 for each
-// move. The first three mistakes are marked on the chart and drawn below it in
-// the order of play, each with its number, the better move, and the played one struck out.
+// move and, if the curve is to end as the game did, for the last board. The first three
+// mistakes are marked on the chart and drawn below it in the order of play, each with
+// its number, the better move, and the played one struck out.
 func (r *Renderer) Review(t Theme, strength []float64, mistakes []Mistake) []byte {
 	drawn := make([]chart.Mistake, min(len(mistakes), chart.MaxMistakes))
 	for i := range drawn {

@@ -65,12 +65,16 @@ type curve struct {
 	points []canvas.Point
 }
 
-// newCurve averages neighbouring moves where there are too many to tell apart.
+// newCurve averages neighbouring moves where there are too many to tell apart. The last
+// point is the last value alone, so that a lost game ends at the bottom.
 func newCurve(plot canvas.Box, strength []float64) curve {
 	const maxPoints = 120
 	c := curve{plot: plot, moves: len(strength), points: make([]canvas.Point, min(len(strength), maxPoints))}
 	for i := range c.points {
 		group := strength[i*c.moves/len(c.points) : (i+1)*c.moves/len(c.points)]
+		if i == len(c.points)-1 {
+			group = group[len(group)-1:]
+		}
 		sum := 0.0
 		for _, v := range group {
 			if v > 0 { // which NaN is not

@@ -55,9 +55,12 @@ type outcome struct {
 }
 
 func (c *selfplayCmd) playAll(ctx context.Context, progress io.Writer) ([]outcome, error) {
-	s, err := c.solver()
+	s, weightsSize, err := c.solver()
 	if err != nil {
 		return nil, err
+	}
+	if weightsSize != 0 && weightsSize != c.Size {
+		fmt.Fprintf(progress, "%s is for --size %d, so these games do not use it.\n", c.Weights, weightsSize)
 	}
 	var (
 		mu       sync.Mutex

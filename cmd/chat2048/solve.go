@@ -18,7 +18,7 @@ import (
 type SearchFlags struct {
 	Rules   string `default:"classic" enum:"classic,capped" help:"Rule set: classic or capped."`
 	Budget  uint32 `placeholder:"NODES" help:"Most nodes to search for a move (default: about a millisecond's worth)."`
-	Weights string `placeholder:"FILE" help:"Weights from the train command, in place of the built-in ones."`
+	Weights string `placeholder:"FILE" help:"Weights from the train command, in place of the built-in ones for their size."`
 }
 
 func (f SearchFlags) rules() engine.Rules {
@@ -35,15 +35,16 @@ func (f SearchFlags) budget() solver.Budget {
 	return solver.Budget(f.Budget)
 }
 
-func (f SearchFlags) solver() (*solver.Solver, error) {
+// solver also returns the size that --weights is for, or 0.
+func (f SearchFlags) solver() (s *solver.Solver, weightsSize int, err error) {
 	if f.Weights == "" {
-		return solver.New(), nil
+		return solver.New(), 0, nil
 	}
 	weights, err := os.ReadFile(f.Weights)
 	if err != nil {
-		return nil, fmt.Errorf("read the weights: %w", err)
+		return nil, 0, fmt.Errorf("read the weights: %w", err)
 	}
-	return solver.NewWithWeights(weights), nil
+	return solver.NewWithWeights(weights), solver.WeightsSize(weights), nil
 }
 
 type solveCmd struct {
@@ -53,7 +54,7 @@ type solveCmd struct {
 // Run answers each board before it reads the next, so that a program can play through
 // a pipe. It stops at a bad line: going on would pair later answers with the wrong boards.
 func (c *solveCmd) Run(ctx context.Context, con *console) error {
-	s, err := c.solver()
+	s, _, err := c.solver()
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 type trainCmd struct {
 	File       string `arg:"" help:"Where to write the weights."`
+	Size       int    `default:"4" help:"Side of the board: 3 or 4."`
 	Seed       uint64 `default:"1" help:"Seed of the training games."`
 	Games      int    `default:"10000" help:"How many games to learn from."`
 	Checkpoint int    `default:"1000" help:"Write the file and report progress after every so many games."`
@@ -23,7 +24,10 @@ func (c *trainCmd) Run(ctx context.Context, con *console) error {
 	if c.Games < 1 || c.Checkpoint < 1 {
 		return errors.New("--games and --checkpoint must be at least 1")
 	}
-	trainer := solver.NewTrainer(c.Seed)
+	trainer, err := solver.NewTrainerForSize(c.Size, c.Seed)
+	if err != nil {
+		return err
+	}
 	start := time.Now()
 	var recentGames, recentMoves int
 	for game := 1; game <= c.Games; game++ {

@@ -10,14 +10,27 @@ import (
 )
 
 func TestTrainWritesWeightsThatPlay(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "weights.bin")
-	status, _, errOut := runOffline(t.Context(), "", "train", file, "--games=3", "--checkpoint=2")
-	if status != exitOK || !strings.HasPrefix(errOut, "2 of 3 games") || !strings.Contains(errOut, "\n3 of 3 games") {
-		t.Fatalf("status %d, progress %q", status, errOut)
+	for size, other := range map[string]string{"--size=3": "--size=4", "--size=4": "--size=3"} {
+		file := filepath.Join(t.TempDir(), "weights.bin")
+		status, _, errOut := runOffline(t.Context(), "", "train", file, size, "--games=3", "--checkpoint=2")
+		if status != exitOK || !strings.HasPrefix(errOut, "2 of 3 games") || !strings.Contains(errOut, "\n3 of 3 games") {
+			t.Fatalf("%s: status %d, progress %q", size, status, errOut)
+		}
+		novice, builtIn := selfplayJSON(t, size, "--budget=1", "--weights", file), selfplayJSON(t, size, "--budget=1")
+		if novice.MeanScore <= 0 || novice.MeanScore >= builtIn.MeanScore {
+			t.Errorf("%s: three games of training score %.0f, and the built-in weights %.0f", size, novice.MeanScore, builtIn.MeanScore)
+		}
+		status, _, errOut = runOffline(t.Context(), "", "selfplay", other, "--max-moves=1", "--weights", file)
+		if status != exitOK || !strings.Contains(errOut, "do not use it") {
+			t.Errorf("%s with the weights of %s: status %d, errors %q", other, size, status, errOut)
+		}
 	}
-	novice, builtIn := selfplayJSON(t, "--budget=1", "--weights", file), selfplayJSON(t, "--budget=1")
-	if novice.MeanScore <= 0 || novice.MeanScore >= builtIn.MeanScore {
-		t.Errorf("three games of training score %.0f, and the built-in weights %.0f", novice.MeanScore, builtIn.MeanScore)
+}
+
+func TestTrainRefusesASizeWithNoNetwork(t *testing.T) {
+	status, _, errOut := runOffline(t.Context(), "", "train", filepath.Join(t.TempDir(), "weights.bin"), "--size=5")
+	if status != exitFailure || !strings.Contains(errOut, "only for 3 and 4") {
+		t.Errorf("status %d, errors %q", status, errOut)
 	}
 }
 

@@ -35,7 +35,19 @@ type Verdict struct {
 // each, so a long game takes about as long as one of a thousand moves. A blocked move
 // is an error.
 func (s *Solver) Review(ctx context.Context, r engine.Rules, turns []Turn) ([]Verdict, error) {
+	analyses, err := s.analyseAll(ctx, r, turns)
+	if err != nil {
+		return nil, err
+	}
 	verdicts := make([]Verdict, len(turns))
+	for i, a := range analyses {
+		verdicts[i] = a.verdict(turns[i].Played)
+	}
+	return verdicts, nil
+}
+
+func (s *Solver) analyseAll(ctx context.Context, r engine.Rules, turns []Turn) ([]analysis, error) {
+	analyses := make([]analysis, len(turns))
 	for i, turn := range turns {
 		a, err := s.analyse(ctx, turn.Board, r, min(reviewBudget/Budget(len(turns)), PlayBudget))
 		if err != nil {
@@ -44,10 +56,10 @@ func (s *Solver) Review(ctx context.Context, r engine.Rules, turns []Turn) ([]Ve
 		if turn.Played >= engine.Directions || a.values[turn.Played] == expectimax.Blocked {
 			return nil, fmt.Errorf("review move %d: %s is blocked", i+1, turn.Played)
 		}
-		verdicts[i] = a.verdict(turn.Played)
+		analyses[i] = a
 		runtime.Gosched() // lets a waiting press run now, and not at the end of this time slice
 	}
-	return verdicts, nil
+	return analyses, nil
 }
 
 func (a analysis) verdict(played engine.Direction) Verdict {

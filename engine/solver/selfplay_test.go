@@ -29,7 +29,7 @@ func TestSolverScoresThreeTimesAsMuchAsGreedy(t *testing.T) {
 // The search is exact, so this game is the same on every machine. It changes with the weights.
 func TestSelfPlayIsPinned(t *testing.T) {
 	s := solver.New()
-	for size, want := range map[int]int64{3: 3004, 4: 342_380} {
+	for size, want := range map[int]int64{3: 2960, 4: 342_380} {
 		if g, _ := play(t, s, size, 1, solver.Player{Strategy: solver.Search, Budget: 200}); g.Score != want {
 			t.Errorf("size %d: scored %d, want %d", size, g.Score, want)
 		}

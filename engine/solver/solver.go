@@ -14,16 +14,20 @@ import (
 	"sync"
 
 	"chat2048/engine"
+	"chat2048/engine/solver/internal/bitboard"
 	"chat2048/engine/solver/internal/expectimax"
 	"chat2048/engine/solver/internal/ntuple"
 )
 
 // The system reads these pages from the binary only when they are first touched.
-//
-//go:embed weights.bin
-var builtInWeights []byte
+var (
+	//go:embed weights3.bin
+	smallWeights []byte
+	//go:embed weights.bin
+	largeWeights []byte
+)
 
-// A Budget is the most nodes that one search may visit. A node is a classic 4×4 board
+// A Budget is the most nodes that one search may visit. A node is a 3×3 or classic 4×4 board
 // whose moves are tried; a board of another kind takes longer and counts as several.
 // A search stops short of its budget once one move is clearly the best.
 type Budget int
@@ -37,29 +41,39 @@ const (
 
 // A Solver searches for moves. It is safe for concurrent use.
 type Solver struct {
-	learned func() (*ntuple.Model, error)
+	small, large func() (*ntuple.Network, error)
 }
 
-// New returns a solver that takes no memory until it first sees a classic 4×4 board.
-func New() *Solver { return NewWithWeights(builtInWeights) }
+// New returns a solver that takes no memory until it first sees a 3×3 or a classic 4×4 board.
+func New() *Solver { return &Solver{load(smallWeights), load(largeWeights)} }
 
 // NewWithWeights is like [New], with weights from a [Trainer] in place of the built-in
-// ones. If they are damaged, every search that needs them fails.
+// ones for their size. If they are damaged, every search that may need them fails.
 func NewWithWeights(weights []byte) *Solver {
-	return &Solver{sync.OnceValues(func() (*ntuple.Model, error) {
+	switch WeightsSize(weights) {
+	case bitboard.SmallSize:
+		return &Solver{load(weights), load(largeWeights)}
+	case bitboard.Size:
+		return &Solver{load(smallWeights), load(weights)}
+	}
+	return &Solver{load(weights), load(weights)}
+}
+
+func load(weights []byte) func() (*ntuple.Network, error) {
+	return sync.OnceValues(func() (*ntuple.Network, error) {
 		network, err := ntuple.Decode(weights)
 		if err != nil {
 			return nil, fmt.Errorf("load the weights: %w", err)
 		}
-		return ntuple.NewModel(network), nil
-	})}
+		return network, nil
+	})
 }
 
 // A Choice is a legal move and what the solver thinks of it.
 type Choice struct {
 	Direction engine.Direction
 	// Value compares the moves of one board: more is better, and 0 is certain defeat.
-	// On classic 4×4 it estimates how many more moves the game will last.
+	// On 3×3 and classic 4×4 it estimates how many more moves the game will last.
 	Value float64
 	// Closeness is the share of what is at stake that the move keeps: 1 for the best move,
 	// and near 0 for the worst unless the moves hardly differ.

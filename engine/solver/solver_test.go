@@ -152,9 +152,14 @@ func TestConcurrentSearchesAgree(t *testing.T) {
 func TestWeightsAreNotLoadedUntilNeeded(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	_, err := solver.New().Rank(t.Context(), board(t, 2, 0, 0, 0, 0, 0, 0, 0, 2), engine.Classic, 100)
+	_, err := solver.New().Rank(t.Context(), board(t, make([]int64, 25)...).With(0, 1), engine.Classic, 100)
 	runtime.ReadMemStats(&after)
 	if used := after.TotalAlloc - before.TotalAlloc; err != nil || used > 64<<10 {
+		t.Errorf("a new solver and a 5×5 search took %d bytes: %v", used, err)
+	}
+	_, err = solver.New().Rank(t.Context(), board(t, 2, 0, 0, 0, 0, 0, 0, 0, 2), engine.Classic, 100)
+	runtime.ReadMemStats(&before)
+	if used := before.TotalAlloc - after.TotalAlloc; err != nil || used > 4<<20+128<<10 {
 		t.Errorf("a new solver and a 3×3 search took %d bytes: %v", used, err)
 	}
 }

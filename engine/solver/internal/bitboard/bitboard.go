@@ -1,4 +1,4 @@
-// Package bitboard plays classic 4×4 in one machine word.
+// Package bitboard plays classic 4×4 and 3×3 in one machine word.
 package bitboard
 
 import (
@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// Size is the side of the only board that fits.
+	// Size is the side of the largest board that fits.
 	Size = 4
 	// MaxTile is the largest tile that fits in a cell. Two of them do not merge.
 	MaxTile engine.Tile = 15

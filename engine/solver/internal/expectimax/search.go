@@ -5,6 +5,7 @@ package expectimax
 
 import (
 	"context"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -80,6 +81,17 @@ type finding struct {
 // budget of nodes cannot pay for another or one move is clearly the best. The first
 // pass, a glance at the four moves, is made whatever the budget.
 func Search[B comparable](ctx context.Context, model Model[B], b B, budget int) (Values, error) {
+	return run(ctx, model, b, budget, budget/patience)
+}
+
+// SearchAll is like [Search], but follows even a move that is clearly worse, and so tells
+// by how much.
+func SearchAll[B comparable](ctx context.Context, model Model[B], b B, budget int) (Values, error) {
+	return run(ctx, model, b, budget, math.MaxInt)
+}
+
+// run gives up no move at the root until it has visited the given nodes.
+func run[B comparable](ctx context.Context, model Model[B], b B, budget, evenHanded int) (Values, error) {
 	s := &search[B]{model: model, cost: model.Cost(), budget: budget, cancelled: ctx.Done(), known: map[B]finding{}}
 	root := s.expand(b, 0)
 	values := root.Values
@@ -91,7 +103,7 @@ func Search[B comparable](ctx context.Context, model Model[B], b B, budget int) 
 			break
 		}
 		values, lastPass = deeper, s.nodes-before
-		if s.nodes >= budget/patience {
+		if s.nodes >= evenHanded {
 			floor = s.floor(values.Best())
 			if contenders(values, floor) < 2 {
 				break

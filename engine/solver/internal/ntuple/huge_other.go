@@ -2,4 +2,4 @@
 
 package ntuple
 
-func newHuge[T any]() *T { return new(T) }
+func makeHuge[T any](length int) []T { return make([]T, length) }

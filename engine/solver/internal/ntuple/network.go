@@ -1,117 +1,110 @@
-// Package ntuple values 4×4 positions with an n-tuple network, and trains one.
+// Package ntuple values 3×3 and 4×4 positions with n-tuple networks, and trains them.
 //
 // A tuple is a fixed group of cells. Each way to fill it has a weight, and a board's
 // value is the sum of the weights that it shows, over all its rotations and reflections.
-// There are six tuples:
-//
-//	outer axe   inner axe   outer block   inner block   edge      corner
-//	x x x x     . . . .     x x x .       . . . .       x x x x   x x . .
-//	x x . .     x x x x     x x x .       x x x .       . . . .   x x . .
-//	. . . .     x x . .     . . . .       x x x .       . . . .   . . . .
-//
-// The last two show nothing that the others do not, but they are learned much sooner.
+// That value predicts how many moves the game has left.
 package ntuple
 
 import (
+	"fmt"
 	"math"
 
 	"chat2048/engine"
 	"chat2048/engine/solver/internal/bitboard"
+	"chat2048/engine/solver/internal/expectimax"
 )
 
 const (
-	// Move is the value of one more move: a network predicts how many moves a game has left.
-	Move = 8
-	// Blocked is below the value of every board.
-	Blocked = math.MinInt32
+	views  = 8
+	tuples = 6
+	// blocked is below the value of every board.
+	blocked = math.MinInt32
 )
 
-const (
-	views    = 8
-	tuples   = 6
-	features = views * tuples
-
-	// The four large tuples would need 2²⁶ weights, most of them never seen, so they are
-	// hashed into shared groups. A group holds the fillings that differ only in the lowest
-	// bit of each tile. Those turn up together, which saves many cache misses.
-	groupBits = 6
-	groups    = (6<<20-2*smallTable)>>groupBits - 1 // 12 MiB in all, less room for a header
-
-	smallTable  = 1 << 16
-	edgeTable   = groups << groupBits
-	cornerTable = edgeTable + smallTable
-	slots       = cornerTable + smallTable
-)
-
-// A Network is a table of weights.
-type Network [slots]int16
-
-// Value predicts how long a game will last from a board that waits for its new tile.
-func (n *Network) Value(b bitboard.Board) int32 {
-	var at places
-	at.find(b)
-	return n.sum(&at)
+// A Network is the weights for one size of board. It is an [expectimax.Model], and safe
+// for concurrent use unless it is being trained.
+type Network struct {
+	layout
+	weights []int16
+	// cells has the lowest bit of each cell of the board.
+	cells bitboard.Board
+	// magic opens the network's file.
+	magic string
+	// move is what one more move is worth in weights. It divides [expectimax.Move].
+	move int32
+	// margin is about as much as a glance at a nearly lost board may be wrong by.
+	margin expectimax.Value
+	course course
 }
 
-// Values returns the [Network.Value] of each board that b was pushed to, and [Blocked]
-// for each that is still b.
-func (n *Network) Values(b bitboard.Board, slides *bitboard.Slides) (values [engine.Directions]int32) {
-	// Finding every place before reading any lets the cache misses overlap.
-	var at [engine.Directions]places
-	for d, slid := range slides {
-		if slid != b {
-			at[d].find(slid)
-		}
-	}
-	for d, slid := range slides {
-		values[d] = Blocked
-		if slid != b {
-			values[d] = n.sum(&at[d])
-		}
-	}
-	return values
+// A layout is the code that differs with the size of the board.
+type layout interface {
+	// Slide pushes b in every direction.
+	Slide(b bitboard.Board, to *bitboard.Slides)
+	// find fills in the places of a board.
+	find(b bitboard.Board, at *places)
+	// values sums the weights of each board that b was pushed to, and gives blocked for
+	// each that is still b.
+	values(b bitboard.Board, slides *bitboard.Slides) [engine.Directions]int32
 }
 
-func (n *Network) sum(at *places) int32 {
-	var sum int32
-	for view := range views {
-		p := at.view(view)
-		sum += int32(n[p[0]]) + int32(n[p[1]]) + int32(n[p[2]]) + int32(n[p[3]]) + int32(n[p[4]]) + int32(n[p[5]])
+// places says where in a network the weights of one board are.
+type places [views * tuples]uint32
+
+func (at *places) sum(w []int16) (sum int32) {
+	for i := range views {
+		p := (*[tuples]uint32)(at[i*tuples:])
+		sum += int32(w[p[0]]) + int32(w[p[1]]) + int32(w[p[2]]) + int32(w[p[3]]) + int32(w[p[4]]) + int32(w[p[5]])
 	}
 	return sum
 }
 
-// places says where in a network the weights of one board are.
-type places [features]uint32
+func newNetwork(size int) (*Network, error) {
+	switch size {
+	case bitboard.SmallSize:
+		return newSmall(), nil
+	case bitboard.Size:
+		return newLarge(), nil
+	}
+	return nil, fmt.Errorf("there is no network for size %d, only for 3 and 4", size)
+}
 
-func (at *places) view(i int) *[tuples]uint32 { return (*[tuples]uint32)(at[i*tuples:]) }
-
-func (at *places) find(b bitboard.Board) {
-	t := b.Transpose()
-	bm, tm := b.Mirror(), t.Mirror()
-	for i, v := range &[views]bitboard.Board{b, bm, b.Flip(), bm.Flip(), t, tm, t.Flip(), tm.Flip()} {
-		outer, inner := uint64(v), uint64(v>>16)
-		p := at.view(i)
-		p[0] = axe(outer, 0x9e3779b97f4a7c15)
-		p[1] = axe(inner, 0xc2b2ae3d27d4eb4f)
-		p[2] = block(outer, 0xd6e8feb86659fd93)
-		p[3] = block(inner, 0xa0761d6478bd642f)
-		p[4] = edgeTable + uint32(outer&0xffff)
-		p[5] = cornerTable + uint32(outer&0xff|outer>>8&0xff00)
+// Moves pushes b in every direction.
+func (n *Network) Moves(b bitboard.Board, into *expectimax.Moves[bitboard.Board]) {
+	slides := (*bitboard.Slides)(&into.After)
+	n.Slide(b, slides)
+	scale := expectimax.Value(int32(expectimax.Move) / n.move)
+	for d, v := range n.values(b, slides) {
+		into.Values[d] = expectimax.Blocked
+		if v != blocked {
+			into.Values[d] = expectimax.Value(max(v, 0)) * scale
+		}
 	}
 }
 
-// In axe and block, the second product gathers the lowest bit of each cell at the top of the word.
+// Empty returns a bit for each empty cell.
+func (n *Network) Empty(b bitboard.Board) uint64 { return uint64(b.Empty() & n.cells) }
 
-func axe(b, salt uint64) uint32 {
-	return place(b&0xee_eeee*salt, b&0x11_1111*0x0408_1200_0000_0000)
+// Place puts a tile in the cell that a bit of Empty stands for.
+func (*Network) Place(b bitboard.Board, bit int, t engine.Tile) bitboard.Board {
+	return b | bitboard.Board(t)<<bit
 }
 
-func block(b, salt uint64) uint32 {
-	return place(b&0x0eee_0eee*salt, b&0x0111_0111*0x0410_0820_0000_0000)
+// Margin is about as much as a glance may be wrong by.
+func (n *Network) Margin(best expectimax.Value) expectimax.Value { return best/128 + n.margin }
+
+// Cost is 1: a bitboard is the measure of a node.
+func (*Network) Cost() int { return 1 }
+
+// Fresh returns the value of a game that has just begun.
+func (n *Network) Fresh() expectimax.Value {
+	const twoInCorner = 1
+	return expectimax.Value(max(n.value(twoInCorner), 0)+n.move) * expectimax.Move / expectimax.Value(n.move)
 }
 
-func place(hash, gathered uint64) uint32 {
-	group := hash >> 32 * groups >> 32
-	return uint32(group<<groupBits | gathered>>(64-groupBits))
+// value predicts how long a game will last from a board that waits for its new tile.
+func (n *Network) value(b bitboard.Board) int32 {
+	var at places
+	n.find(b, &at)
+	return at.sum(n.weights)
 }

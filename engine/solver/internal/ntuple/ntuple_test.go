@@ -5,45 +5,63 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"chat2048/engine/solver/internal/bitboard"
 )
 
-func train(seed uint64, games int) *Trainer {
-	t := NewTrainer(seed)
+func newTrainer(size int, seed uint64) *Trainer {
+	t, err := NewTrainer(size, seed)
+	if err != nil {
+		panic(err)
+	}
+	return t
+}
+
+func train(size int, seed uint64, games int) *Trainer {
+	t := newTrainer(size, seed)
 	for range games {
 		t.Game()
 	}
 	return t
 }
 
-// If this fails, the documented command no longer makes the built-in weights.
+// If this fails, the documented commands no longer make the built-in weights.
 func TestTrainingIsPinned(t *testing.T) {
-	const want = "3c699d3feec143ca374b4b8a112b06acd729acee59f8d7806a658e3ca148eff8"
-	if got := fmt.Sprintf("%x", sha256.Sum256(train(1, 20).Encode())); got != want {
-		t.Errorf("20 games from seed 1 give weights with SHA-256 %s, want %s", got, want)
+	for _, c := range []struct {
+		size, games int
+		want        string
+	}{
+		{3, 200, "af7fbb7f912437ee7e58d40e0c1bdbb6d0a894813d262688cc974b52f9773e4e"},
+		{4, 20, "3c699d3feec143ca374b4b8a112b06acd729acee59f8d7806a658e3ca148eff8"},
+	} {
+		if got := fmt.Sprintf("%x", sha256.Sum256(train(c.size, 1, c.games).Encode())); got != c.want {
+			t.Errorf("size %d: %d games from seed 1 give weights with SHA-256 %s, want %s", c.size, c.games, got, c.want)
+		}
 	}
 }
 
 func TestTrainingMakesGamesLonger(t *testing.T) {
-	trainer := NewTrainer(2)
-	play := func(games int) (moves int) {
-		for range games {
-			moves += trainer.Game()
+	for size, games := range map[int]int{3: 200, 4: 10} {
+		trainer := newTrainer(size, 2)
+		play := func(games int) (moves int) {
+			for range games {
+				moves += trainer.Game()
+			}
+			return moves
 		}
-		return moves
-	}
-	early := play(10)
-	play(100)
-	if late := play(10); late < early*3/2 {
-		t.Errorf("ten games lasted %d moves at first, and %d after training", early, late)
+		early := play(games)
+		play(10 * games)
+		if late := play(games); late < early*3/2 {
+			t.Errorf("size %d: %d games lasted %d moves at first, and %d after training", size, games, early, late)
+		}
 	}
 }
 
 func TestSpawnIsFair(t *testing.T) {
 	const board, draws = bitboard.Board(0x1230_1111_0111_1110), 30_000
-	trainer := NewTrainer(1)
+	trainer := newTrainer(4, 1)
 	counts := map[bitboard.Board]int{}
 	for range draws {
 		counts[trainer.spawn(board)^board]++
@@ -58,14 +76,25 @@ func TestSpawnIsFair(t *testing.T) {
 
 func TestValueIgnoresRotationAndReflection(t *testing.T) {
 	dice := rand.New(rand.NewPCG(1, 2))
-	n := new(Network)
-	for i := range n {
-		n[i] = int16(dice.Uint32())
+	n := newLarge()
+	for i := range n.weights {
+		n.weights[i] = int16(dice.Uint32())
 	}
 	for range 1000 {
 		b := bitboard.Board(dice.Uint64())
-		if v := n.Value(b); n.Value(b.Mirror()) != v || n.Value(b.Flip()) != v || n.Value(b.Transpose()) != v {
+		if v := n.value(b); n.value(b.Mirror()) != v || n.value(b.Flip()) != v || n.value(b.Transpose()) != v {
 			t.Fatalf("a reflection of %016x has another value", b)
+		}
+	}
+}
+
+func TestSmallValueIgnoresRotationAndReflection(t *testing.T) {
+	trainer := train(3, 1, 20)
+	for _, s := range trainer.path {
+		for _, view := range s.board.SmallViews() {
+			if trainer.network.value(view) != trainer.network.value(s.board) {
+				t.Fatalf("a reflection of %012x has another value", s.board)
+			}
 		}
 	}
 }
@@ -87,17 +116,19 @@ func TestFillingsOfOneGroupNeverCollide(t *testing.T) {
 }
 
 func TestWeightsFile(t *testing.T) {
-	trainer := train(3, 5)
-	file := trainer.Encode()
-	if len(file) > 12<<20 {
-		t.Errorf("the file takes %d bytes, more than 12 MiB", len(file))
-	}
-	if read, err := Decode(file); err != nil || *read != *trainer.network {
-		t.Errorf("the network did not survive its file: %v", err)
-	}
-	for name, bad := range map[string][]byte{"empty": nil, "cut short": file[:len(file)-1], "foreign": make([]byte, len(file))} {
-		if _, err := Decode(bad); err == nil {
-			t.Errorf("a file that is %s was accepted", name)
+	for size, limit := range map[int]int{3: 4 << 20, 4: 12 << 20} {
+		trainer := train(size, 3, 5)
+		file := trainer.Encode()
+		if len(file) > limit || SizeOf(file) != size {
+			t.Errorf("size %d: the file is for size %d, and takes %d bytes of %d", size, SizeOf(file), len(file), limit)
+		}
+		if read, err := Decode(file); err != nil || !slices.Equal(read.weights, trainer.network.weights) {
+			t.Errorf("size %d: the network did not survive its file: %v", size, err)
+		}
+		for name, bad := range map[string][]byte{"empty": nil, "cut short": file[:len(file)-1], "foreign": make([]byte, len(file))} {
+			if _, err := Decode(bad); err == nil {
+				t.Errorf("size %d: a file that is %s was accepted", size, name)
+			}
 		}
 	}
 }

@@ -1,0 +1,94 @@
+package solver
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+
+	"chat2048/engine"
+)
+
+// A Mistake is a move that mattered, by two searches of different depth.
+type Mistake struct {
+	// Move is its number in the game, from 1.
+	Move int
+	// Board is the position in which it was made.
+	Board          engine.Board
+	Played, Better engine.Direction
+	// Cost is the share of the position's strength that it gave away, from 0 to 1.
+	Cost float64
+	Flaw Flaw
+}
+
+const (
+	// mostMistakes is as many as a player can take in.
+	mostMistakes = 3
+	// mostSuspects is how many moves may be searched again.
+	mostSuspects = 12
+	// apart is the fewest moves between two mistakes, so that one crisis does not supply them all.
+	apart = 6
+)
+
+// matters reports whether a move gave away enough to be named. The rule of thumb is often
+// wrong about small differences, so it needs a larger one.
+func (a analysis) matters(d engine.Direction) bool {
+	least := 0.1
+	if a.learned {
+		least = 0.02
+	}
+	return a.cost(d) >= least && a.loss(d) >= 4*a.slack
+}
+
+// mistakes confirms the moves that lost the most. It keeps the deeper analysis of each.
+func (st study) mistakes(ctx context.Context) ([]Mistake, error) {
+	var found []Mistake
+	searched := 0
+	for _, i := range st.suspects() {
+		if len(found) == mostMistakes || searched == mostSuspects {
+			break
+		}
+		if slices.ContainsFunc(found, func(m Mistake) bool { return max(m.Move-1-i, i+1-m.Move) < apart }) {
+			continue
+		}
+		searched++
+		a, confirmed, err := st.confirm(ctx, st.turns[i])
+		if err != nil {
+			return nil, err
+		}
+		if turn := st.turns[i]; confirmed {
+			better := a.choices()[0].Direction
+			found = append(found, Mistake{i + 1, turn.Board, turn.Played, better, a.cost(turn.Played), flawOf(turn.Board, st.rules, turn.Played, better)})
+		}
+		st.analyses[i] = a
+		runtime.Gosched()
+	}
+	slices.SortFunc(found, func(a, b Mistake) int { return cmp.Compare(a.Move, b.Move) })
+	return found, nil
+}
+
+// suspects returns the turns that seem to matter, costliest first.
+func (st study) suspects() (turns []int) {
+	for i, a := range st.analyses {
+		if a.matters(st.turns[i].Played) {
+			turns = append(turns, i)
+		}
+	}
+	lost := func(i int) float64 { return st.analyses[i].share(st.analyses[i].loss(st.turns[i].Played)) }
+	slices.SortStableFunc(turns, func(i, j int) int { return cmp.Compare(lost(j), lost(i)) })
+	return turns
+}
+
+// confirm searches a turn as for play, since a long game gets less, and then as for a hint.
+// It returns the last analysis that it made.
+func (st study) confirm(ctx context.Context, turn Turn) (a analysis, confirmed bool, err error) {
+	j, err := st.solver.judgeOf(turn.Board, st.rules)
+	if err != nil {
+		return a, false, err
+	}
+	if a, err = j.search(ctx, PlayBudget); err != nil || !a.matters(turn.Played) {
+		return a, false, err
+	}
+	a, err = j.searchAll(ctx, HintBudget)
+	return a, a.matters(turn.Played), err
+}

@@ -1,0 +1,47 @@
+package solver
+
+import (
+	"math"
+
+	"chat2048/engine"
+	"chat2048/engine/solver/internal/expectimax"
+)
+
+// topRating is the most skill or luck that there is.
+const topRating = 99
+
+// A mark is what a move gave away, and what a random one would have.
+type mark struct{ given, random float64 }
+
+func (a analysis) mark(played engine.Direction) mark {
+	var sum, legal float64
+	for d, v := range a.values {
+		if v != expectimax.Blocked {
+			sum, legal = sum+a.demerit(engine.Direction(d)), legal+1
+		}
+	}
+	return mark{a.demerit(played), sum / legal}
+}
+
+// demerit grows in step with a small loss and as the root of a large one. Otherwise a
+// game's skill would be that of its two or three most dangerous moves.
+func (a analysis) demerit(d engine.Direction) float64 {
+	return math.Sqrt(1+ratio(a.loss(d), a.slack)) - 1
+}
+
+// SkillOf returns the skill of some of the game's moves, such as one player's. Counts is
+// given each turn's index. Moves that left no choice have the top skill.
+func (r Report) SkillOf(counts func(turn int) bool) int {
+	var total mark
+	for i, m := range r.marks {
+		if counts(i) {
+			total = mark{total.given + m.given, total.random + m.random}
+		}
+	}
+	if total.given == 0 {
+		return topRating
+	}
+	// Squaring spreads out good play, and keeps random play that went well near 0.
+	avoided := max(1-total.given/total.random, 0)
+	return int(math.Round(topRating * avoided * avoided))
+}

@@ -52,3 +52,15 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	ok(t, s.Ping(t.Context()), write(), s.Close())
 	equal(t, "afterwards", got(open(t, o).Check(t.Context())), Report{Games: 7, Players: 2 + int(saved.Load()), Chats: 3})
 }
+
+func TestExportNeedsNoRoom(t *testing.T) {
+	s := open(t, newFile(t))
+	populate(t, s)
+	want := export(t, s, "")
+	var roomy syscall.Rlimit
+	ok(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &roomy))
+	ok(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1, Max: roomy.Max}))
+	var out strings.Builder
+	ok(t, s.Export(t.Context(), &out, ""), syscall.Setrlimit(syscall.RLIMIT_FSIZE, &roomy))
+	equal(t, "export", out.String(), want)
+}

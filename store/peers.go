@@ -55,8 +55,8 @@ func (s *Store) TryLock(ctx context.Context, name string) (unlock func(), ok boo
 // reading it again. Its unlock does not wait: the lock is free some milliseconds later.
 func (s *Store) LockBoard(ctx context.Context, id GameID, post Post) (unlock func(), ok, current bool, err error) {
 	name := "board:" + strconv.FormatUint(uint64(id), 10)
-	unlock, ok, record, err := s.db.TryLockAndRead(ctx, name, backend.Ref{Table: games.Table, Key: idKey(id)}, "post")
-	g := as[Game](record)
+	unlock, ok, record, err := s.db.TryLockAndRead(ctx, name, posts, idKey(id))
+	g := as[gamePost](record)
 	return unlock, ok, ok && g != nil && g.Post == post, err
 }
 

@@ -178,6 +178,11 @@ type Post struct {
 	Stalled bool `cbor:"9,keyasint,omitzero" json:"stalled,omitzero"`
 }
 
+// A gamePost is a [Game] of which nothing else is decoded.
+type gamePost struct {
+	Post Post `cbor:"22,keyasint" json:"post"`
+}
+
 // behind reports whether the message should be redrawn. [Tx.GamesBehind] lists such games.
 func (p Post) behind() bool { return p.Shown < p.Version && !p.Stalled }
 

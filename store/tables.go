@@ -67,6 +67,8 @@ var (
 		Seed: func(record any) []byte { return as[Game](record).Seed[:] },
 	}, []string{byChat}, []string{byPlayers}, []string{byBehind})
 
+	posts = games.Part("post", func() any { return new(gamePost) })
+
 	// segments is the move log. A segment's key counts the game's moves at its end.
 	segments = define[Segment](backend.Table{
 		Name: "segments",

@@ -52,9 +52,9 @@ type Database interface {
 type Peers interface {
 	Shared() bool
 	TryLock(ctx context.Context, name string) (unlock func(), ok bool, err error)
-	// TryLockAndRead is TryLock that then reads a record, of which only the named JSON field need be
-	// filled in. A damaged record counts as none. Its unlock may return before the lock is free.
-	TryLockAndRead(ctx context.Context, name string, r Ref, field string) (unlock func(), ok bool, record any, err error)
+	// TryLockAndRead is TryLock that then reads a record. A damaged one counts as none.
+	// Its unlock may return before the lock is free.
+	TryLockAndRead(ctx context.Context, name string, t *Table, key Key) (unlock func(), ok bool, record any, err error)
 	Tell(ctx context.Context, n News) error
 	Listen(ctx context.Context, topic string, hear func(news string), missed func())
 	Lead(ctx context.Context, duty string, work func(context.Context) error) error
@@ -66,12 +66,6 @@ type Peers interface {
 
 // News is a message for the other processes.
 type News struct{ Topic, Text string }
-
-// A Ref names a record.
-type Ref struct {
-	Table *Table
-	Key   Key
-}
 
 // A Tx is a transaction. A record is a pointer of the type that [Table.New] makes, and
 // is never shared between the caller and the database.

@@ -57,6 +57,9 @@ type Table struct {
 	// Seed, if set, returns the bytes within a record that its JSON leaves out.
 	Seed func(record any) []byte
 
+	// Field is set in a [Table.Part], to the JSON name of what it reads.
+	Field string
+
 	Primary *Index
 	Indexes []*Index
 }
@@ -100,6 +103,11 @@ func (t *Table) newIndex(names []string) *Index {
 		index.inKey = append(index.inKey, at)
 	}
 	return index
+}
+
+// Part returns a table for reading one field of this one's records, as what newRecord makes.
+func (t *Table) Part(field string, newRecord func() any) *Table {
+	return &Table{Name: t.Name, Key: t.Key, Primary: t.Primary, Field: field, New: newRecord}
 }
 
 // Index returns the index of that name, or else the order of the table's key.
@@ -155,9 +163,8 @@ func (x *Index) KeyOf(entry Key) Key {
 	return key
 }
 
-// Changes returns the entries that go, and those that come, when one record replaces another.
-func (x *Index) Changes(key Key, old, record any) (gone, come []Key) {
-	before, after := x.Entries(key, old), x.Entries(key, record)
+// Changes returns the entries of an index that go, and those that come, when one record's replace another's.
+func Changes(before, after []Key) (gone, come []Key) {
 	if slices.EqualFunc(before, after, Key.equal) {
 		return nil, nil
 	}

@@ -109,9 +109,10 @@ func (db *DB) commit(group []*update) {
 	var start time.Time
 	err := guard(func() error {
 		return db.bolt.Update(func(b *bbolt.Tx) error {
-			t := &tx{db: db, bolt: b}
+			t := &tx{db: db, bolt: b, indexed: map[*byte][][]backend.Key{}}
 			for i, u := range group {
 				t.undo = t.undo[:0]
+				clear(t.indexed)
 				if outcomes[i] = u.fn(t); outcomes[i] != nil {
 					t.undoTo(0)
 				}

@@ -53,18 +53,20 @@ func (db *DB) Update(ctx context.Context, fn func(backend.Tx) error) error {
 }
 
 // Snapshot works on a temporary copy of the file. No page is reused while a reader is open,
-// so a long reader of the file itself would swell it for good.
+// so a long reader of the file itself would swell it for good. It reads in place where no copy
+// can be made, as a disk that is full or read-only is when a snapshot is wanted most.
 func (db *DB) Snapshot(ctx context.Context, dir string, fn func(backend.Tx) error) error {
 	if db.options.ReadOnly || dir == "" {
 		return db.View(ctx, fn)
 	}
 	file, err := os.CreateTemp(dir, draftPrefix+"*")
 	if err != nil {
-		return err
+		return db.View(ctx, fn)
 	}
 	defer Discard(file.Name())
-	if err := errors.Join(db.writeTo(file), file.Close()); err != nil {
-		return err
+	if errors.Join(db.writeTo(file), file.Close()) != nil {
+		Discard(file.Name())
+		return db.View(ctx, fn)
 	}
 	frozen, err := Open(Options{Path: file.Name(), Format: db.options.Format, Tables: db.options.Tables, ReadOnly: true})
 	if err != nil {

@@ -18,9 +18,9 @@ func (*DB) TryLock(context.Context, string) (unlock func(), ok bool, err error) 
 }
 
 // TryLockAndRead only reads.
-func (db *DB) TryLockAndRead(ctx context.Context, _ string, r backend.Ref, _ string) (unlock func(), ok bool, record any, err error) {
+func (db *DB) TryLockAndRead(ctx context.Context, _ string, table *backend.Table, key backend.Key) (unlock func(), ok bool, record any, err error) {
 	err = db.view(ctx, func(t *tx) error {
-		record, err = t.Get(r.Table, r.Key)
+		record, err = t.Get(table, key)
 		return err
 	})
 	if err != nil && !errors.Is(err, backend.ErrDamaged) {

@@ -25,6 +25,9 @@ type tx struct {
 	db   *DB
 	bolt *bbolt.Tx
 	undo []overwritten
+	// indexed has the index entries of the values that an update has read, so that replacing
+	// one need not decode it again. A value never changes, and is known by the address of its first byte.
+	indexed map[*byte][][]backend.Key
 }
 
 // overwritten is what a key held before a write; nil if nothing.
@@ -87,7 +90,9 @@ func (t *tx) Get(table *backend.Table, key backend.Key) (record any, err error) 
 	err = guard(func() error {
 		encoded := key.Encode()
 		if value := t.bucket(table.Primary).Get(encoded); value != nil {
-			record, err = unseal(table, encoded, value)
+			if record, err = unseal(table, encoded, value); err == nil && t.indexed != nil && len(table.Indexes) > 0 {
+				t.indexed[&value[0]] = entriesOf(table, key, record)
+			}
 		}
 		return err
 	})
@@ -121,21 +126,46 @@ func (t *tx) put(table *backend.Table, key backend.Key, record any) (err error) 
 			return err
 		}
 	}
-	var old any
-	if len(table.Indexes) > 0 {
-		if old, err = t.Get(table, key); err != nil {
-			if err := t.purge(table, encoded); err != nil {
-				return err
-			}
-		}
+	if len(table.Indexes) == 0 {
+		return t.write(records, encoded, value)
 	}
-	for _, index := range table.Indexes {
-		gone, come := index.Changes(key, old, record)
+	before, err := t.storedEntries(table, key, encoded)
+	if err != nil {
+		return err
+	}
+	after := entriesOf(table, key, record)
+	for i, index := range table.Indexes {
+		gone, come := backend.Changes(before[i], after[i])
 		if err := errors.Join(t.writeEntries(index, encodeAll(gone), nil), t.writeEntries(index, encodeAll(come), []byte{})); err != nil {
 			return err
 		}
 	}
 	return t.write(records, encoded, value)
+}
+
+// entriesOf returns a record's entries in each of its table's indexes.
+func entriesOf(table *backend.Table, key backend.Key, record any) [][]backend.Key {
+	entries := make([][]backend.Key, len(table.Indexes))
+	for i, index := range table.Indexes {
+		entries[i] = index.Entries(key, record)
+	}
+	return entries
+}
+
+// storedEntries is entriesOf for the record that is stored. A damaged one is purged, and so has none.
+func (t *tx) storedEntries(table *backend.Table, key backend.Key, encoded []byte) ([][]backend.Key, error) {
+	value := t.bucket(table.Primary).Get(encoded)
+	if value == nil {
+		return entriesOf(table, key, nil), nil
+	}
+	if len(value) > 0 && t.indexed[&value[0]] != nil {
+		return t.indexed[&value[0]], nil
+	}
+	old, err := t.Get(table, key)
+	if err != nil {
+		err = t.purge(table, encoded)
+	}
+	return entriesOf(table, key, old), err
 }
 
 func encodeAll(entries []backend.Key) (encoded []string) {

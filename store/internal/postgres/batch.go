@@ -46,9 +46,7 @@ func (l *link) queueWork(r *request) {
 	for _, group := range groupBy(r.writes, func(w write) verb { return verb{w.table, len(w.values) == len(w.table.Key)} }) {
 		l.queue(l.db.writeAll(group))
 	}
-	for _, group := range groupBy(r.reads, func(e *entry) *backend.Table { return e.table }) {
-		l.queue(l.db.readAll(group, ""))
-	}
+	l.queued = append(l.queued, l.db.readAll(r.reads)...)
 	if r.query != nil {
 		l.queue(*r.query)
 	}
@@ -187,17 +185,19 @@ func (db *DB) writeAll(writes []write) statement {
 	return s
 }
 
-// readAll reads entries of one table. If a field is named, the records are read without the others.
-func (db *DB) readAll(entries []*entry, field string) statement {
+func (db *DB) readAll(entries []*entry) (all []statement) {
+	for _, group := range groupBy(entries, func(e *entry) *backend.Table { return e.table }) {
+		all = append(all, db.readTable(group))
+	}
+	return all
+}
+
+func (db *DB) readTable(entries []*entry) statement {
 	t, keys := entries[0].table, make([][]any, len(entries))
 	for i, e := range entries {
 		keys[i], e.read = keyValues(e.key, 0), nil
 	}
-	sql := db.sqlFor(t).read
-	if field != "" {
-		sql = strings.Replace(sql, "data", "jsonb_build_object('"+field+"', data->'"+field+"')", 1)
-	}
-	return statement{sql: sql, args: transpose(t, keys), row: func(row pgx.Row) error {
+	return statement{sql: db.sqlFor(t).read, args: transpose(t, keys), row: func(row pgx.Row) error {
 		var nth int64
 		value := new(stored)
 		if err := row.Scan(&nth, &value.data, &value.seed); err != nil {

@@ -24,10 +24,10 @@ func (db *DB) TryLock(ctx context.Context, name string) (unlock func(), ok bool,
 }
 
 // TryLockAndRead implements [backend.Peers].
-func (db *DB) TryLockAndRead(ctx context.Context, name string, r backend.Ref, field string) (unlock func(), ok bool, record any, err error) {
-	c := &call{read: &entry{table: r.Table, key: r.Key}, field: field}
+func (db *DB) TryLockAndRead(ctx context.Context, name string, t *backend.Table, key backend.Key) (unlock func(), ok bool, record any, err error) {
+	c := &call{read: &entry{table: t, key: key}}
 	if unlock, ok, err = db.tryLock(ctx, name, c); ok {
-		record, _ = c.read.read.decode(r.Table, r.Key)
+		record, _ = c.read.read.decode(t, key)
 	}
 	return unlock, ok, record, err
 }

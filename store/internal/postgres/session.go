@@ -53,10 +53,9 @@ type heldLock struct {
 
 // A call is what one caller wants of a session.
 type call struct {
-	// lock is given its holder if it is taken. After that, read is read for the sake of field.
-	lock  *heldLock
-	read  *entry
-	field string
+	// lock is given its holder if it is taken. After that, read is read.
+	lock *heldLock
+	read *entry
 	// waits is given a value for each of paces at which a turn was taken.
 	paces []pace.Pace
 	waits []time.Duration
@@ -139,13 +138,14 @@ func (s *session) statements(calls []*call) (all []statement) {
 	if ids := s.takeUnlocks(); len(ids) > 0 {
 		all = append(all, statement{sql: "SELECT count(pg_advisory_unlock(id)) FROM unnest($1::bigint[]) AS id", args: []any{ids}})
 	}
-	var locking, reading, pacing []*call
+	var locking, pacing []*call
+	var reading []*entry
 	for _, c := range calls {
 		if c.lock != nil {
 			locking = append(locking, c)
 		}
 		if c.read != nil {
-			reading = append(reading, c)
+			reading = append(reading, c.read)
 		}
 		if len(c.paces) > 0 {
 			pacing = append(pacing, c)
@@ -154,13 +154,7 @@ func (s *session) statements(calls []*call) (all []statement) {
 	if len(locking) > 0 {
 		all = append(all, s.tryLocks(locking))
 	}
-	for _, group := range groupBy(reading, func(c *call) string { return c.read.table.Name + "." + c.field }) {
-		entries := make([]*entry, len(group))
-		for i, c := range group {
-			entries[i] = c.read
-		}
-		all = append(all, s.db.readAll(entries, group[0].field))
-	}
+	all = append(all, s.db.readAll(reading)...)
 	if len(pacing) > 0 {
 		all = append(all, s.db.takeTurns(pacing)...)
 	}

@@ -42,6 +42,9 @@ func names(columns []backend.Column) []string {
 
 // storedColumns selects what a [stored] holds.
 func storedColumns(t *backend.Table) string {
+	if t.Field != "" {
+		return "jsonb_build_object('" + t.Field + "', data->'" + t.Field + "'), NULL::bytea"
+	}
 	if t.Seed == nil {
 		return "data, NULL::bytea"
 	}

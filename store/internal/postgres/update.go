@@ -154,7 +154,7 @@ func (t *tx) noteChanges(e *entry, old, record any) {
 		if len(index.Columns) == 1 || index != e.table.Primary && index.Name == e.table.Expiry {
 			continue
 		}
-		gone, come := index.Changes(e.key, old, record)
+		gone, come := backend.Changes(index.Entries(e.key, old), index.Entries(e.key, record))
 		for _, changed := range append(gone, come...) {
 			t.ranges = append(t.ranges, t.db.rangeLock(e.table, index, changed))
 		}

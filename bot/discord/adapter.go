@@ -51,6 +51,7 @@ type Adapter struct {
 	gateway   gateway.Client
 	reactions *reactions
 	tiles     tileEmoji
+	servers   servers
 
 	session atomic.Pointer[session] // nil unless Run is running
 	// introduced says that Discord has accepted the token in this run.
@@ -59,7 +60,10 @@ type Adapter struct {
 	standingBy atomic.Pointer[time.Time]
 }
 
-var _ chat.Platform = (*Adapter)(nil)
+var _ interface {
+	chat.Platform
+	chat.PrivateOpener
+} = (*Adapter)(nil)
 
 // New checks the options. It uses no network.
 func New(o Options) (*Adapter, error) {
@@ -151,6 +155,7 @@ func (a *Adapter) serve(ctx context.Context, s *session) error {
 		a.log.Warn("Discord will not deliver interactions", "err", err)
 	}
 	a.reactions.introduce(app.Bot.ID)
+	a.servers.introduce(app.Bot.ID)
 	s.workers.Go(func(ctx context.Context) { a.register(ctx, app, s.core.Commands()) })
 	s.workers.Go(func(ctx context.Context) { a.provideTiles(ctx, s.core, app.ID) })
 

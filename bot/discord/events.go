@@ -30,8 +30,14 @@ func (a *Adapter) dispatch(core chat.Core, d gateway.Dispatch) {
 		err = a.reactions.receive(core, d, true)
 	case "MESSAGE_REACTION_REMOVE":
 		err = a.reactions.receive(core, d, false)
-	case "GUILD_DELETE", "CHANNEL_DELETE", "THREAD_DELETE":
-		err = a.removed(core, d)
+	case "READY":
+		err = a.sessionStarted(d)
+	case "GUILD_CREATE":
+		err = a.serverCame(core, d)
+	case "GUILD_DELETE":
+		err = a.serverWent(core, d)
+	case "CHANNEL_DELETE", "THREAD_DELETE":
+		err = a.channelWent(core, d)
 	}
 	if err != nil {
 		a.log.Warn("dropped an event from Discord", "event", d.Name, "err", err)
@@ -111,24 +117,6 @@ func (a *Adapter) turnAway(core chat.Core, in *incoming, reason error) bool {
 		core.Submit(chat.Event{Kind: chat.Unreadable, ID: in.ID, Responder: i})
 	}
 	return answerable
-}
-
-// removed tells the core about the lately used channels that went with a server, a channel or a
-// thread. It learns of any others when a write to them is refused.
-func (a *Adapter) removed(core chat.Core, d gateway.Dispatch) error {
-	var gone struct {
-		ID     string `json:"id"`
-		Outage bool   `json:"unavailable"`
-	}
-	if json.Unmarshal(d.Data, &gone) != nil {
-		return errMalformed
-	}
-	if !gone.Outage {
-		for _, c := range a.reactions.dropChannels(gone.ID, d.Name == "GUILD_DELETE") {
-			core.Submit(chat.Event{Kind: chat.Removed, ID: dispatchID(d) + "." + c.ID, Chat: c})
-		}
-	}
-	return nil
 }
 
 // dispatchID names an event that has no id of its own.

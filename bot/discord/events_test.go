@@ -2,8 +2,10 @@ package discord_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bwmarrin/discordgo"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -160,7 +162,38 @@ func TestRemovalIsToldButAnOutageIsNot(t *testing.T) {
 		s.Dispatch("1", "CHANNEL_DELETE", json.RawMessage(`{"id":"101"}`))
 		s.Dispatch("1", "GUILD_DELETE", json.RawMessage(`{"id":"1"}`))
 		equal(t, "events", s.events(), []chat.Event{
-			{Kind: chat.Removed, Chat: chat.Chat{ID: "101", Server: "1"}}, {Kind: chat.Removed, Chat: chat.Chat{ID: "100", Server: "1"}},
+			{Kind: chat.Removed, Chat: chat.Chat{ID: "101"}}, {Kind: chat.Removed, Chat: chat.Chat{ID: "100", Server: "1"}},
 		}, cmpopts.IgnoreFields(chat.Event{}, "ID"))
+	})
+}
+
+func TestOnlyATrueJoinIsTold(t *testing.T) {
+	stage(t, func(t *testing.T, s *scene) {
+		s.Change(func(s *fake.Settings) { s.Servers = []string{"1"} })
+		s.start()
+		came := func(server, systemChannel string, joined time.Time) (told []chat.Chat) {
+			s.Dispatch(server, "GUILD_CREATE", json.RawMessage(fmt.Sprintf(`{"id":%[1]q,"system_channel_id":%[2]q,"joined_at":%[3]q,"preferred_locale":"ru",
+				"roles":[{"id":%[1]q,"permissions":"1024"},{"id":"8","permissions":"%[4]d"}],"members":[{"user":{"id":%[5]q},"roles":["8"]}],
+				"channels":[{"id":"last","type":0,"position":3},{"id":"open","type":0,"position":2},{"id":"voice","type":2},
+					{"id":"rules","type":0,"position":1,"permission_overwrites":[{"id":%[1]q,"type":0,"allow":"0","deny":"2048"}]}]}`,
+				server, systemChannel, joined.Format(time.RFC3339), fake.Usual, fake.BotID)))
+			for _, e := range s.events() {
+				equal(t, "kind", e.Kind, chat.Joined)
+				told = append(told, e.Chat)
+			}
+			return told
+		}
+		in := func(server, channel string) []chat.Chat {
+			return []chat.Chat{{ID: channel, Server: server, Locale: "ru", Missing: &chat.Missing{}}}
+		}
+		equal(t, "a server of the new session", came("1", "last", time.Now()), nil)
+		s.Dispatch("1", "GUILD_DELETE", json.RawMessage(`{"id":"1","unavailable":true}`))
+		equal(t, "the end of an outage", came("1", "last", time.Now()), nil)
+		equal(t, "a server joined long ago", came("2", "last", time.Now().Add(-24*time.Hour)), nil)
+		equal(t, "a join", came("3", "last", time.Now()), in("3", "last"))
+		equal(t, "a closed system channel", came("4", "rules", time.Now()), in("4", "open"))
+
+		s.Dispatch("4", "GUILD_DELETE", json.RawMessage(`{"id":"4"}`))
+		equal(t, "the server that was left", s.event().Chat.Server, "4")
 	})
 }

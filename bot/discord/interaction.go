@@ -50,7 +50,10 @@ type interaction struct {
 	sent     []chat.MessageID
 }
 
-var _ chat.Interaction = (*interaction)(nil)
+var _ interface {
+	chat.Interaction
+	chat.Remover
+} = (*interaction)(nil)
 
 // An answer tells one attempt at a first answer from another.
 type answer struct {
@@ -125,7 +128,7 @@ func (i *interaction) Send(ctx context.Context, v chat.View) (chat.MessageID, er
 	}
 	defer i.leave()
 	m := i.adapter.compose(v)
-	if v.Private {
+	if m.Flags = quietness(v); v.Private {
 		m.Flags = discordgo.MessageFlagsEphemeral
 	}
 	id, err := i.send(ctx, answer{discordgo.InteractionResponseChannelMessageWithSource, v.Key}, m)
@@ -171,24 +174,53 @@ func (i *interaction) Edit(ctx context.Context, id chat.MessageID, v chat.View) 
 }
 
 func (i *interaction) edit(ctx context.Context, id chat.MessageID, m *message) error {
-	if id != "" && id == i.pressed {
-		if !i.answered {
-			if taken, err := i.answerFirst(ctx, answer{kind: discordgo.InteractionResponseUpdateMessage}, m); taken || err != nil {
-				return err
-			}
-		}
-		if err := i.learnOriginal(ctx); err != nil {
+	if id != "" && id == i.pressed && !i.answered {
+		if taken, err := i.answerFirst(ctx, answer{kind: discordgo.InteractionResponseUpdateMessage}, m); taken || err != nil {
 			return err
+		}
+	}
+	id, err := i.reach(ctx, id)
+	if err == nil {
+		_, err = i.write(ctx, http.MethodPatch, id, m)
+	}
+	return err
+}
+
+func (i *interaction) Remove(ctx context.Context, id chat.MessageID) error {
+	if err := i.enter(ctx); err != nil {
+		return err
+	}
+	defer i.leave()
+	if i.pressed != "" && !i.answered {
+		if _, err := i.answerFirst(ctx, answer{kind: discordgo.InteractionResponseDeferredMessageUpdate}, nil); err != nil {
+			return err
+		}
+	}
+	id, err := i.reach(ctx, id)
+	if err != nil {
+		return err
+	}
+	if i.dead || time.Now().After(i.Expires()) {
+		return chat.ErrExpired
+	}
+	_, err = i.adapter.rest.do(ctx, i.webhook(http.MethodDelete, id))
+	return i.noteDeath(err)
+}
+
+// reach returns the name that the webhook routes have for a message.
+func (i *interaction) reach(ctx context.Context, id chat.MessageID) (chat.MessageID, error) {
+	if id != "" && id == i.pressed {
+		if err := i.learnOriginal(ctx); err != nil {
+			return "", err
 		}
 	}
 	switch {
 	case id != "" && id == i.original:
-		id = firstAnswer
+		return firstAnswer, nil
 	case !slices.Contains(i.sent, id):
-		return fmt.Errorf("%w: it does not reach that message", chat.ErrExpired)
+		return "", fmt.Errorf("%w: it does not reach that message", chat.ErrExpired)
 	}
-	_, err := i.write(ctx, http.MethodPatch, id, m)
-	return err
+	return id, nil
 }
 
 func (i *interaction) showArrows(id chat.MessageID, v chat.View) {

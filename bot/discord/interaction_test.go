@@ -252,3 +252,15 @@ func TestHangOfDiscordPilesNothingUp(t *testing.T) {
 		equal(t, "requests", len(s.Requests("callback")), discord.MaxPutOffs)
 	})
 }
+
+func TestInteractionRemovesWhatItCouldEdit(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		x := s.pressed()
+		remover := x.line.(chat.Remover)
+		must(t, remover.Remove(t.Context(), x.board))
+		equal(t, "answer", x.Answer(), 6)
+		must(t, remover.Remove(t.Context(), x.send(t, private("menu"))))
+		equal(t, "messages", s.contents(lounge), nil)
+		equal(t, "another message", kindOf(remover.Remove(t.Context(), "5")), "expired")
+	})
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/plaintext"
 )
 
 // Discord's limits, in characters.
@@ -62,7 +63,7 @@ type button struct {
 	Disabled bool                     `json:"disabled,omitempty"`
 }
 
-// compose turns a view into a message that pings nobody.
+// compose turns a view into a message that pings nobody but its mention.
 func (a *Adapter) compose(v chat.View) *message {
 	m := &message{
 		Content:     a.markdown(v),
@@ -72,6 +73,9 @@ func (a *Adapter) compose(v chat.View) *message {
 		Mentions:    noMentions(),
 		file:        v.File,
 	}
+	if v.Mention != nil {
+		m.Mentions.Users = []string{string(v.Mention.ID)}
+	}
 	if !fits(m.Content, maxContent) { // An embed holds more, but needs a permission.
 		m.Embeds = append(m.Embeds, &discordgo.MessageEmbed{Description: cut(m.Content, maxEmbed)})
 		m.Content = ""
@@ -80,6 +84,14 @@ func (a *Adapter) compose(v chat.View) *message {
 		m.Attachments = append(m.Attachments, attachment{ID: "0", Name: v.File.Name, Description: cut(v.File.Description, maxDescription)})
 	}
 	return m
+}
+
+// quietness returns the flags of a new message that everyone sees.
+func quietness(v chat.View) discordgo.MessageFlags {
+	if v.Notify {
+		return 0
+	}
+	return discordgo.MessageFlagsSuppressNotifications
 }
 
 func noMentions() discordgo.MessageAllowedMentions {
@@ -108,6 +120,15 @@ func (a *Adapter) markdown(v chat.View) string {
 	}
 	if v.Text != "" {
 		newLine()
+		for v.Mention != nil {
+			before, after, found := plaintext.CutMention(v.Text)
+			if !found {
+				break
+			}
+			writeEscaped(&b, before)
+			b.WriteString("<@" + string(v.Mention.ID) + ">")
+			v.Text = after
+		}
 		writeEscaped(&b, v.Text)
 	}
 	return b.String()

@@ -34,9 +34,12 @@ func TestViewBecomesAMessage(t *testing.T) {
 			},
 		})
 
+		s.Fail(refuse("DELETE", 403, 50013))
 		must(t, s.adapter.Retire(t.Context(), chat.Place{Chat: lounge.ID}, chat.MessageID(m.ID)))
 		equal(t, "content once retired", s.Message(m.ID).Content, m.Content)
 		equal(t, "rows once retired", len(s.Message(m.ID).Rows), 0)
+		must(t, s.adapter.Retire(t.Context(), chat.Place{Chat: lounge.ID}, chat.MessageID(m.ID)))
+		equal(t, "messages once it could be deleted", s.contents(lounge), nil)
 	})
 }
 
@@ -163,4 +166,33 @@ func TestRefusedTileUploadLeavesTheUnicodeForm(t *testing.T) {
 			equal(t, "board", s.drawn(2, 0, 0, 0, 0, 0, 0, 0, 0), plainGrid)
 		})
 	}
+}
+
+func TestMessageIsSilentUnlessItNotifiesItsMention(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		forged := chat.PlayerTextStart + chat.MentionMark + chat.PlayerTextEnd
+		challenge := chat.View{Text: forged + " challenges " + chat.MentionMark + "!", Mention: &chat.User{ID: "12"}, Notify: true}
+		x := s.typed(lounge)
+		for _, v := range []chat.View{text("a"), challenge} {
+			s.post(lounge, v)
+			x.send(t, v)
+		}
+		var got []string
+		for _, m := range s.Messages(lounge.ID) {
+			got = append(got, fmt.Sprint(m.Content, " ", m.Silent, m.Pings))
+		}
+		loud := forged + " challenges <@12>! false [12]"
+		equal(t, "messages", got, []string{"a true []", "a true []", loud, loud})
+	})
+}
+
+func TestPrivateChatIsOpened(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.Fail(refuse("users/@me/channels", 403, 50007))
+		_, err := s.adapter.OpenPrivate(t.Context(), "12")
+		equal(t, "a user who takes none", kindOf(err), "refused")
+		id, err := s.adapter.OpenPrivate(t.Context(), "12")
+		must(t, err)
+		equal(t, "channel", s.post(fake.Channel{ID: id}, text("a")).Channel, "direct12")
+	})
 }

@@ -24,16 +24,12 @@ func (r *reactions) noteChannel(channel, server string, granted permissions) {
 // forgetChannels drops the modes, which may have changed while another process had the gateway.
 func (r *reactions) forgetChannels() { r.channels.Purge() }
 
-// dropChannels forgets a channel, or all those of a server, and returns the ones that were known.
-func (r *reactions) dropChannels(id string, wholeServer bool) (dropped []chat.Chat) {
-	candidates := []string{id}
-	if wholeServer {
-		candidates = r.channels.Keys()
-	}
-	for _, channel := range candidates {
-		if state, known := r.channels.Peek(channel); known && (!wholeServer || state.server == id) {
+// dropServer forgets a server's channels, and returns the ones that were known.
+func (r *reactions) dropServer(id string) (dropped []string) {
+	for _, channel := range r.channels.Keys() {
+		if state, known := r.channels.Peek(channel); known && state.server == id {
 			r.channels.Remove(channel)
-			dropped = append(dropped, chat.Chat{ID: channel, Server: state.server})
+			dropped = append(dropped, channel)
 		}
 	}
 	return dropped

@@ -60,6 +60,7 @@ func TestArrowsFromBeforeARestartAreTakenOff(t *testing.T) {
 	play(t, func(t *testing.T, s *scene) {
 		retired, pressed := s.board(lounge), s.board(lounge)
 		s.restart()
+		s.Fail(refuse("DELETE", 403, 50013))
 		must(t, s.adapter.Retire(t.Context(), chat.Place{Chat: lounge.ID}, chat.MessageID(retired.ID)))
 		s.Press(ann, pressed, "up")
 		must(t, s.responder().Edit(t.Context(), chat.MessageID(pressed.ID), text("game over")))

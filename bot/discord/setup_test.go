@@ -72,6 +72,8 @@ func (c *stubCore) Commands() []chat.Command {
 	}}}
 }
 
+func (c *stubCore) Description() (full, short chat.Translations) { return nil, nil }
+
 func (c *stubCore) Offer(chat.User) (string, chat.View) { return "", chat.View{} }
 
 func (c *stubCore) TileArt(t engine.Tile) []byte { return []byte{byte(t)} }

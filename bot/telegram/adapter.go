@@ -14,6 +14,7 @@ import (
 	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
@@ -41,6 +42,8 @@ type Adapter struct {
 	admins         cache[int64, []int64] // by group
 	unlistedAdmins cache[tgbotapi.ChatConfigWithUser, bool]
 	discussions    cache[int64, bool] // by group
+	// plainThreads are those that the bot has lately replied in, and knows not to be comments.
+	plainThreads *lru.Cache[thread, struct{}]
 
 	username atomic.Pointer[string] // nil until Telegram has told it
 	up       atomic.Bool
@@ -50,6 +53,7 @@ var _ interface {
 	chat.Platform
 	chat.ModeratorLookup
 	chat.PrivateLinker
+	chat.PrivateOpener
 } = (*Adapter)(nil)
 
 // New checks the options and returns an adapter. It uses no network.
@@ -64,6 +68,9 @@ func New(o Options) (*Adapter, error) {
 		admins:         newCache[int64, []int64](moderatorsLast),
 		unlistedAdmins: newCache[tgbotapi.ChatConfigWithUser, bool](moderatorsLast),
 		discussions:    newCache[int64, bool](discussionsLast),
+	}
+	if a.plainThreads, err = lru.New[thread, struct{}](4 * cacheSize); err != nil {
+		return nil, err
 	}
 	if o.WebhookURL != "" {
 		if a.webhook, err = newWebhook(o.WebhookURL, client.token); err != nil {
@@ -118,6 +125,7 @@ func (a *Adapter) receive(ctx context.Context, core chat.Core) error {
 	s := newSession(a, core)
 	defer s.workers.Stop(0)
 	s.workers.Go(func(ctx context.Context) { a.registerCommands(ctx, s.commands) })
+	s.workers.Go(func(ctx context.Context) { a.describe(ctx, core) })
 	if a.webhook != nil {
 		return s.keepWebhook(ctx)
 	}
@@ -142,6 +150,11 @@ func (a *Adapter) PrivateLink(payload string) string {
 		return ""
 	}
 	return profileLink(*username) + "?start=" + payload
+}
+
+// OpenPrivate returns the id of a user's private chat, which is their own. A write to it is refused until they have opened it.
+func (*Adapter) OpenPrivate(_ context.Context, user chat.UserID) (string, error) {
+	return string(user), nil
 }
 
 func profileLink(username string) string { return "https://t.me/" + username }

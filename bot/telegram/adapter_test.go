@@ -151,3 +151,16 @@ func TestAdminWhomTheListLeavesOutIsAskedAbout(t *testing.T) {
 		}
 	})
 }
+
+func TestDescriptionIsSetInEachLanguage(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.start("")
+		var got []string
+		for _, c := range slices.Concat(f.api.Calls("setMyDescription"), f.api.Calls("setMyShortDescription")) {
+			got = append(got, c.Params["language_code"]+"|"+c.Params["description"]+"|"+c.Params["short_description"])
+		}
+		if want := []string{"|Slide tiles|", "pt|Deslize|", "||2048"}; !slices.Equal(got, want) {
+			f.Errorf("set %q, want %q", got, want)
+		}
+	})
+}

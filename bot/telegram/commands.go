@@ -35,10 +35,7 @@ func (a *Adapter) registerCommands(ctx context.Context, commands []chat.Command)
 }
 
 func newMenu(commands []chat.Command, tag string) tgbotapi.SetMyCommandsConfig {
-	var menu tgbotapi.SetMyCommandsConfig
-	if tag != fallbackLanguage {
-		menu.LanguageCode, _, _ = strings.Cut(tag, "-") // Telegram takes two letters, and no region
-	}
+	menu := tgbotapi.SetMyCommandsConfig{LanguageCode: languageCode(tag)}
 	for _, c := range commands {
 		menu.Commands = append(menu.Commands, tgbotapi.BotCommand{
 			Command:     c.Name,
@@ -46,4 +43,38 @@ func newMenu(commands []chat.Command, tag string) tgbotapi.SetMyCommandsConfig {
 		})
 	}
 	return menu
+}
+
+// describe sets, in each language, what an empty chat and the bot's profile say about it.
+//
+// Trap: the library has neither method.
+func (a *Adapter) describe(ctx context.Context, core chat.Core) {
+	full, short := core.Description()
+	for _, d := range []struct {
+		method, field string
+		texts         chat.Translations
+	}{{"setMyDescription", "description", full}, {"setMyShortDescription", "short_description", short}} {
+		for _, tag := range slices.Sorted(maps.Keys(d.texts)) {
+			params := tgbotapi.Params{d.field: d.texts[tag]}
+			params.AddNonEmpty("language_code", languageCode(tag))
+			err := a.persistently("cannot set the description yet").Do(ctx, func(ctx context.Context) error {
+				return a.client.call(ctx, d.method, params, nil, nil)
+			})
+			if ctx.Err() != nil {
+				return
+			}
+			if err != nil {
+				a.log.Error("Telegram refused the description", "language", tag, "error", err)
+			}
+		}
+	}
+}
+
+// languageCode returns the two letters that Telegram takes for a tag, or none for the fallback.
+func languageCode(tag string) string {
+	if tag == fallbackLanguage {
+		return ""
+	}
+	code, _, _ := strings.Cut(tag, "-")
+	return code
 }

@@ -102,7 +102,7 @@ func writeError(err error) error {
 		return &chat.NoPicturesError{Permission: "Send Stickers & GIFs"}
 	case r.says("rights to send documents", "chat_send_docs_forbidden"):
 		return &chat.NoPicturesError{Permission: "Send Files"}
-	case r.says("message to edit not found", "can't be edited", "invalid inline message identifier",
+	case r.says("message to edit not found", "message to delete not found", "can't be edited", "invalid inline message identifier",
 		"message_id_invalid", "in the message to edit"): // the last: a picture cannot become text
 		kind = chat.ErrGone
 	case r.says("message thread not found", "message to be replied not found", "topic_closed", "topic_deleted"):

@@ -61,7 +61,7 @@ func (m *message) event(username string, commands []chat.Command) (chat.Event, e
 		return moved(m.MigrateFrom, m.Chat.ID), nil
 	}
 
-	e := chat.Event{Kind: chat.Typed, Chat: m.chat()}
+	e := chat.Event{Kind: chat.Typed, Chat: m.chat(), Source: chat.MessageID(decimal(m.ID))}
 	name, bot, args := splitCommand(m.Text)
 	switch isCommand := name != "" && m.mayBeCommand(); {
 	case !m.isTyped(), bot != "" && !strings.EqualFold(bot, username), !isCommand && !e.Chat.Private:
@@ -91,8 +91,11 @@ func (c *memberChange) event() (chat.Event, error) {
 	if c.Chat.ID == 0 {
 		return chat.Event{}, errors.New("the change of membership is in no chat")
 	}
-	if now := c.Now; now.Status == "kicked" || now.Status == "left" || now.Status == "restricted" && !now.IsMember {
-		return chat.Event{Kind: chat.Removed, Chat: location{Chat: c.Chat}.chat()}, nil
+	switch in := (location{Chat: c.Chat}).chat(); {
+	case c.Now.outside():
+		return chat.Event{Kind: chat.Removed, Chat: in}, nil
+	case c.Was.outside() && (c.Chat.Type == "group" || c.Chat.Type == "supergroup") && (c.Now.Status != "restricted" || c.Now.MayPost):
+		return chat.Event{Kind: chat.Joined, Chat: in}, nil
 	}
 	return chat.Event{}, errNotForUs
 }

@@ -42,7 +42,7 @@ func translations() []translation {
 		private = chat.Chat{ID: "11", Private: true}
 	)
 	typed := func(command string, change func(*chat.Event)) *chat.Event {
-		e := &chat.Event{Kind: chat.Typed, Chat: room, User: annUser, Rights: chat.RightsUnknown, Command: command}
+		e := &chat.Event{Kind: chat.Typed, Chat: room, User: annUser, Rights: chat.RightsUnknown, Command: command, Source: "5"}
 		if change != nil {
 			change(e)
 		}
@@ -61,6 +61,7 @@ func translations() []translation {
 		return translation{name: name, kind: "my_chat_member", body: object(inGroup, `"new_chat_member":`+status), want: want}
 	}
 	moved := &chat.Event{Kind: chat.Moved, Chat: chat.Chat{ID: "-1001234567890123"}, MovedFrom: "-500"}
+	joined := &chat.Event{Kind: chat.Joined, Chat: room}
 	removed := &chat.Event{Kind: chat.Removed, Chat: room}
 
 	keyboard := `"message":` + object(inGroup, `"reply_markup":{"inline_keyboard":[[{"callback_data":"a"},{"callback_data":"b"}]]}`)
@@ -138,7 +139,13 @@ func translations() []translation {
 		member("left", removed, `{"status":"left"}`),
 		member("restricted and gone", removed, `{"status":"restricted","is_member":false}`),
 		member("restricted", nil, `{"status":"restricted","is_member":true}`),
-		member("added", nil, `{"status":"member"}`),
+		member("added", joined, `{"status":"member"},"old_chat_member":{"status":"left"}`),
+		member("added as an admin", joined, `{"status":"administrator"},"old_chat_member":{"status":"kicked"}`),
+		member("added but muted", nil, `{"status":"restricted","is_member":true},"old_chat_member":{"status":"left"}`),
+		member("promoted", nil, `{"status":"administrator"},"old_chat_member":{"status":"member"}`),
+		{name: "unblocked", kind: "my_chat_member", body: object(inPrivate, `"new_chat_member":{"status":"member"},"old_chat_member":{"status":"kicked"}`)},
+		{name: "press on a reply", kind: "callback_query", want: pressed(room, chat.RightsUnknown, "5", "x"),
+			body: object(`"id":"9","data":"x"`, fromAnn, `"message":`+object(inGroup, `"message_thread_id":3,"reply_to_message":{"message_id":3}`))},
 
 		{name: "press", kind: "callback_query", body: object(`"id":"9","data":"x"`, fromAnn, `"message":`+object(inTopic)),
 			want: pressed(topic, chat.RightsUnknown, "5", "x")},
@@ -231,5 +238,19 @@ func TestAskingAboutAThreadHoldsUpNoOtherChat(t *testing.T) {
 		pass(5 * time.Second)
 		f.wantCommands("play", "duel")
 		f.wantPending(0)
+	})
+}
+
+func TestReplyToTheBotsOwnReplyIsNoComment(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.api.Say(bo, telegramtest.Place{Chat: group.Chat, Post: 3}, "/help")
+		a, _ := f.start("")
+		_, err := a.Send(f.Context(), chat.Place{Chat: "-500"}, chat.View{Text: "board", ReplyTo: "20"})
+		f.must(err)
+		f.api.Say(ann, group, "/move", telegramtest.ReplyingTo(bo), func(m *telegramtest.Incoming) { m.ThreadID = 20 })
+		pass(time.Second)
+		if topic := f.core.submitted()[1].Chat.Topic; topic != "" {
+			f.Errorf("the topic is %q", topic)
+		}
 	})
 }

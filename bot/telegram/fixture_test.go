@@ -209,6 +209,10 @@ func (*stubCore) Commands() []chat.Command {
 	}
 }
 
+func (*stubCore) Description() (full, short chat.Translations) {
+	return chat.Translations{"en": "Slide tiles", "pt-BR": "Deslize"}, chat.Translations{"en": "2048"}
+}
+
 func (*stubCore) Offer(from chat.User) (string, chat.View) {
 	if from.Name == "panic" {
 		panic("a bug in the core")

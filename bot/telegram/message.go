@@ -3,6 +3,7 @@ package telegram
 import (
 	"cmp"
 	"encoding/json"
+	"net/url"
 	"regexp"
 	"strings"
 	"unicode/utf16"
@@ -20,6 +21,9 @@ const (
 	maxToast   = 200
 )
 
+// maxMention bounds the name in a mention.
+const maxMention = 64
+
 // blank is a Braille cell without dots. Telegram refuses a button whose label is only spaces.
 const blank = "\u2800"
 
@@ -28,6 +32,12 @@ func formatHTML(v chat.View) string {
 	room := maxText
 	if v.File != nil {
 		room, v.Grid = maxCaption, ""
+	}
+	var name string
+	if v.Mention != nil {
+		var units int
+		name, units = cut(chat.PlayerTextStart+cmp.Or(v.Mention.Name, v.Mention.Username, "…")+chat.PlayerTextEnd, maxMention)
+		room -= units * strings.Count(v.Text, chat.MentionMark)
 	}
 	var html strings.Builder
 	html.Grow(len(v.Title) + len(v.Grid) + len(v.Text) + 32)
@@ -42,6 +52,18 @@ func formatHTML(v chat.View) string {
 		}
 		if html.Len() > 0 {
 			html.WriteByte('\n')
+		}
+		for v.Mention != nil && part.open == "" {
+			before, after, found := plaintext.CutMention(text)
+			if !found {
+				break
+			}
+			writeInert(&html, "", before, "")
+			// Telegram finds nothing else to tap within a link.
+			html.WriteString(`<a href="tg://user?id=` + url.QueryEscape(string(v.Mention.ID)) + `">`)
+			writeEscaped(&html, name)
+			html.WriteString("</a>")
+			text = after
 		}
 		writeInert(&html, part.open, text, part.close)
 		room -= units + 1

@@ -108,12 +108,17 @@ func TestLifeOfABoard(t *testing.T) {
 		if err := a.Edit(f.Context(), in, id, view); !errors.Is(err, chat.ErrGone) {
 			f.Errorf("turning a picture into text: %v", err)
 		}
-		f.must(a.Retire(f.Context(), in, id))
-		f.must(a.Retire(f.Context(), in, id))
+		for range 2 {
+			f.api.Fail("deleteMessage", refuse(400, "Bad Request: message can't be deleted for everyone"))
+			f.must(a.Retire(f.Context(), in, id))
+		}
 		if m := f.only(); m.Text != "two" || len(m.Buttons) != 0 {
 			f.Errorf("the retired board is %+v", m)
 		}
-		f.api.Delete(f.only())
+		f.must(a.Retire(f.Context(), in, id))
+		if left := f.api.Messages(group.Chat); len(left) != 0 {
+			f.Errorf("a board that could be deleted is still there: %+v", left)
+		}
 		if err := a.Retire(f.Context(), in, id); !errors.Is(err, chat.ErrGone) {
 			f.Errorf("retiring a deleted message: %v", err)
 		}
@@ -162,6 +167,26 @@ func TestCutLeavesAPlayersTextClosedAndInert(t *testing.T) {
 		f.must(err)
 		if html := f.api.Calls("sendPhoto")[0].Params["caption"]; !strings.HasSuffix(html, "…</code>"+chat.PlayerTextEnd) {
 			f.Errorf("sent %q", html)
+		}
+	})
+}
+
+func TestMessageIsASilentReplyUnlessItNotifies(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		forged := chat.PlayerTextStart + chat.MentionMark + chat.PlayerTextEnd
+		for _, v := range []chat.View{
+			{Text: "quiet", ReplyTo: "5"},
+			{Text: forged + " challenges " + chat.MentionMark + "!", Mention: &chat.User{ID: "12", Name: "<Bo>"}, Notify: true},
+		} {
+			_, err := f.adapter("").Send(f.Context(), chat.Place{Chat: "-500", Topic: "77"}, v)
+			f.must(err)
+		}
+		if sent := f.api.Messages(group.Chat); !sent[0].Silent || sent[0].ReplyTo != 5 || sent[0].Topic != 77 || sent[1].Silent || sent[1].ReplyTo != 0 {
+			f.Errorf("sent %+v", sent)
+		}
+		want := forged + ` challenges <a href="tg://user?id=12">` + chat.PlayerTextStart + "&lt;Bo&gt;" + chat.PlayerTextEnd + "</a>!"
+		if html := f.api.Calls("sendMessage")[1].Params["text"]; html != want {
+			f.Errorf("sent %q, want %q", html, want)
 		}
 	})
 }

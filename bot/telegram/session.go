@@ -63,7 +63,7 @@ func (s *session) read(u *update) *arrival {
 	if err == nil {
 		e.ID, e.Redelivered = u.key(), true
 		a := &arrival{Event: e}
-		if e.Kind == chat.Typed {
+		if e.Kind == chat.Typed && !s.plainThreads.Contains(thread{e.Chat.ID, u.Message.ThreadID}) {
 			a.group, a.possibleTopic = u.Message.Chat.ID, u.Message.possibleComments()
 		}
 		return a

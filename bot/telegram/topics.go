@@ -47,8 +47,8 @@ func (m *message) chat() chat.Chat {
 
 func (m *pressedMessage) chat() chat.Chat {
 	c := m.location.chat()
-	if m.inThread() && m.ReplyTo != nil { // the bot replies nowhere but among comments
-		c.Topic = commentsOn + decimal(m.ThreadID)
+	if c.Topic == "" && m.ReplyTo.AutomaticForward {
+		c.Topic = commentsOn + decimal(m.ReplyTo.ID)
 	}
 	return c
 }
@@ -74,16 +74,26 @@ func (a *Adapter) isDiscussion(ctx context.Context, group int64) (bool, error) {
 	})
 }
 
-// addTopic has a message sent to a topic.
+// A thread is the replies that go back to one message.
+type thread struct {
+	chat string
+	root int64
+}
+
+// addPlace has a message sent to a topic, and as a reply if replyTo is not empty.
 //
 // Trap: the library's configs know no topics.
-func addTopic(params tgbotapi.Params, topic string) {
+func addPlace(params tgbotapi.Params, topic string, replyTo chat.MessageID) {
 	if post, ok := strings.CutPrefix(topic, commentsOn); ok {
-		// Only a reply puts a message among the comments.
-		params["reply_parameters"] = `{"message_id":` + post + `,"allow_sending_without_reply":true}`
+		// Only a reply puts a message among the comments, and only a reply to the post itself
+		// stays there whatever has been deleted, and tells a press where it is.
+		replyTo = chat.MessageID(post)
 	} else if conversation, ok := strings.CutPrefix(topic, directWith); ok {
 		params["direct_messages_topic_id"] = conversation
 	} else {
 		params.AddNonEmpty("message_thread_id", topic)
+	}
+	if replyTo != "" {
+		params["reply_parameters"] = `{"message_id":` + string(replyTo) + `,"allow_sending_without_reply":true}`
 	}
 }

@@ -64,8 +64,11 @@ type callbackQuery struct {
 
 type pressedMessage struct {
 	location
-	ReplyTo *struct{} `json:"reply_to_message"`
-	Markup  struct {
+	ReplyTo struct {
+		ID               int64 `json:"message_id"`
+		AutomaticForward bool  `json:"is_automatic_forward"`
+	} `json:"reply_to_message"`
+	Markup struct {
 		Rows [][]struct {
 			Data string `json:"callback_data"`
 		} `json:"inline_keyboard"`
@@ -86,12 +89,21 @@ func (m *pressedMessage) lacks(data string) bool {
 }
 
 type memberChange struct {
-	Chat chatRef `json:"chat"`
-	Date int64   `json:"date"`
-	Now  struct {
-		Status   string `json:"status"`
-		IsMember bool   `json:"is_member"`
-	} `json:"new_chat_member"`
+	Chat chatRef    `json:"chat"`
+	Date int64      `json:"date"`
+	Was  membership `json:"old_chat_member"`
+	Now  membership `json:"new_chat_member"`
+}
+
+type membership struct {
+	Status string `json:"status"`
+	// IsMember and MayPost come only with the status "restricted".
+	IsMember bool `json:"is_member"`
+	MayPost  bool `json:"can_send_messages"`
+}
+
+func (m membership) outside() bool {
+	return m.Status == "kicked" || m.Status == "left" || m.Status == "restricted" && !m.IsMember
 }
 
 // key names an update for good. Its id alone does not: after a quiet week, ids start again anywhere.

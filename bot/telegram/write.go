@@ -16,7 +16,8 @@ func (a *Adapter) Send(ctx context.Context, to chat.Place, v chat.View) (chat.Me
 		return "", errors.Join(chat.ErrRejected, errors.New("nothing can be posted beside an inline message"))
 	}
 	params := tgbotapi.Params{"chat_id": to.Chat}
-	addTopic(params, to.Topic)
+	addPlace(params, to.Topic, v.ReplyTo)
+	params.AddBool("disable_notification", !v.Notify)
 	addKeyboard(params, v)
 
 	method := "sendMessage"
@@ -31,13 +32,17 @@ func (a *Adapter) Send(ctx context.Context, to chat.Place, v chat.View) (chat.Me
 	}
 
 	var sent struct {
-		ID int64 `json:"message_id"`
+		ID       int64 `json:"message_id"`
+		ThreadID int64 `json:"message_thread_id"`
 	}
 	if err := a.client.call(ctx, method, params, file, &sent); err != nil {
 		return "", writeError(err)
 	}
 	if sent.ID == 0 {
 		return "", errors.New("the reply names no message")
+	}
+	if to.Topic == "" && sent.ThreadID != 0 {
+		a.plainThreads.Add(thread{to.Chat, sent.ThreadID}, struct{}{})
 	}
 	return chat.MessageID(strconv.FormatInt(sent.ID, 10)), nil
 }
@@ -63,9 +68,14 @@ func (a *Adapter) Edit(ctx context.Context, in chat.Place, m chat.MessageID, v c
 	return writeError(a.client.call(ctx, "editMessageMedia", params, file, nil))
 }
 
-// Retire takes the buttons off a message.
+// Retire deletes a message. One that is inline, or over 48 hours old, only loses its buttons.
 func (a *Adapter) Retire(ctx context.Context, in chat.Place, m chat.MessageID) error {
 	params := address(in, m)
+	if !in.Embedded {
+		if err := writeError(a.client.call(ctx, "deleteMessage", params, nil, nil)); !errors.Is(err, chat.ErrRejected) {
+			return err
+		}
+	}
 	// Trap: the library sends a keyboard without rows as null, which Telegram refuses.
 	params["reply_markup"] = `{"inline_keyboard":[]}`
 	return writeError(a.client.call(ctx, "editMessageReplyMarkup", params, nil, nil))

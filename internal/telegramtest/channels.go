@@ -22,7 +22,7 @@ func (s *Server) notePlace(in Place) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if in.Post != 0 {
-		s.kinds[in.Chat] = discussionGroup
+		s.kinds[in.Chat], s.posts[in.Post] = discussionGroup, true
 	} else if in.Direct != 0 {
 		s.kinds[in.Chat] = directMessages
 	}
@@ -35,20 +35,25 @@ func (s *Server) describeChat(id int64) tgbotapi.Chat {
 	return tgbotapi.Chat{ID: id}
 }
 
-// destination is where a send lands.
-func (s *Server) destination(send Call) (Place, *Refusal) {
-	to := Place{Chat: send.number("chat_id"), Topic: send.number("message_thread_id"), Direct: send.number("direct_messages_topic_id")}
-	if (s.kinds[to.Chat] == directMessages) != (to.Direct != 0) {
-		return to, badRequest("Channel direct messages topic must be specified")
+// address returns an empty message where a send lands.
+func (s *Server) address(send Call) (Message, *Refusal) {
+	m := Message{
+		Place:  Place{Chat: send.number("chat_id"), Topic: send.number("message_thread_id"), Direct: send.number("direct_messages_topic_id")},
+		Silent: send.Params["disable_notification"] == "true",
+	}
+	if (s.kinds[m.Chat] == directMessages) != (m.Direct != 0) {
+		return m, badRequest("Channel direct messages topic must be specified")
 	}
 	if parameters, ok := send.Params["reply_parameters"]; ok {
 		var replyTo struct {
 			ID int64 `json:"message_id"`
 		}
 		if json.Unmarshal([]byte(parameters), &replyTo) != nil {
-			return to, badRequest("can't parse reply parameters JSON object")
+			return m, badRequest("can't parse reply parameters JSON object")
 		}
-		to.Post = replyTo.ID
+		if m.ReplyTo = replyTo.ID; s.posts[replyTo.ID] {
+			m.Post = replyTo.ID
+		}
 	}
-	return to, s.checkChat(to.Chat)
+	return m, s.checkChat(m.Chat)
 }

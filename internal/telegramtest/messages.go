@@ -24,6 +24,9 @@ type Message struct {
 	Media   string
 	File    File
 	Buttons [][]Button
+	// ReplyTo is the message that it answers, if any.
+	ReplyTo int64
+	Silent  bool
 }
 
 // A Button is on a message's inline keyboard.
@@ -74,11 +77,10 @@ func (s *Server) checkChat(id int64) *Refusal {
 }
 
 func (s *Server) send(call Call) (any, *Refusal) {
-	to, refusal := s.destination(call)
+	m, refusal := s.address(call)
 	if refusal != nil {
 		return nil, refusal
 	}
-	m := Message{Place: to}
 	text := call.Params["text"]
 	if call.Method != "sendMessage" {
 		m.Media = strings.ToLower(strings.TrimPrefix(call.Method, "send"))
@@ -90,7 +92,18 @@ func (s *Server) send(call Call) (any, *Refusal) {
 	s.nextID++
 	m.ID = s.nextID
 	s.messages = append(s.messages, &m)
-	return incoming(m.ID, botUser(), m.Place, m.Text), nil
+	sent := incoming(m.ID, botUser(), m.Place, m.Text)
+	sent.ThreadID = cmp.Or(sent.ThreadID, m.ReplyTo)
+	return sent, nil
+}
+
+func (s *Server) remove(call Call) *Refusal {
+	target := Message{Place: Place{Chat: call.number("chat_id")}, ID: call.number("message_id")}
+	if !slices.ContainsFunc(s.messages, target.is) {
+		return badRequest("message to delete not found")
+	}
+	s.messages = slices.DeleteFunc(s.messages, target.is)
+	return nil
 }
 
 func (s *Server) edit(call Call) (any, *Refusal) {
@@ -178,7 +191,7 @@ func (m *Message) setText(html, mode string) (err error) {
 	return nil
 }
 
-// visibleText is stricter than Telegram: the markup must be well formed, and of the two tags that the bot uses.
+// visibleText is stricter than Telegram: the markup must be well formed, and of the tags that the bot uses.
 func visibleText(html string) (string, error) {
 	var text strings.Builder
 	for tokens := xml.NewDecoder(strings.NewReader(html)); ; {
@@ -188,7 +201,7 @@ func visibleText(html string) (string, error) {
 		} else if err != nil {
 			return "", err
 		}
-		if start, ok := token.(xml.StartElement); ok && !slices.Contains([]string{"b", "code", "pre"}, start.Name.Local) {
+		if start, ok := token.(xml.StartElement); ok && !slices.Contains([]string{"a", "b", "code", "pre"}, start.Name.Local) {
 			return "", errors.New("unsupported tag")
 		} else if data, ok := token.(xml.CharData); ok {
 			text.Write(data)

@@ -50,6 +50,7 @@ type Server struct {
 	admins     map[int64][]int64
 	anonymous  map[int64][]int64
 	kinds      map[int64]chatKind
+	posts      map[int64]bool
 	migrations map[int64]int64
 }
 
@@ -59,7 +60,7 @@ func NewServer() *Server {
 		changed: make(chan struct{}), nextUpdate: 1000, nextID: 100,
 		faults: map[string][]http.Handler{}, toasts: map[string]*string{}, offers: map[string]Offer{},
 		menus: map[string][]tgbotapi.BotCommand{}, admins: map[int64][]int64{}, migrations: map[int64]int64{},
-		anonymous: map[int64][]int64{}, kinds: map[int64]chatKind{},
+		anonymous: map[int64][]int64{}, kinds: map[int64]chatKind{}, posts: map[int64]bool{},
 	}
 }
 
@@ -243,6 +244,10 @@ func (s *Server) perform(r *http.Request, call Call) (result any, refusal *Refus
 			member.Status = "administrator"
 		}
 		return member, nil
+	case "setMyDescription", "setMyShortDescription":
+		return true, checkDescription(call)
+	case "deleteMessage":
+		return true, s.remove(call)
 	case "getChat":
 		return s.describeChat(call.number("chat_id")), nil
 	case "answerCallbackQuery":
@@ -264,6 +269,13 @@ func (s *Server) setMenu(call Call) *Refusal {
 		return badRequest("invalid commands or language code")
 	}
 	s.menus[language] = menu
+	return nil
+}
+
+func checkDescription(call Call) *Refusal {
+	if length(call.Params["description"]) > 512 || length(call.Params["short_description"]) > 120 {
+		return badRequest("the description is too long")
+	}
 	return nil
 }
 

@@ -107,6 +107,8 @@ type Core interface {
 	Submit(e Event) <-chan error
 	// Commands lists the commands to register.
 	Commands() []Command
+	// Description says what the bot is, in at most 512 characters and in at most 120.
+	Description() (full, short Translations)
 	// Offer returns a board that a user can place in any chat, and a title for it. It has no
 	// picture. Presses on the placed message are events with [Chat.Embedded] set.
 	Offer(from User) (title string, v View)

@@ -64,3 +64,15 @@ func openAfter(rest string, open int) int {
 	}
 	return open
 }
+
+// CutMention splits a text around its first [chat.MentionMark] that no player wrote.
+func CutMention(text string) (before, after string, found bool) {
+	at := 0
+	for span, byPlayer := range Spans(text) {
+		if i := strings.Index(span, chat.MentionMark); i >= 0 && !byPlayer {
+			return text[:at+i], text[at+i+len(chat.MentionMark):], true
+		}
+		at += len(span)
+	}
+	return text, "", false
+}

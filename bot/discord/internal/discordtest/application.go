@@ -53,6 +53,8 @@ func (s *Server) routes() map[string]handler {
 		"DELETE " + hook + "/messages/{message}":          s.throughToken,
 		"POST channels/{channel}/messages":                s.throughChannel,
 		"GET " + message:                                  s.throughChannel,
+		"POST users/@me/channels":                         s.openDirect,
+		"DELETE " + message:                               s.throughChannel,
 		"PATCH " + message:                                s.throughChannel,
 		"PUT " + message + "/reactions/{emoji}/{user}":    s.changeReaction,
 		"DELETE " + message + "/reactions/{emoji}/{user}": s.changeReaction,

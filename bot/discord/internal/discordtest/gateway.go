@@ -210,7 +210,11 @@ func (s *Server) shakeHands(l *link, g greeting, h Handshake) *session {
 			started.id = "session"
 		}
 		s.sessions[h.Shard] = started
-		started.dispatch("READY", object{"session_id": started.id, "resume_gateway_url": s.socketURL("resume"), "user": object{"id": BotID}})
+		servers := []object{}
+		for _, id := range s.settings.Servers {
+			servers = append(servers, object{"id": id, "unavailable": true})
+		}
+		started.dispatch("READY", object{"guilds": servers, "session_id": started.id, "resume_gateway_url": s.socketURL("resume"), "user": object{"id": BotID}})
 		return started
 	}
 	return nil

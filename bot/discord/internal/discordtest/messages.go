@@ -39,6 +39,9 @@ type Message struct {
 	Rows      [][]Button
 	Files     []File
 	Ephemeral bool
+	Silent    bool
+	// Pings lists the users whom it may notify.
+	Pings []string
 	// Asker is the user whose interaction it answers, and who alone sees it if it is ephemeral.
 	Asker string
 	// Loading marks the placeholder of an answer that was put off.
@@ -86,10 +89,13 @@ type draft struct {
 	Embeds      *[]struct{ Description string }
 	Components  *[]row
 	Attachments *[]struct{ ID, Filename, Description string }
-	Mentions    struct{ Parse *[]string } `json:"allowed_mentions"`
-	Flags       discordgo.MessageFlags
-	Nonce       string
-	Enforce     bool `json:"enforce_nonce"`
+	Mentions    struct {
+		Parse *[]string
+		Users []string
+	} `json:"allowed_mentions"`
+	Flags   discordgo.MessageFlags
+	Nonce   string
+	Enforce bool `json:"enforce_nonce"`
 
 	uploads []File
 }
@@ -186,6 +192,16 @@ func (s *Server) throughChannel(r *http.Request, body []byte) (int, any) {
 	return s.act(r, body, c, r.PathValue("message"))
 }
 
+func (s *Server) openDirect(r *http.Request, body []byte) (int, any) {
+	var with struct {
+		User string `json:"recipient_id"`
+	}
+	s.read(r, body, &with)
+	c := Channel{ID: "direct" + with.User}
+	s.channels[c.ID] = c
+	return http.StatusOK, object{"id": c.ID, "type": 1}
+}
+
 // act does to a message what the request's method says.
 func (s *Server) act(r *http.Request, body []byte, c Channel, id string) (int, any) {
 	var d draft
@@ -211,6 +227,7 @@ func (s *Server) create(c Channel, d draft) (int, any) {
 		return http.StatusOK, s.messages[i].wire()
 	}
 	m := &Message{ID: s.newID(), Channel: c.ID, Author: BotID, Ephemeral: d.Flags&discordgo.MessageFlagsEphemeral != 0, nonce: d.Nonce, Edits: -1}
+	m.Silent, m.Pings = d.Flags&discordgo.MessageFlagsSuppressNotifications != 0, d.Mentions.Users
 	status, answer := s.edit(m, d)
 	if status == http.StatusOK {
 		s.messages = append(s.messages, m)

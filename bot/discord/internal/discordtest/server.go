@@ -32,6 +32,8 @@ type Settings struct {
 	// StartsLeft sessions may start before StartsReset, after which there are 1,000 again.
 	StartsLeft  int
 	StartsReset time.Time
+	// Servers are those that a new session is told of.
+	Servers []string
 	// Installs lists the kinds of install that are switched on.
 	Installs    []int
 	EndpointURL string

@@ -207,6 +207,7 @@ func (c *connection) dispatch(f received) error {
 			return fmt.Errorf("read READY: %w", err)
 		}
 		c.session, c.resumeURL, c.name = ready.Session, ready.ResumeURL, newSessionName()
+		c.Handle(Dispatch{Name: f.Name, Session: c.name, Sequence: f.Sequence, Data: f.Data})
 		fallthrough
 	case "RESUMED":
 		c.readyAt, c.inherited = time.Now(), false

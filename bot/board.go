@@ -20,7 +20,6 @@ type boardView struct {
 	speaker
 	look look
 	game *store.Game
-	here *store.Chat
 	// ended is worked out once, since most of a board depends on it.
 	ended bool
 }
@@ -46,7 +45,7 @@ const creditedPlayers = 5
 
 func (p *platform) viewBoard(tx *games.Tx, g *store.Game, here *store.Chat) *boardView {
 	lk := p.lookOf(tx, g, here)
-	return &boardView{speaker: speaker{p, tx, lk.voice}, look: lk, game: g, here: here, ended: games.HasEnded(g)}
+	return &boardView{speaker: speaker{p, tx, lk.voice, here}, look: lk, game: g, ended: games.HasEnded(g)}
 }
 
 // composeBoard is the platform's [delivery.Composer].
@@ -88,7 +87,7 @@ func (v *boardView) status() string {
 	parts := []string{v.say("board.status", words.Number("Score", g.Position.Score), words.Number("Moves", g.Position.Moves))}
 	if m, ok := g.LastMove(); ok {
 		last := chat.Arrow(m.Direction) + " +" + v.voice.Figure(g.Position.Score-g.Previous.Score)
-		if games.IsShared(g) && v.here.Mode != store.Voting {
+		if games.IsShared(g) && v.in.Mode != store.Voting {
 			last += " · " + v.name(v.tx.LastMover(g))
 		}
 		parts = append(parts, last)
@@ -115,7 +114,7 @@ func (v *boardView) standing() (lines []string) {
 
 func (v *boardView) casualLines() (lines []string) {
 	g := v.game
-	switch mode, tally := games.ModeOf(g, v.here), v.tx.Tally(g); {
+	switch mode, tally := v.tx.ModeOf(g, v.in), v.tx.Tally(g); {
 	case games.IsOver(g):
 	case g.Closed:
 		lines = append(lines, v.say("board.replaced"))

@@ -23,6 +23,7 @@ import (
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/quota"
+	"chat2048/bot/internal/typed"
 	"chat2048/bot/internal/words"
 	"chat2048/bot/internal/workers"
 	"chat2048/engine/solver"
@@ -67,6 +68,7 @@ type tools struct {
 	// Hints have a pool of their own, so that they never wait behind the
 	// reviews, replays and exports in studies.
 	hints, studies *quota.Pool
+	vocabulary     typed.Vocabulary
 	routes         routes
 	defaultStyle   string
 	backupDays     int
@@ -93,13 +95,14 @@ func New(options Options) (*Bot, error) {
 		solver:       solver.New(),
 		hints:        quota.NewPool(poolWorkers(), 32, quota.NewAllowance(time.Second, 10)),
 		studies:      quota.NewPool(poolWorkers(), 16, quota.NewAllowance(10*time.Second, 6)),
+		vocabulary:   newVocabulary(catalog),
 		routes:       newRoutes(),
 		defaultStyle: style,
 		backupDays:   options.BackupDays,
 	}}
 	b.intake = newIntake(b.tools.games, b.workers, log, options.Pacing)
 	b.metrics = newMetrics(b.intake, b.platforms, b.tools)
-	b.tools.games.Consume(b.platforms.follow)
+	b.tools.games.Consume(follower{b.platforms, b.tools.games, b.workers, log}.follow)
 	if options.Metrics != nil {
 		if err := options.Metrics.Register(b.metrics); err != nil {
 			return nil, fmt.Errorf("register the metrics: %w", err)
@@ -127,6 +130,10 @@ func (b *Bot) Run(ctx context.Context) error {
 	}
 	group.Go(func() error {
 		b.keepHouse(running)
+		return nil
+	})
+	group.Go(func() error {
+		b.tools.games.Listen(running)
 		return nil
 	})
 	err := group.Wait()

@@ -13,7 +13,7 @@ import (
 
 func (t *turn) daily() delivery.Answer {
 	if t.tx.Enrol(t.actor); !t.canReplyPrivately() {
-		return t.afterCommit(func() delivery.Answer { return delivery.Reply{View: t.standings(t.actor, t.tx.Today())} })
+		return t.afterCommit(func() delivery.Answer { return delivery.Reply{View: t.standings(t.tx.Today())} })
 	}
 	return t.open(t.tx.Daily(t.actor))
 }

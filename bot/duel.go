@@ -28,11 +28,6 @@ func duelData(action button.Action, d *store.Duel) button.Data {
 	return button.Data{Action: action, ID: uint64(d.ID)}
 }
 
-// inChatVoice returns the speaker of what the whole chat reads.
-func (t *turn) inChatVoice() speaker {
-	return speaker{t.platform, t.tx, t.platform.chatVoice(t.actor.Chat)}
-}
-
 func (t *turn) typeDuel() delivery.Answer {
 	target := t.event.Target
 	switch {
@@ -63,7 +58,7 @@ func (t *turn) showChallenge(d *store.Duel, r *games.Refusal, opponent string) d
 	if r != nil {
 		return t.refuse(r)
 	}
-	s := t.inChatVoice()
+	s := t.platform.speakIn(t.tx, t.actor.Chat)
 	return delivery.Reply{View: chat.View{
 		Text: s.say("duel.challenge", words.Text("Name", s.name(d.Challenger.Player)), words.Text("Other", cmp.Or(opponent, s.name(d.Opponent.Player)))),
 		Buttons: [][]chat.Button{{
@@ -77,7 +72,7 @@ func (t *turn) accept(d *store.Duel) delivery.Answer {
 	if r := t.tx.Accept(t.actor, d); r != nil {
 		return t.refuse(r)
 	}
-	card := delivery.Revision(t.inChatVoice().duelCard(d, t.actor.Chat))
+	card := delivery.Revision(t.platform.speakIn(t.tx, t.actor.Chat).duelCard(d, t.actor.Chat))
 	if !t.canReplyPrivately() {
 		return card
 	}
@@ -100,16 +95,11 @@ func (t *turn) decline(d *store.Duel) delivery.Answer {
 	if r != nil {
 		return t.refuse(r)
 	}
-	s, key := t.inChatVoice(), "duel.declined"
+	s, key := t.platform.speakIn(t.tx, t.actor.Chat), "duel.declined"
 	if withdrawn {
 		key = "duel.withdrawn"
 	}
 	return delivery.Revision{Text: s.say(key, words.Text("Name", s.name(t.actor.Player.ID)))}
-}
-
-func (t *turn) followDuelLink(payload string) delivery.Answer {
-	id, _ := strconv.ParseUint(payload, 10, 63) // zero is no duel
-	return onDuel((*turn).openDuel)(t, button.Data{ID: id})
 }
 
 func (t *turn) openDuel(d *store.Duel) delivery.Answer {

@@ -22,16 +22,16 @@ func (t *turn) confirmResign(g *store.Game, _ string) delivery.Answer {
 	return t.conclude("resign.done")
 }
 
-func (a *announcement) duelOutcome() (delivery.Draft, bool) {
+func (a *announcement) duelOutcome() *delivery.Announcement {
 	d := a.tx.Duel(a.change.Duel)
 	if d == nil {
-		return delivery.Draft{}, false
+		return nil
 	}
-	return delivery.Draft{View: chat.View{
+	return a.post(chat.View{
 		Title:   a.duelTitle(d),
 		Text:    strings.Join(a.duelResult(d), "\n"),
 		Buttons: [][]chat.Button{{{Emoji: "⚔️", Label: a.say("button.rematch"), Data: duelData(button.Rematch, d).String(), Style: chat.Primary}}},
-	}}, true
+	})
 }
 
 func (s speaker) duelTitle(d *store.Duel) string {

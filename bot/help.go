@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"strconv"
 	"strings"
 
 	"chat2048/bot/internal/button"
@@ -26,6 +27,9 @@ const (
 	linkDaily   = "daily"
 	linkDuel    = "duel"
 	linkPrivacy = "privacy"
+	linkReview  = "review"
+	linkReplay  = "replay"
+	linkStats   = "stats"
 	linkSwipe   = "swipe"
 )
 
@@ -39,14 +43,36 @@ func (t *turn) start() delivery.Answer {
 	case linkDaily:
 		return t.followDailyLink(rest)
 	case linkDuel:
-		return t.followDuelLink(rest)
+		return onDuel((*turn).openDuel)(t, linked(rest))
 	case linkPrivacy:
 		return t.privacy()
+	case linkReview:
+		return onStudied((*turn).askReview)(t, linked(rest))
+	case linkReplay:
+		return onStudied((*turn).replay)(t, linked(rest))
+	case linkStats:
+		return t.statsOf(t.actor.Player, t.name(t.actor.Player.ID))
 	case linkSwipe:
 		return t.followSwipeLink(rest)
 	}
 	g, _ := t.tx.Resume(t.actor, store.ChatGame, games.Usual)
 	return delivery.Board{Game: g, Anew: true, After: delivery.Reply{View: chat.View{Text: t.say("help.welcome")}}}
+}
+
+// linked reads the game or the duel that a link names. Zero is none.
+func linked(payload string) button.Data {
+	id, _ := strconv.ParseUint(payload, 10, 63)
+	return button.Data{ID: id}
+}
+
+// inPrivate is the answer to what the others in the chat may not see, where it cannot be shown to the player alone.
+func (t *turn) inPrivate(payload ...string) delivery.Answer {
+	url := t.platform.privateLink(payload...)
+	if url == "" {
+		return t.tell("private.no_link")
+	}
+	view := chat.View{Text: t.say("private.open"), Buttons: [][]chat.Button{{{Label: t.say("button.private"), URL: url}}}}
+	return delivery.Reply{View: view, Slot: t.slot("link")}
 }
 
 // privateLink returns a link into the private chat, or "" if the platform has none.

@@ -12,30 +12,30 @@ import (
 	"chat2048/store"
 )
 
-func (t *turn) typeHint(g *store.Game) delivery.Answer { return t.hint(g, true, delivery.AsNotice) }
+func (t *turn) askHint(g *store.Game) delivery.Answer { return t.hint(g, false) }
 
-func (t *turn) pressHint(g *store.Game) delivery.Answer { return t.hint(g, false, delivery.AsNotice) }
+func (t *turn) confirmHint(g *store.Game, _ string) delivery.Answer { return t.hint(g, true) }
 
-func (t *turn) confirmHint(g *store.Game, _ string) delivery.Answer {
-	return t.hint(g, true, delivery.AsRevision)
-}
-
-func (t *turn) hint(g *store.Game, sure bool, as delivery.Form) delivery.Answer {
+// hint's answer gives way to the next, and as a message says which move it is for, so that no two contradict each other.
+func (t *turn) hint(g *store.Game, confirmed bool) delivery.Answer {
 	player := t.actor.Player.ID
 	if !t.platform.hints.Open(player) { // before the game is marked for nothing
 		return t.tell("job.busy")
 	}
-	if r := t.tx.Hint(t.actor, g, sure); r != nil {
+	if r := t.tx.Hint(t.actor, g, confirmed); r != nil {
 		return t.askOrRefuse(r, g, "hint.ask", button.HintYes, "")
 	}
 	coach, v, board, rules := t.platform.solver, t.voice, g.Position.Board, g.Rules
-	return delivery.Job{Pool: t.platform.hints, Player: player, As: as, Private: true, Work: func(ctx context.Context) (chat.View, error) {
+	title := t.say("hint.title", words.Number("Move", g.Position.Moves+1))
+	job := delivery.Job{Pool: t.platform.hints, Player: player, Private: true, Brief: true, Concludes: confirmed, Slot: t.slot("hint")}
+	job.Work = func(ctx context.Context) (chat.View, error) {
 		choices, err := coach.Rank(ctx, board, rules, solver.HintBudget)
 		if err != nil {
 			return chat.View{}, err
 		}
-		return chat.View{Text: hintText(v, choices)}, nil
-	}}
+		return chat.View{Title: title, Text: hintText(v, choices)}, nil
+	}
+	return job
 }
 
 // hintText names the best of the choices, of which there is at least one, and says how close the others are.

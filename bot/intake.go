@@ -12,6 +12,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games"
@@ -92,9 +93,17 @@ func (a *arrival) place() store.Place {
 
 func (a *arrival) hasUser() bool { return a.Kind != chat.Moved && a.Kind != chat.Removed }
 
+func (a *arrival) intent() games.Intent {
+	i := games.Intent{Place: a.place(), Server: a.Chat.Server, Private: a.Chat.Private, Player: a.platform.playerID(a.User), Key: a.key()}
+	if d, err := button.Parse(a.Data); err == nil && d.Action == button.Move {
+		i.Game = store.GameID(d.ID)
+	}
+	return i
+}
+
 // newChat returns the record of the event's chat, for when none is stored or none can be read.
 func (a *arrival) newChat() *store.Chat {
-	return &store.Chat{ID: a.place().Chat, Address: a.Chat.ID, Private: a.Chat.Private, Embedded: a.Chat.Embedded, Refusing: a.Chat.ID == ""}
+	return &store.Chat{ID: a.place().Chat, Address: a.Chat.ID, Server: a.Chat.Server, Private: a.Chat.Private, Embedded: a.Chat.Embedded, Refusing: a.Chat.ID == ""}
 }
 
 func (in *intake) submit(p *platform, e chat.Event) <-chan error {
@@ -167,10 +176,10 @@ func (in *intake) commit(ctx context.Context, batch []*arrival) error {
 	defer cancel()
 	play := func(tx *games.Tx, a *arrival) {
 		t := newTurn(tx, a)
-		answer, repeated := t.play()
+		answer := t.play()
 		tx.OnCommit(func(committed *games.Records) {
 			result := "applied"
-			if repeated {
+			if _, repeated := answer.(delivery.Repeat); repeated {
 				result = "repeated"
 			}
 			in.finish(a, result, nil)
@@ -178,6 +187,9 @@ func (in *intake) commit(ctx context.Context, batch []*arrival) error {
 		})
 	}
 	return in.games.Update(ctx, func(tx *games.Tx) {
+		for _, a := range batch {
+			tx.Expect(a.intent())
+		}
 		for _, a := range batch {
 			if tx.Err() == nil && !in.workers.Shield(func() { play(tx, a) }) {
 				tx.Fail(errPanicked)
@@ -195,10 +207,13 @@ func (in *intake) failAll(batch []*arrival, cause error) {
 	}
 }
 
-// failed tells the player that an event was not saved, and the adapter not to confirm it.
+// failed tells the player that an event was not saved, or may not have been, and the adapter not to confirm it.
 func (in *intake) failed(a *arrival, cause error) {
 	notice := "error.unsaved"
-	if a.Redelivered {
+	switch {
+	case errors.Is(cause, store.ErrUnknownOutcome):
+		notice = "error.unknown"
+	case a.Redelivered:
 		notice = "error.unsaved_yet"
 	}
 	if told, _ := in.unsaved.ContainsOrAdd(a.key(), struct{}{}); told {

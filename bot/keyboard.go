@@ -5,7 +5,6 @@ import (
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/internal/games"
 	"chat2048/engine"
 )
 
@@ -23,13 +22,13 @@ func (v *boardView) casualButtons() [][]chat.Button {
 		return [][]chat.Button{v.studyRow()}
 	case v.ended:
 		return v.closingButtons()
-	case v.here.Embedded: // the other buttons ask or answer in a message, which cannot be sent there
+	case v.in.Embedded: // the other buttons ask or answer in a message, which cannot be sent there
 		return v.arrows(filler("left"), filler("right"))
 	case v.look.controls == chat.Reactions:
 		return nil
 	}
 	left, right := filler("left"), filler("right")
-	if games.AllowsHelp(v.game, v.here) {
+	if v.tx.AllowsHelp(v.game, v.in) {
 		left, right = v.button("↩️", "button.undo", button.Undo), v.button("💡", "button.hint", button.Hint)
 	}
 	return append(v.arrows(left, right), []chat.Button{
@@ -41,10 +40,10 @@ func (v *boardView) closingButtons() [][]chat.Button {
 	again := v.button("🔄", "button.new", button.New)
 	again.Style = chat.Success
 	first := []chat.Button{again}
-	if games.AllowsHelp(v.game, v.here) {
+	if v.tx.AllowsHelp(v.game, v.in) {
 		first = append(first, v.button("↩️", "button.undo", button.Undo))
 	}
-	if v.here.Embedded {
+	if v.in.Embedded {
 		return [][]chat.Button{first}
 	}
 	return [][]chat.Button{first, v.studyRow()}

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"cmp"
+	"slices"
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/games"
@@ -39,17 +40,12 @@ type look struct {
 }
 
 // lookFor returns the look of what is the player's own, or, with a blank player, of what is the chat's.
-func (p *platform) lookFor(c *store.Chat, player *store.Player) look {
-	own, lk := player.Preferences, look{voice: p.chatVoice(c)}
-	if player.ID != "" {
-		lk.voice = p.voice(own.Language, cmp.Or(player.Locale, c.Locale))
+func (p *platform) lookFor(tx *games.Tx, c *store.Chat, player *store.Player) look {
+	preferred := games.Preferred(player.Preferences, tx.Settings(c).Preferences)
+	lk := look{voice: p.speakTo(tx, player, c).voice, style: cmp.Or(preferred.Style, p.defaultStyle)}
+	if theme := slices.Index(themes(), preferred.Theme); theme >= 0 {
+		lk.theme = render.Theme(theme)
 	}
-	for theme, name := range themes() {
-		if name == cmp.Or(own.Theme, c.Preferences.Theme) {
-			lk.theme = render.Theme(theme)
-		}
-	}
-	lk.style = cmp.Or(own.Style, c.Preferences.Style, p.defaultStyle)
 	if lk.style == styleAuto {
 		if lk.style = stylePicture; p.PicturesFlicker {
 			lk.style = styleEmoji
@@ -61,7 +57,7 @@ func (p *platform) lookFor(c *store.Chat, player *store.Player) look {
 	}
 	lk.controls = chat.Buttons
 	if p.Controls != "" {
-		lk.controls = cmp.Or(chat.Controls(own.Controls), chat.Controls(c.Preferences.Controls), p.Controls)
+		lk.controls = cmp.Or(chat.Controls(preferred.Controls), p.Controls)
 	}
 	if lk.controls != chat.Buttons && (c.Visiting || c.NoReactions != "") {
 		lk.controls = chat.Buttons
@@ -85,7 +81,7 @@ func (p *platform) lookOf(tx *games.Tx, g *store.Game, c *store.Chat) look {
 	if terms.Communal {
 		viewer = c.With
 	}
-	lk := p.lookFor(c, tx.Player(viewer))
+	lk := p.lookFor(tx, c, tx.Player(viewer))
 	if terms.Private {
 		lk.controls = chat.Buttons
 	}
@@ -93,4 +89,4 @@ func (p *platform) lookOf(tx *games.Tx, g *store.Game, c *store.Chat) look {
 }
 
 // look returns the look of an answer to the player.
-func (t *turn) look() look { return t.platform.lookFor(t.actor.Chat, t.actor.Player) }
+func (t *turn) look() look { return t.platform.lookFor(t.tx, t.actor.Chat, t.actor.Player) }

@@ -46,8 +46,10 @@ func (t *turn) move(g *store.Game, d engine.Direction) delivery.Answer {
 }
 
 func (t *turn) typeMoves() delivery.Answer {
-	moves, bad := typed.Moves(t.event.Args)
+	moves, bad := t.platform.vocabulary.Moves(t.event.Args)
 	switch {
+	case t.event.Command == "" && len(moves) == 0:
+		return t.tell("command.text")
 	case bad != "":
 		return t.tell("move.bad", quoted(bad))
 	case len(moves) == 0:

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -36,8 +37,20 @@ func (p *platform) voice(languages ...string) words.Voice {
 	return p.words.Voice(p.CommandPrefix, languages...)
 }
 
-func (p *platform) chatVoice(c *store.Chat) words.Voice {
-	return p.voice(c.Preferences.Language, c.Locale)
+// userID undoes playerID.
+func (p *platform) userID(id store.PlayerID) chat.UserID {
+	return chat.UserID(strings.TrimPrefix(string(id), p.Qualify("")))
+}
+
+// speakTo returns the speaker of what is meant for a player in a chat, or, with a blank player, for all who are there.
+// A choice of language goes before the language of anyone's app.
+func (p *platform) speakTo(tx *games.Tx, player *store.Player, in *store.Chat) speaker {
+	group := tx.Group(in)
+	return speaker{p, tx, p.voice(player.Preferences.Language, tx.Settings(in).Language, cmp.Or(player.Locale, in.Locale, group.Locale)), in}
+}
+
+func (p *platform) speakIn(tx *games.Tx, in *store.Chat) speaker {
+	return p.speakTo(tx, tx.Player(in.With), in)
 }
 
 // platforms are those that this process serves.
@@ -52,38 +65,6 @@ func (ps *platforms) of(id store.ChatID) *platform {
 		}
 	}
 	return nil
-}
-
-// follow shows a committed change in its chat, whoever made it.
-func (ps *platforms) follow(c games.Change) {
-	p := ps.of(c.Place.Chat)
-	if p == nil {
-		return
-	}
-	announce := func(compose func(*announcement) (delivery.Draft, bool)) {
-		p.courier.Announce(c, func(tx *games.Tx, in *store.Chat) (delivery.Draft, words.Voice, bool) {
-			a := &announcement{speaker{p, tx, p.chatVoice(in)}, c, in}
-			d, ok := compose(a)
-			return d, a.voice, ok
-		})
-	}
-	switch c.Kind {
-	case games.GameMoved, games.GameChanged, games.GameEnded, games.GameReplaced:
-		p.courier.Redraw(c)
-	case games.DuelEnded:
-		announce((*announcement).duelOutcome)
-	case games.DayEnded:
-		announce((*announcement).summary)
-	case games.ResultShared:
-		announce((*announcement).sharedResult)
-	}
-}
-
-// An announcement is a change on its way to becoming a message in a chat.
-type announcement struct {
-	speaker
-	change games.Change
-	in     *store.Chat
 }
 
 // core is the [chat.Core] that a platform's adapter sees.

@@ -4,26 +4,9 @@ import (
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games"
-	"chat2048/bot/internal/typed"
 	"chat2048/bot/internal/words"
 	"chat2048/store"
 )
-
-// readChoice reads the size and the rules that a player typed, or returns a word that is neither.
-func readChoice(args string) (choose games.Choice, bad string) {
-	choose = games.Usual
-	for _, word := range typed.Words(args) {
-		earlier := choose
-		if size, ok := typed.Size(word); ok {
-			choose = func(v games.Variant) games.Variant { return games.Variant{Size: size, Rules: earlier(v).Rules} }
-		} else if rules, ok := typed.Rules(word); ok {
-			choose = func(v games.Variant) games.Variant { return games.Variant{Size: earlier(v).Size, Rules: rules} }
-		} else {
-			return nil, word
-		}
-	}
-	return choose, ""
-}
 
 func (t *turn) playTogether() delivery.Answer { return t.resume(store.ChatGame) }
 
@@ -31,7 +14,7 @@ func (t *turn) playSolo() delivery.Answer { return t.resume(store.SoloGame) }
 
 // resume brings back the game in progress, or starts one.
 func (t *turn) resume(kind store.Kind) delivery.Answer {
-	choose, bad := readChoice(t.event.Args)
+	choose, bad := t.readChoice(t.event.Args)
 	if bad != "" {
 		return t.tell("play.bad_option", quoted(bad))
 	}
@@ -61,9 +44,6 @@ func (t *turn) typeNew() delivery.Answer {
 }
 
 func (t *turn) pressNew(g *store.Game) delivery.Answer {
-	if !games.HasEnded(g) && t.tx.MayEnd(t.actor, g) == nil {
-		return t.askOrRefuse(&games.Refusal{Reason: games.Unconfirmed}, g, "new.ask", button.NewYes, games.VariantOf(g).String())
-	}
 	return t.startOver(g, "", false, nil)
 }
 
@@ -72,7 +52,7 @@ func (t *turn) confirmNew(g *store.Game, options string) delivery.Answer {
 }
 
 func (t *turn) startOver(old *store.Game, options string, sure bool, first delivery.Answer) delivery.Answer {
-	choose, bad := readChoice(options)
+	choose, bad := t.readChoice(options)
 	if bad != "" {
 		return t.tell("play.bad_option", quoted(bad))
 	}

@@ -2,11 +2,13 @@ package bot_test
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
 	"chat2048/engine"
 	"chat2048/store"
@@ -45,6 +47,11 @@ func (w world) arrange(b conversation.Board, values ...int64) {
 	}))
 }
 
+// shows reports whether a message is still in the group.
+func (w world) shows(id string) bool {
+	return slices.ContainsFunc(w.platform.Posts(chattest.GroupID), func(m chattest.Posted) bool { return string(m.ID) == id })
+}
+
 func (w world) expectMoves(who conversation.Person, b conversation.Board, want int) {
 	w.T.Helper()
 	if got := w.Again(who, b); got.Moves != want {
@@ -57,7 +64,7 @@ func TestPlayBringsTheGameBackAndRetiresItsOldMessage(t *testing.T) {
 		old := w.Play(w.Ann, w.open(w.Ann, group, "play", ":CAPPED", ":5x5"), 3)
 		w.Type(w.Bo, group, "play", ":3").Says("already in progress", "/new 3 capped")
 		b := w.Board(w.Bo, "capped", group)
-		if b.ID == old.ID || b.Tiles != old.Tiles || b.Tiles.Size() != 5 || len(w.Again(w.Ann, old).Buttons) > 0 {
+		if b.ID == old.ID || b.Tiles != old.Tiles || b.Tiles.Size() != 5 || w.shows(old.ID) {
 			w.T.Fatalf("the chat holds:\n%s", w.Sees(w.Ann, group).Text)
 		}
 		w.Push(w.Ann, old) // an outdated picture of the same game
@@ -116,27 +123,27 @@ func TestTheWinIsCelebratedOnce(t *testing.T) {
 			w.Type(w.Ann, private, "undo")
 		}
 		w.Press(w.Ann, b.Message, "⬅").Omits("🎉")
-		w.Type(w.Ann, private, "stats").Says("Games 1 · Wins 1", "best tile 2048 · 🏆 1")
+		w.Type(w.Ann, private, "stats").Says("Games 1 ·", "3×3: best score 2,0", "best tile 2048 · 🏆 Wins 1")
 	})
 }
 
-func TestNewAsksFirstAndItsYesLapses(t *testing.T) {
+func TestNewAsksFirstAndItsYesHolds(t *testing.T) {
 	onBoth(t, func(w world) {
 		b := w.Play(w.Bo, w.open(w.Bo, group, "play"), 10)
-		w.Type(w.Bo, group, "new", ":5").Says("End this game")
-		question := w.Find(w.Bo, "End this game", group)
-		w.Press(w.Ann, question, "Yes").Says("player who asked")
-		b = w.Play(w.Bo, b, 1)
-		w.Press(w.Bo, question, "Yes").Says("lapsed")
-
 		w.Press(w.Bo, b.Message, "New game")
 		w.Tap(w.Bo, group, "Cancel").Says("Nothing was changed")
-		w.Type(w.Bo, group, "new", ":5")
-		w.Tap(w.Bo, group, "Yes").Says("Moves 0", "ended for a new one")
+		w.Type(w.Ann, group, "new", ":5").Says("End this game")
+		question := w.Find(w.Ann, "End this game", group)
+		w.Press(w.Bo, question, "Yes").Says("player who asked")
+		b = w.Play(w.Bo, b, 1)
+		w.Press(w.Ann, question, "Yes").Says("Moves 0")
+		w.Sees(w.Ann, group).Omits("End this game", "Moves 11")
+
 		fresh := w.Board(w.Bo, "Moves 0", group)
 		w.Push(w.Bo, b).Says("replaced by a newer one")
-		if w.expectMoves(w.Bo, fresh, 0); fresh.Tiles.Size() != 5 {
-			w.T.Errorf("want 5×5:\n%s", fresh.Text)
+		w.Press(w.Ann, question, "Yes")
+		if w.expectMoves(w.Bo, fresh, 0); fresh.Tiles.Size() != 5 || w.Board(w.Bo, "", group).ID != fresh.ID {
+			w.T.Errorf("want one new 5×5 game:\n%s", w.Sees(w.Bo, group).Text)
 		}
 		w.Type(w.Bo, group, "top").Says("🥇 Bo")
 	})
@@ -144,15 +151,48 @@ func TestNewAsksFirstAndItsYesLapses(t *testing.T) {
 
 func TestUndoCannotRerollATile(t *testing.T) {
 	onBoth(t, func(w world) {
-		start := w.open(w.Ann, private, "play")
+		start := w.Play(w.Ann, w.open(w.Ann, private, "play"), 8)
 		played := w.Play(w.Ann, start, 2)
 		w.Press(w.Ann, played.Message, "Undo").Says("marks this game as assisted")
-		w.expectMoves(w.Ann, played, 2)
-		w.Tap(w.Ann, private, "Yes").Says("Moves 1", "· assisted")
-		w.Press(w.Ann, played.Message, "Undo").Says("Moves 0")
-		w.Type(w.Ann, private, "undo").Says("no move to take back")
+		w.expectMoves(w.Ann, played, 10)
+		w.Tap(w.Ann, private, "Yes").Says("Moves 9", "· assisted")
+		w.Press(w.Ann, played.Message, "Undo").Says("Moves 8")
 		if again := w.Play(w.Ann, w.Again(w.Ann, start), 2); again.Tiles != played.Tiles {
 			w.T.Errorf("other tiles came:\n%s\n%s", played.Text, again.Text)
+		}
+		for range 10 {
+			w.Type(w.Ann, private, "undo")
+		}
+		w.Type(w.Ann, private, "undo").Says("no move to take back")
+	})
+}
+
+func TestHelpAsksFirstFromTenMovesOnAndItsYesLapses(t *testing.T) {
+	onBoth(t, func(w world) {
+		for _, command := range []string{"undo", "hint", "review"} {
+			b := w.Play(w.Ann, w.open(w.Ann, private, "solo"), 10)
+			w.Type(w.Ann, private, command).Says("marks this game as assisted").Omits("· assisted")
+			w.Play(w.Ann, b, 1)
+			w.Tap(w.Ann, private, "Yes").Says("lapsed").Omits("· assisted")
+			w.Type(w.Ann, private, command)
+			w.Tap(w.Ann, private, "Yes").Says("· assisted")
+			w.Type(w.Ann, private, "new")
+			w.Tap(w.Ann, private, "Yes")
+		}
+	})
+}
+
+func TestOneHintStandsAtATime(t *testing.T) {
+	onBoth(t, func(w world) {
+		b := w.Play(w.Ann, w.open(w.Ann, private, "play"), 10)
+		w.Press(w.Ann, b.Message, "Hint")
+		w.Tap(w.Ann, private, "Yes").Says("💡")
+		for range 2 {
+			b = w.Play(w.Ann, b, 1)
+			w.Type(w.Ann, private, "hint").Says("Hint for move "+conversation.Figure(b.Moves+1), "💡")
+		}
+		if seen := w.Sees(w.Ann, private).Omits("marks this game").Text; strings.Count(seen, "Hint for move") != 1 {
+			w.T.Error(seen)
 		}
 	})
 }

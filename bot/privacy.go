@@ -77,11 +77,9 @@ func (t *turn) confirmForget(d button.Data) delivery.Answer {
 	if t.tx.Now.Sub(time.Unix(int64(d.Number)*60, 0)) > forgetWindow {
 		return t.conclude("question.lapsed")
 	}
-	p, id, done := t.platform, t.actor.Player.ID, chat.View{Text: t.say("privacy.forgotten")}
-	return delivery.Job{Pool: p.studies, Player: id, Private: true, As: delivery.AsRevision, Work: func(ctx context.Context) (chat.View, error) {
-		if err := p.games.Forget(ctx, id); !errors.Is(err, store.ErrNoPlayer) {
-			return done, err
-		}
-		return done, nil
+	t.tx.Leave(t.actor)
+	service, id, done := t.platform.games, t.actor.Player.ID, chat.View{Text: t.say("privacy.forgotten")}
+	return delivery.Job{Private: true, Concludes: true, Work: func(ctx context.Context) (chat.View, error) {
+		return done, service.FinishLeaving(ctx, id)
 	}}
 }

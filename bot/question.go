@@ -32,7 +32,7 @@ func forAsker(handle buttonHandler) buttonHandler {
 // question asks the player to confirm something. The key of the button's label is the question's with "_yes".
 func (t *turn) question(key string, yes button.Data, args ...words.Arg) chat.View {
 	style := chat.Danger
-	if yes.Action == button.HintYes || yes.Action == button.UndoYes {
+	if yes.Action == button.HintYes || yes.Action == button.UndoYes || yes.Action == button.ReviewYes {
 		style = chat.Primary // nothing is lost
 	}
 	return chat.View{Private: true, Text: t.say(key, args...), Buttons: [][]chat.Button{{
@@ -47,19 +47,34 @@ func (t *turn) askOrRefuse(r *games.Refusal, g *store.Game, key string, yes butt
 		return t.refuse(r)
 	}
 	data := button.Data{Action: yes, ID: uint64(g.ID), Number: g.Revision, Arg: arg}
-	return delivery.Reply{View: t.question(key, data, words.Number("Score", g.Position.Score))}
+	return delivery.Reply{View: t.question(key, data, words.Number("Score", g.Position.Score)), Slot: t.slot("question")}
 }
 
-// conclude is the answer that replaces a question with what came of it.
+// slot names the player's one message of a kind in this place, which the next replaces.
+func (t *turn) slot(kind string) string { return kind + " " + string(t.actor.Player.ID) }
+
+// conclude is the answer that says what came of a question.
 func (t *turn) conclude(key string, args ...words.Arg) delivery.Answer {
-	return delivery.Revision{Text: t.say(key, args...)}
+	return delivery.Conclusion(t.say(key, args...))
 }
 
-// confirmed makes the "Yes" of a question about a game, which lapses once that game has moved on.
-func confirmed(act func(t *turn, g *store.Game, arg string) delivery.Answer) buttonHandler {
+// A confirmation does what a question about a game asked, with the argument that its "Yes" carries.
+type confirmation func(t *turn, g *store.Game, arg string) delivery.Answer
+
+// confirmed makes the "Yes" of a question about a position, which lapses once the game has moved on.
+func confirmed(act confirmation) buttonHandler {
+	return yesButton(act, func(g *store.Game, d button.Data) bool { return g.Revision == d.Number })
+}
+
+// confirmedEnd makes the "Yes" of a question about ending a game, which holds whatever is played meanwhile.
+func confirmedEnd(act confirmation) buttonHandler {
+	return yesButton(act, func(*store.Game, button.Data) bool { return true })
+}
+
+func yesButton(act confirmation, holds func(*store.Game, button.Data) bool) buttonHandler {
 	return forAsker(func(t *turn, d button.Data) delivery.Answer {
 		return onGame(func(t *turn, g *store.Game) delivery.Answer {
-			if g.Closed || g.Revision != d.Number {
+			if g.Closed || !holds(g, d) {
 				return t.conclude("question.lapsed")
 			}
 			return act(t, g, d.Arg)

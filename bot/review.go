@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games"
@@ -21,17 +22,26 @@ const (
 	reviewedPlayers  = 10
 )
 
-// pressReview is for a button on a finished board. If an undo has reopened the game since, it must not mark it.
-func (t *turn) pressReview(g *store.Game) delivery.Answer { return t.review(g, false) }
+func (t *turn) askReview(g *store.Game) delivery.Answer { return t.review(g, false) }
 
-func (t *turn) typeReview(g *store.Game) delivery.Answer { return t.review(g, true) }
+func (t *turn) confirmReview(g *store.Game, _ string) delivery.Answer {
+	answer := t.review(g, true)
+	if job, ok := answer.(delivery.Job); ok {
+		job.Concludes = true
+		return job
+	}
+	return answer
+}
 
 func (t *turn) review(g *store.Game, sure bool) delivery.Answer {
+	if elsewhere := t.divert(g, linkReview); elsewhere != nil {
+		return elsewhere
+	}
 	if !t.platform.studies.Open(t.actor.Player.ID) { // before the game is marked for nothing
 		return t.tell("job.busy")
 	}
 	if r := t.tx.Review(t.actor, g, sure); r != nil {
-		return t.refuse(r)
+		return t.askOrRefuse(r, g, "study.ask", button.ReviewYes, "")
 	}
 	p, theme, v, withPicture := t.platform, t.look().theme, t.voice, t.actor.Chat.NoPictures == ""
 	return t.study(g, func(ctx context.Context, s story) (chat.View, error) {

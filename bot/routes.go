@@ -3,6 +3,7 @@ package bot
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
@@ -49,13 +50,13 @@ func newRoutes() routes {
 			{name: "solo", run: (*turn).playSolo, options: game},
 			{name: "new", run: (*turn).typeNew, options: game, impersonal: true},
 			{name: "move", run: (*turn).typeMoves, options: []chat.Option{{Name: "moves", Required: true}}},
-			{name: "undo", run: inHand((*turn).typeUndo)},
-			{name: "hint", run: inHand((*turn).typeHint)},
+			{name: "undo", run: inHand((*turn).undo)},
+			{name: "hint", run: inHand((*turn).askHint)},
 			{name: "daily", run: (*turn).daily},
 			{name: "duel", run: (*turn).typeDuel, options: user},
 			{name: "top", run: (*turn).top, impersonal: true, options: []chat.Option{{Name: "scope", Choices: games.Scopes()}, {Name: "period", Choices: games.Periods()}, size}},
 			{name: "stats", run: (*turn).stats, options: user},
-			{name: "review", run: inHand((*turn).typeReview)},
+			{name: "review", run: inHand((*turn).askReview)},
 			{name: "replay", run: inHand((*turn).replay)},
 			{name: "settings", run: (*turn).settings, impersonal: true},
 			{name: "privacy", run: (*turn).privacy},
@@ -68,13 +69,14 @@ func newRoutes() routes {
 			button.Filler:    func(*turn, button.Data) delivery.Answer { return nil },
 			button.Dismiss:   forAsker((*turn).dismiss),
 			button.New:       onGame((*turn).pressNew),
-			button.NewYes:    confirmed((*turn).confirmNew),
-			button.Undo:      onGame((*turn).pressUndo),
+			button.NewYes:    confirmedEnd((*turn).confirmNew),
+			button.Undo:      onGame((*turn).undo),
 			button.UndoYes:   confirmed((*turn).confirmUndo),
-			button.Hint:      onGame((*turn).pressHint),
+			button.Hint:      onGame((*turn).askHint),
 			button.HintYes:   confirmed((*turn).confirmHint),
-			button.Review:    onGame((*turn).pressReview),
-			button.Replay:    onGame((*turn).replay),
+			button.Review:    onStudied((*turn).askReview),
+			button.ReviewYes: confirmed((*turn).confirmReview),
+			button.Replay:    onStudied((*turn).replay),
 			button.Swipe:     (*turn).pressSwipe,
 			button.Settings:  func(t *turn, _ button.Data) delivery.Answer { return t.settings() },
 			button.Set:       forAsker((*turn).pressSetting),
@@ -90,7 +92,7 @@ func newRoutes() routes {
 			button.OpenDuel:  onDuel((*turn).openDuel),
 			button.Rematch:   onDuel((*turn).rematch),
 			button.Resign:    onGame((*turn).pressResign),
-			button.ResignYes: confirmed((*turn).confirmResign),
+			button.ResignYes: confirmedEnd((*turn).confirmResign),
 		},
 	}
 }
@@ -98,12 +100,16 @@ func newRoutes() routes {
 func (r routes) command(t *turn) delivery.Answer {
 	i := slices.IndexFunc(r.commands, func(c command) bool { return c.name == t.event.Command })
 	switch {
+	case t.event.Command == "":
+		return t.typeMoves()
 	case i < 0 && (t.event.Addressed || t.actor.Chat.Private):
 		return t.tell("command.unknown", quoted(t.event.Command))
 	case i < 0: // it may be meant for another bot
 		return nil
 	case t.actor.Player.ID == "" && !r.commands[i].impersonal:
 		return t.tell("player.anonymous")
+	case len(r.commands[i].options) == 0 && !r.commands[i].unlisted && strings.TrimSpace(t.event.Args) != "":
+		return t.tell("command.no_options", words.Text("Name", t.event.Command), quoted(t.event.Args))
 	}
 	return r.commands[i].run(t)
 }

@@ -10,22 +10,19 @@ import (
 	"chat2048/store"
 )
 
-// A speaker puts what a transaction holds into one language, for one platform.
+// A speaker puts what a transaction holds into one language, for one chat.
 type speaker struct {
 	platform *platform
 	tx       *games.Tx
 	voice    words.Voice
+	// in is the chat that reads it.
+	in *store.Chat
 }
 
 func (s speaker) say(key string, args ...words.Arg) string { return s.voice.Say(key, args...) }
 
 // name returns a player's name, or what stands for one that is unknown or forgotten.
-func (s speaker) name(id store.PlayerID) string {
-	if name := s.tx.Player(id).Name; name != "" {
-		return name
-	}
-	return s.say("player.unnamed")
-}
+func (s speaker) name(id store.PlayerID) string { return typed.Isolate(s.user(id).Name) }
 
 // refusal says why an action was not taken.
 func (s speaker) refusal(r *games.Refusal) string {
@@ -50,6 +47,8 @@ func refusalKey(reason games.Reason) string {
 		games.RunTooLong:      "move.too_many",
 		games.NotYourTurn:     "move.not_twice",
 		games.HelpIsOff:       "assist.off",
+		games.Bystander:       "assist.bystander",
+		games.RoundOpen:       "undo.round_open",
 		games.NothingToUndo:   "undo.nothing",
 		games.NotYourMove:     "undo.not_yours",
 		games.NothingToStudy:  "study.no_moves",
@@ -76,4 +75,4 @@ func tileOf(t engine.Tile) words.Arg { return words.Text("Tile", strconv.FormatI
 func dateOf(d store.Day) words.Arg { return words.Text("Date", games.Date(d)) }
 
 // quoted fills the blank Word with something that a player typed.
-func quoted(word string) words.Arg { return words.Text("Word", typed.Plain(word, 24)) }
+func quoted(word string) words.Arg { return words.Text("Word", typed.Isolate(typed.Plain(word, 24))) }

@@ -13,9 +13,9 @@ import (
 )
 
 // standings shows how a day's puzzle went in the viewer's group, or, in a private chat, for all players.
-func (s speaker) standings(viewer games.Actor, day store.Day) chat.View {
-	c := viewer.Chat
-	lines := s.rankLines(s.tx.Entries(viewer, games.Standings(day, c), 0, pageLength))
+func (s speaker) standings(day store.Day) chat.View {
+	c := s.in
+	lines := s.rankLines(s.tx.Entries(c, games.Standings(day, c), 0, pageLength))
 	if len(lines) == 0 {
 		lines = append(lines, s.say("daily.nobody"))
 	}
@@ -27,14 +27,14 @@ func (s speaker) standings(viewer games.Actor, day store.Day) chat.View {
 
 func (t *turn) pressStandings(button.Data) delivery.Answer {
 	return t.afterCommit(func() delivery.Answer {
-		view := t.standings(t.actor, t.tx.Today())
+		view := t.standings(t.tx.Today())
 		view.Private, view.Buttons = true, nil
 		return delivery.Reply{View: view}
 	})
 }
 
-func (a *announcement) summary() (delivery.Draft, bool) {
-	return delivery.Draft{View: a.standings(games.Actor{Player: &store.Player{}, Chat: a.in}, a.change.Day)}, true
+func (a *announcement) summary() *delivery.Announcement {
+	return a.post(a.standings(a.change.Day))
 }
 
 func (t *turn) share(g *store.Game) delivery.Answer {
@@ -48,18 +48,18 @@ func (t *turn) share(g *store.Game) delivery.Answer {
 }
 
 // sharedResult shows no tile's place and no move.
-func (a *announcement) sharedResult() (delivery.Draft, bool) {
+func (a *announcement) sharedResult() *delivery.Announcement {
 	g := a.tx.Game(a.change.Game)
 	if g == nil {
-		return delivery.Draft{}, false
+		return nil
 	}
 	top := g.Position.Board.Top()
 	result := a.say("daily.result", words.Text("Name", a.name(g.Owner)), words.Number("Score", g.Position.Score), tileOf(top))
-	return delivery.Draft{View: chat.View{
+	return a.post(chat.View{
 		Title:   a.say("daily.title", dateOf(g.Day)),
 		Text:    strings.Join([]string{result, ladder(top), a.dailyResult(g)}, "\n"),
 		Buttons: a.playDaily(a.in),
-	}}, true
+	})
 }
 
 // ladder shows how far up the tiles a game got, with a square for each from 4 to 1024.

@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -17,11 +16,31 @@ import (
 const longestCaption = 900
 
 func (t *turn) stats() delivery.Answer {
-	p, name := t.actor.Player, t.name(t.actor.Player.ID)
-	if target := t.event.Target; target != nil && t.platform.playerID(*target) != "" {
-		p = t.tx.Player(t.platform.playerID(*target))
-		name = cmp.Or(typed.Plain(cmp.Or(target.Nickname, target.Name), maxNameLength), t.name(p.ID))
+	who, rest, refusal := t.target()
+	own := t.actor.Player
+	switch {
+	case refusal != nil:
+		return refusal
+	case len(rest) > 0:
+		return t.tell("stats.bad_option", quoted(rest[0].Typed))
+	case who != nil && who.id == "" && t.event.Source == "": // a reply to the bot, as groups need, names nobody
+		return t.tell("stats.bot")
+	case who != nil && who.id != "" && who.id != own.ID:
+		if !t.tx.MayName(who.id, t.in) {
+			return t.tell("stats.hidden", words.Text("Name", typed.Isolate(who.Name)))
+		}
+		return t.statsOf(t.tx.Player(who.id), typed.Isolate(who.Name))
+	case t.tx.MayName(own.ID, t.in) || own.Tally.Games == 0:
+		return t.statsOf(own, t.name(own.ID))
+	case !t.canReplyPrivately():
+		return t.inPrivate(linkStats)
 	}
+	reply := t.statsOf(own, t.name(own.ID))
+	reply.Private = true
+	return reply
+}
+
+func (t *turn) statsOf(p *store.Player, name string) delivery.Reply {
 	lines := t.playerStats(p)
 	if !t.actor.Chat.Private && t.actor.Chat.Tally.Games > 0 {
 		lines = append(lines, "", t.say("stats.chat"))
@@ -30,7 +49,7 @@ func (t *turn) stats() delivery.Answer {
 			lines = append(lines, t.say("board.credit", words.Text("Name", name), words.Number("Count", m.Moves), words.Number("Points", m.Points)))
 		}
 	}
-	d := delivery.Reply{View: chat.View{Title: t.say("stats.title", words.Text("Name", name)), Text: strings.Join(lines, "\n")}}
+	d := delivery.Reply{View: chat.View{Title: t.say("stats.title", words.Text("Name", name)), Text: strings.Join(lines, "\n")}, Slot: "stats " + string(p.ID)}
 	if len(p.RecentScores) > 0 && t.actor.Chat.NoPictures == "" && utf8.RuneCountInString(d.Text) <= longestCaption {
 		renderer, theme, description := t.platform.renderer, t.look().theme, t.say("stats.chart")
 		d.Picture = func() *chat.File {
@@ -48,31 +67,41 @@ func (t *turn) playerStats(p *store.Player) []string {
 	if streak := p.Daily.Streak; streak.Best > 0 {
 		lines = append(lines, t.say("stats.daily", words.Number("Streak", games.StreakOn(streak, t.tx.Today())), words.Number("Best", streak.Best)))
 	}
+	if scores := t.dailyScores(p); scores != "" {
+		lines = append(lines, t.say("stats.dailies", words.Text("Scores", scores)))
+	}
 	if d := p.Duels; d != (store.DuelTally{}) {
 		lines = append(lines, t.say("stats.duels", words.Number("Won", d.Won), words.Number("Lost", d.Lost), words.Number("Drawn", d.Drawn)))
 	}
 	return lines
 }
 
+// dailyScores lists a player's latest results in the daily puzzle, oldest first.
+func (t *turn) dailyScores(p *store.Player) string {
+	var scores []string
+	for _, r := range p.Daily.Results {
+		scores = append(scores, t.voice.Figure(r.Score))
+	}
+	return strings.Join(scores, " · ")
+}
+
 // tallyLines gives the totals, and then the best of each size and class.
 func (t *turn) tallyLines(tally store.Tally) []string {
-	var wins int64
 	var bests []string
 	for _, r := range tally.Records {
 		line := t.say("stats.best", words.Number("Size", r.Size), words.Number("Score", r.Score), tileOf(r.Tile))
 		switch r.Class {
 		case store.ClassicClass:
-			wins += r.Wins
 		case store.CappedClass:
 			line += " · " + t.say("class.capped")
 		case store.AssistedClass:
 			line += " · " + t.say("class.assisted")
 		}
 		if r.Wins > 0 {
-			line += " · 🏆 " + t.voice.Figure(r.Wins)
+			line += " · " + t.say("stats.wins", words.Number("Wins", r.Wins))
 		}
 		bests = append(bests, line)
 	}
-	totals := t.say("stats.totals", words.Number("Games", tally.Games), words.Number("Wins", wins), words.Number("Moves", tally.Moves))
+	totals := t.say("stats.totals", words.Number("Games", tally.Games), words.Number("Moves", tally.Moves))
 	return append([]string{totals}, bests...)
 }

@@ -39,7 +39,7 @@ func (v *boardView) withSwipe(rows [][]chat.Button) [][]chat.Button {
 	swipe := chat.Button{Data: button.Data{Action: button.Swipe, ID: uint64(g.ID)}.String()}
 	if linker, ok := p.adapter.(chat.AppLinker); ok {
 		link := p.appLink(g.ID)
-		if swipe, ok = linker.AppButton(link, v.here.Private); !ok {
+		if swipe, ok = linker.AppButton(link, v.in.Private); !ok {
 			swipe.URL = p.privateLink(linkSwipe, link)
 		}
 		if swipe.URL == "" {

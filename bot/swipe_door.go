@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/games"
@@ -78,7 +77,7 @@ func (p *platform) admit(ctx context.Context, visit chat.Visit) (pass swipe.Pass
 			}
 			return member != nil && *member
 		})
-		switch s := (speaker{p, tx, p.lookFor(a.Chat, a.Player).voice}); {
+		switch s := p.speakTo(tx, a.Player, a.Chat); {
 		case r.Is(games.Elsewhere):
 			tx.Fail(&swipe.Denial{Text: s.say("app.not_member")})
 		case r != nil:
@@ -130,7 +129,7 @@ func (d door) RightsOf(ctx context.Context, pass swipe.Pass) games.Rights {
 	if lookup, ok := p.adapter.(chat.ModeratorLookup); ok && err == nil {
 		ctx, cancel := context.WithTimeout(ctx, lookupDeadline)
 		defer cancel()
-		moderator, err = lookup.IsModerator(ctx, in, chat.UserID(strings.TrimPrefix(string(pass.Player), p.Qualify(""))))
+		moderator, err = lookup.IsModerator(ctx, in, p.userID(pass.Player))
 	}
 	if err != nil {
 		d.intake.log.Warn("could not look up a user's rights", "platform", p.Name, "error", err)

@@ -22,15 +22,15 @@ type narrator struct {
 }
 
 func (n narrator) speaker(tx *games.Tx, a games.Actor, v words.Voice) speaker {
-	return speaker{n.platforms.of(a.Chat.ID), tx, v}
+	return speaker{n.platforms.of(a.Chat.ID), tx, v, a.Chat}
 }
 
-func (n narrator) LookOf(a games.Actor) (swipe.Look, bool) {
+func (n narrator) LookOf(tx *games.Tx, a games.Actor) (swipe.Look, bool) {
 	p := n.platforms.of(a.Chat.ID)
 	if p == nil {
 		return swipe.Look{}, false
 	}
-	return swipe.Look{Voice: p.lookFor(a.Chat, a.Player).voice, Theme: cmp.Or(a.Player.Preferences.Theme, a.Chat.Preferences.Theme)}, true
+	return swipe.Look{Voice: p.speakTo(tx, a.Player, a.Chat).voice, Theme: cmp.Or(a.Player.Preferences.Theme, tx.Settings(a.Chat).Theme)}, true
 }
 
 func (n narrator) Name(tx *games.Tx, a games.Actor, v words.Voice, player store.PlayerID) string {
@@ -42,7 +42,7 @@ func (n narrator) Explain(tx *games.Tx, a games.Actor, v words.Voice, r *games.R
 }
 
 func (n narrator) Describe(tx *games.Tx, a games.Actor, voice words.Voice, g *store.Game) swipe.Caption {
-	v := &boardView{speaker: n.speaker(tx, a, voice), game: g, here: a.Chat, ended: games.HasEnded(g)}
+	v := &boardView{speaker: n.speaker(tx, a, voice), game: g, ended: games.HasEnded(g)}
 	// The card says for itself that the game is over.
 	c := swipe.Caption{Title: v.title(), Status: v.status(), Lines: faceOf(g.Kind).lines(v)}
 	if !v.ended {
@@ -62,8 +62,8 @@ func (n narrator) Describe(tx *games.Tx, a games.Actor, voice words.Voice, g *st
 
 // ownRank says where a player stands on the leaderboard that `top` shows first, if they are on it.
 func (v *boardView) ownRank(player store.PlayerID) []string {
-	table := games.HomeTable(v.here, v.game.Position.Board.Size())
-	own := v.tx.EntryOf(v.tx.Leaderboard(table, v.here), player)
+	table := games.HomeTable(v.in, v.game.Position.Board.Size())
+	own := v.tx.EntryOf(v.tx.Leaderboard(table, v.in), player)
 	if own == nil || games.IsShared(v.game) {
 		return nil
 	}

@@ -27,7 +27,7 @@ func TestASharedGameHasTermsOfItsOwn(t *testing.T) {
 	onBoth(t, func(w world) {
 		b := w.open(w.Bo, group, "play", ":3")
 		for range 2 {
-			w.Type(w.Cy, group, "hint").Says("are off")
+			w.Type(w.Cy, group, "hint").Says("Only those who play")
 			b = w.Play(w.Bo, b, 1)
 		}
 		b = w.Play(w.Cy, b, 1)
@@ -164,7 +164,7 @@ func TestForgedDataCannotReachAnotherPlayersGame(t *testing.T) {
 	onPlatform(t, chattest.New(false), func(w world) {
 		anns := w.Play(w.Ann, w.open(w.Ann, group, "play"), 2)
 		w.platform.Adjust = func(e *chat.Event) { e.Chat.Topic = "7" }
-		w.Press(w.Bo, w.open(w.Bo, group, "play").Message, "New game")
+		w.Press(w.Bo, w.Play(w.Bo, w.open(w.Bo, group, "play"), 10).Message, "New game")
 		question := w.Find(w.Bo, "End this game", group)
 
 		w.platform.Adjust = func(e *chat.Event) { e.Message, e.Absent = chat.MessageID(anns.ID), true }

@@ -18,27 +18,29 @@ import (
 const pageLength = 10
 
 // readTable reads a choice of leaderboard, or returns a word that is none.
-func readTable(args string, in *store.Chat) (tb games.Table, bad string) {
-	tb = games.HomeTable(in, engine.DefaultSize)
-	for _, word := range typed.Words(args) {
-		if size, ok := typed.Size(word); ok {
-			tb.Size = size
-		} else if lower := strings.ToLower(word); slices.Contains(games.Scopes(), lower) {
-			tb.Scope = lower
-		} else if slices.Contains(games.Periods(), lower) {
-			tb.Period = lower
-		} else {
-			return tb, word
+func (t *turn) readTable(args string) (tb games.Table, bad string) {
+	var size *int
+	var scope, period *string
+	for _, word := range t.platform.vocabulary.Words(args) {
+		n, isSize := typed.Size(word.Meaning)
+		switch {
+		case isSize && once(&size, n):
+		case slices.Contains(games.Scopes(), word.Meaning) && once(&scope, word.Meaning):
+		case slices.Contains(games.Periods(), word.Meaning) && once(&period, word.Meaning):
+		default:
+			return tb, word.Typed
 		}
 	}
-	if !slices.Contains(games.ScopesOf(in), tb.Scope) {
+	tb = games.HomeTable(t.in, or(size, engine.DefaultSize))
+	tb.Scope, tb.Period = or(scope, tb.Scope), or(period, tb.Period)
+	if !slices.Contains(games.ScopesOf(t.in), tb.Scope) {
 		tb.Scope = games.ScopeChat
 	}
 	return tb, ""
 }
 
 func (t *turn) top() delivery.Answer {
-	tb, bad := readTable(t.event.Args, t.actor.Chat)
+	tb, bad := t.readTable(t.event.Args)
 	if bad != "" {
 		return t.tell("top.bad_option", quoted(bad))
 	}
@@ -46,7 +48,7 @@ func (t *turn) top() delivery.Answer {
 }
 
 func (t *turn) pressTop(d button.Data) delivery.Answer {
-	tb, bad := readTable(d.Arg, t.actor.Chat)
+	tb, bad := t.readTable(d.Arg)
 	if bad != "" {
 		return t.tell("top.bad_option", quoted(bad))
 	}
@@ -56,7 +58,7 @@ func (t *turn) pressTop(d button.Data) delivery.Answer {
 
 func (t *turn) topPage(tb games.Table, page int) chat.View {
 	board := t.tx.Leaderboard(tb, t.actor.Chat)
-	entries := t.tx.Entries(t.actor, board, page*pageLength, pageLength+1)
+	entries := t.tx.Entries(t.in, board, page*pageLength, pageLength+1)
 	lines := t.rankLines(entries[:min(len(entries), pageLength)])
 	if len(lines) == 0 {
 		lines = append(lines, t.say("top.empty"))

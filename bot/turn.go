@@ -2,6 +2,7 @@ package bot
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"chat2048/bot/internal/chat"
@@ -42,25 +43,25 @@ func newTurn(tx *games.Tx, a *arrival) *turn {
 	case e.Rights == chat.RightsUnknown && !e.User.Anonymous:
 		t.actor.Rights = games.RightsUnknown
 	}
-	player := t.actor.Player
-	t.speaker = speaker{p, tx, p.voice(player.Preferences.Language, cmp.Or(e.User.Locale, player.Locale, t.actor.Chat.Locale))}
+	player := *t.actor.Player
+	player.Locale = cmp.Or(e.User.Locale, player.Locale)
+	t.speaker = p.speakTo(tx, &player, t.actor.Chat)
 	return t
 }
 
 // play takes the turn's event, unless it has been taken before.
-func (t *turn) play() (answer delivery.Answer, repeated bool) {
-	key := t.platform.Qualify(t.event.ID)
-	if repeated = t.tx.Remembers(key); !repeated {
+func (t *turn) play() (answer delivery.Answer) {
+	if key := t.platform.Qualify(t.event.ID); t.tx.Remembers(key) {
+		answer = delivery.Repeat{}
+	} else {
 		var memory time.Duration
 		if answer, memory = t.take(); memory > 0 {
 			t.tx.Remember(key, t.tx.Now.Add(memory))
 		}
-	} else if t.event.Kind == chat.Typed && t.event.Responder != nil {
-		answer = t.tell("error.repeated")
 	}
 	t.origin.To, t.origin.Voice = delivery.To(t.actor.Chat, t.actor.Topic), t.voice
 	t.origin.Prepare(t.tx, answer)
-	return answer, repeated
+	return answer
 }
 
 // take also returns for how long the event is to be remembered.
@@ -95,11 +96,10 @@ func (t *turn) take() (_ delivery.Answer, memory time.Duration) {
 // meet keeps what the event tells of its user and its chat.
 func (t *turn) meet() {
 	e, c := t.event, t.actor.Chat
-	t.tx.Meet(t.actor, typed.Plain(cmp.Or(e.User.Nickname, e.User.Name), maxNameLength), e.User.Locale)
 	changed := t.tx.Chat(c.ID) == nil
 	set(&c.Refusing, false, &changed)
 	set(&c.Server, e.Chat.Server, &changed)
-	set(&c.Locale, cmp.Or(e.Chat.Locale, c.Locale, e.User.Locale), &changed)
+	set(&c.Locale, t.chatLocale(), &changed)
 	if c.Private {
 		set(&c.With, t.actor.Player.ID, &changed)
 	}
@@ -116,6 +116,18 @@ func (t *turn) meet() {
 	if changed {
 		t.tx.SaveChat(c)
 	}
+	if t.tx.Meet(t.actor, typed.Plain(e.User.Name, maxNameLength), e.User.Locale); e.User.Name != "" {
+		t.tx.MeetInGroup(t.actor, typed.Plain(e.User.Nickname, maxNameLength), e.User.Username)
+	}
+}
+
+// chatLocale is the chat's own, or else that of whoever last brought up something that is the whole chat's.
+func (t *turn) chatLocale() string {
+	e, last := t.event, t.actor.Chat.Locale
+	if slices.Contains([]string{"play", "new", "daily", "duel"}, e.Command) {
+		return cmp.Or(e.Chat.Locale, e.User.Locale, last)
+	}
+	return cmp.Or(e.Chat.Locale, last, e.User.Locale)
 }
 
 func set[T comparable](field *T, value T, changed *bool) {

@@ -7,12 +7,8 @@ import (
 	"chat2048/store"
 )
 
-func (t *turn) typeUndo(g *store.Game) delivery.Answer { return t.undo(g, true) }
-
-func (t *turn) pressUndo(g *store.Game) delivery.Answer { return t.undo(g, false) }
-
-func (t *turn) undo(g *store.Game, sure bool) delivery.Answer {
-	if r := t.tx.Undo(t.actor, g, sure); r != nil {
+func (t *turn) undo(g *store.Game) delivery.Answer {
+	if r := t.tx.Undo(t.actor, g, false); r != nil {
 		return t.askOrRefuse(r, g, "undo.ask", button.UndoYes, "")
 	}
 	return delivery.Board{Game: g, InterimNotice: t.say("undo.done", words.Number("Score", g.Position.Score))}

@@ -29,7 +29,7 @@ func (s *session) find(tx *games.Tx) (games.Actor, *store.Game) {
 	a := games.Actor{Player: tx.Player(t.Player), Chat: tx.Chat(t.Place.Chat), Topic: t.Place.Topic, Live: true}
 	served := a.Chat != nil
 	if served {
-		s.look, served = s.bot.LookOf(a)
+		s.look, served = s.bot.LookOf(tx, a)
 	}
 	if !served {
 		tx.Fail(chat.ErrUnproven)
@@ -67,10 +67,10 @@ func (s *session) stateOf(tx *games.Tx, a games.Actor, g *store.Game) *state {
 		Board: g.Position.Board, Score: g.Position.Score, Moves: g.Position.Moves, Steps: s.stepsTo(tx, a, g),
 		Capped: g.Rules == engine.Capped, Won: g.Won > 0, Best: tx.Best(a, g),
 		Title: caption.Title, Status: caption.Status, Notes: caption.Lines,
-		Assist: games.AllowsHelp(g, a.Chat), Renew: games.TermsOf(g.Kind).Assistable,
+		Assist: tx.AllowsHelp(g, a.Chat), Renew: games.TermsOf(g.Kind).Assistable,
 		Vote: voteIn(tx, a, g),
 	}
-	switch games.ModeOf(g, a.Chat) {
+	switch tx.ModeOf(g, a.Chat) {
 	case store.FreeForAll:
 	case store.Voting:
 		st.Ahead = new(0)
@@ -106,7 +106,7 @@ func (s *session) stepsTo(tx *games.Tx, a games.Actor, g *store.Game) (steps []s
 		}
 		steps = append(steps, step{Move: made.Direction.String(), Cell: made.Spawned, Value: made.After.At(made.Spawned).Value()})
 	}
-	if mover := tx.LastMover(g); mover != a.Player.ID && games.ModeOf(g, a.Chat) != store.Voting {
+	if mover := tx.LastMover(g); mover != a.Player.ID && tx.ModeOf(g, a.Chat) != store.Voting {
 		steps[len(steps)-1].By = s.bot.Name(tx, a, s.look.Voice, mover)
 	}
 	return steps

@@ -15,34 +15,35 @@ type Action string
 
 // The actions. Each comment names the fields of [Data] that it uses.
 const (
-	Move      Action = "m"      // ID game, Arg direction
-	Deal      Action = "deal"   // ID game to be, Arg direction, Asker
-	Filler    Action = "gap"    // Arg place in the row
-	Dismiss   Action = "no"     // Asker
-	New       Action = "new"    // ID game
-	NewYes    Action = "new!"   // ID game, Number revision, Arg size and rules, Asker
-	Undo      Action = "undo"   // ID game
-	UndoYes   Action = "undo!"  // ID game, Number revision, Asker
-	Hint      Action = "hint"   // ID game
-	HintYes   Action = "hint!"  // ID game, Number revision, Asker
-	Review    Action = "review" // ID game
-	Replay    Action = "replay" // ID game
-	Swipe     Action = "swipe"  // ID game
-	Settings  Action = "menu"   // none
-	Set       Action = "set"    // Arg path in the menu, Asker
-	Top       Action = "top"    // Number page, Arg scope, period and size, Asker
-	Export    Action = "export" // Asker
-	Forget    Action = "erase"  // Asker
-	ForgetYes Action = "erase!" // Number minute of the question, Asker
-	Daily     Action = "daily"  // ID earlier attempt, or none for today's
-	Standings Action = "stand"  // none
-	Share     Action = "share"  // ID game
-	Accept    Action = "accept" // ID duel
-	Decline   Action = "refuse" // ID duel
-	OpenDuel  Action = "duel"   // ID duel
-	Rematch   Action = "again"  // ID duel
-	Resign    Action = "quit"   // ID game
-	ResignYes Action = "quit!"  // ID game, Number revision, Asker
+	Move      Action = "m"       // ID game, Arg direction
+	Deal      Action = "deal"    // ID game to be, Arg direction, Asker
+	Filler    Action = "gap"     // Arg place in the row
+	Dismiss   Action = "no"      // Asker
+	New       Action = "new"     // ID game
+	NewYes    Action = "new!"    // ID game, Number revision, Arg size and rules, Asker
+	Undo      Action = "undo"    // ID game
+	UndoYes   Action = "undo!"   // ID game, Number revision, Asker
+	Hint      Action = "hint"    // ID game
+	HintYes   Action = "hint!"   // ID game, Number revision, Asker
+	Review    Action = "review"  // ID game
+	ReviewYes Action = "review!" // ID game, Number revision, Asker
+	Replay    Action = "replay"  // ID game
+	Swipe     Action = "swipe"   // ID game
+	Settings  Action = "menu"    // none
+	Set       Action = "set"     // Arg path in the menu, Asker
+	Top       Action = "top"     // Number page, Arg scope, period and size, Asker
+	Export    Action = "export"  // Asker
+	Forget    Action = "erase"   // Asker
+	ForgetYes Action = "erase!"  // Number minute of the question, Asker
+	Daily     Action = "daily"   // ID earlier attempt, or none for today's
+	Standings Action = "stand"   // none
+	Share     Action = "share"   // ID game
+	Accept    Action = "accept"  // ID duel
+	Decline   Action = "refuse"  // ID duel
+	OpenDuel  Action = "duel"    // ID duel
+	Rematch   Action = "again"   // ID duel
+	Resign    Action = "quit"    // ID game
+	ResignYes Action = "quit!"   // ID game, Number revision, Asker
 )
 
 // Data is what a button carries.

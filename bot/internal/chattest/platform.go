@@ -117,7 +117,7 @@ func (s *Platform) write(ctx context.Context, w Write, only chat.UserID) (chat.M
 	case i < 0 || s.messages[i].Only != "" && !w.Interaction:
 		return "", chat.ErrGone
 	case w.Kind == "retire":
-		s.messages[i].Buttons, s.messages[i].Arrows = nil, false
+		s.messages = slices.Delete(s.messages, i, i+1)
 	case s.Nature.PicturesStay && s.messages[i].File != nil && w.View.File == nil:
 		return "", errors.Join(chat.ErrRejected, errors.New("a picture cannot become text"))
 	default:
@@ -147,6 +147,11 @@ func (s *Platform) Retire(ctx context.Context, in chat.Place, m chat.MessageID) 
 func (s *Platform) IsModerator(ctx context.Context, in chat.Place, user chat.UserID) (bool, error) {
 	_, err := s.write(ctx, Write{Kind: "lookup", Place: in}, "")
 	return user == "1", err
+}
+
+// OpenPrivate implements [chat.PrivateOpener].
+func (s *Platform) OpenPrivate(_ context.Context, user chat.UserID) (string, error) {
+	return privatePrefix + string(user), nil
 }
 
 const linkPrefix = "start:"

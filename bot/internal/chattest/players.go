@@ -26,7 +26,7 @@ func ChatID(who conversation.Person, in conversation.Room) string {
 
 // User returns a person as the platform knows them.
 func User(who conversation.Person) chat.User {
-	return chat.User{ID: chat.UserID(strconv.Itoa(who.ID)), Name: who.Name}
+	return chat.User{ID: chat.UserID(strconv.Itoa(who.ID)), Name: who.Name, Username: strings.ToLower(who.Name) + "_tiles"}
 }
 
 // Event returns a new event of a person's, which has yet to be submitted.
@@ -63,7 +63,9 @@ func (s *Platform) Submit(e chat.Event) <-chan error {
 // Type implements [conversation.Driver].
 func (s *Platform) Type(who conversation.Person, in conversation.Room, c conversation.Command) {
 	e := s.Event(chat.Typed, who, in)
-	e.Command = c.Name
+	if e.Command = c.Name; !s.Interactive {
+		e.Source = chat.MessageID(e.ID)
+	}
 	for _, o := range c.Options {
 		e.Args += " " + o.Value
 	}
@@ -187,5 +189,10 @@ func (i interaction) Edit(ctx context.Context, m chat.MessageID, v chat.View) er
 	if err == nil {
 		i.answer(false)
 	}
+	return err
+}
+
+func (i interaction) Remove(ctx context.Context, m chat.MessageID) error {
+	_, err := i.on.write(ctx, Write{Kind: "retire", Place: i.place(), Message: m, Interaction: true}, "")
 	return err
 }

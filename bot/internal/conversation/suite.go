@@ -222,7 +222,7 @@ func settings(w *World) {
 
 func coach(w *World) {
 	w.Type(w.Ann, Private, "play", "size:6")
-	b := w.Board(w.Ann, "", Private)
+	b := w.Play(w.Ann, w.Board(w.Ann, "", Private), 10)
 	w.Press(w.Ann, b.Message, "Hint").Says("marks this game as assisted")
 	w.Tap(w.Ann, Private, "Yes").Says("Best move", "· assisted")
 	w.Type(w.Ann, Private, "hint").Says("Best move", "%")

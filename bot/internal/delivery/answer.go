@@ -19,6 +19,7 @@ type Origin struct {
 	kind      chat.EventKind
 	id        string
 	pressed   chat.MessageID
+	source    chat.MessageID
 	responder chat.Responder
 	// interaction is the responder, if it can also write messages.
 	interaction chat.Interaction
@@ -28,7 +29,15 @@ type Origin struct {
 // NewOrigin returns the origin of an event that arrived at the given time.
 func NewOrigin(e chat.Event, arrived time.Time) *Origin {
 	interaction, _ := e.Responder.(chat.Interaction)
-	return &Origin{kind: e.Kind, id: e.ID, pressed: e.Message, responder: e.Responder, interaction: interaction, arrived: arrived}
+	return &Origin{kind: e.Kind, id: e.ID, pressed: e.Message, source: e.Source, responder: e.Responder, interaction: interaction, arrived: arrived}
+}
+
+// replyTo returns the message that an answer quotes, which in a private chat it need not.
+func (o *Origin) replyTo() chat.MessageID {
+	if o.To.private {
+		return ""
+	}
+	return o.source
 }
 
 // RepliesPrivately reports whether an answer can be shown to the event's user alone, in any chat.
@@ -41,7 +50,17 @@ type Answer interface{ isAnswer() }
 type Notice string
 
 // A Reply is a new message where the event happened.
-type Reply Draft
+type Reply struct {
+	chat.View
+	Picture func() *chat.File
+	// Slot, if set, has the message removed when the next one in the same slot and place is posted.
+	Slot string
+	// Sent, if set, stores which message it was.
+	Sent func(*games.Tx, chat.MessageID)
+}
+
+// A Conclusion says what came of the pressed question, which is then out of the way.
+type Conclusion string
 
 // A Revision replaces the pressed message.
 type Revision chat.View
@@ -53,16 +72,24 @@ type Board struct {
 	Anew bool
 	// InterimNotice says what came of the event, for where the board does not show that at once.
 	InterimNotice string
-	// After, if set, is a [Notice], a [Reply] or a [Revision] that comes first.
+	// After, if set, is a [Notice], a [Reply], a [Conclusion] or a [Revision] that comes first.
 	After Answer
 }
+
+// A Repeat answers an event that has been delivered before.
+type Repeat struct{}
+
+// repeatPatience lets the answer to the first delivery go first, where a press takes only one.
+const repeatPatience = time.Second
 
 // AfterCommit works an answer out in a view that follows the commit, where it
 // locks nothing, so that reading a leaderboard holds up none of the players on it.
 type AfterCommit func(*games.Tx) Answer
 
 func (Notice) isAnswer()      {}
+func (Repeat) isAnswer()      {}
 func (Reply) isAnswer()       {}
+func (Conclusion) isAnswer()  {}
 func (Revision) isAnswer()    {}
 func (Board) isAnswer()       {}
 func (AfterCommit) isAnswer() {}
@@ -107,9 +134,9 @@ func messageOf(g *store.Game, here *store.Chat) chat.MessageID {
 	return chat.MessageID(g.Post.Message)
 }
 
-// Shows reports whether a message shows a game, or did until lately.
+// Shows reports whether a message shows a game, or did until lately. A new game may have to retire another's.
 func Shows(m chat.MessageID, g *store.Game, here *store.Chat) bool {
-	return m != "" && (m == messageOf(g, here) || string(m) == g.Post.Retired)
+	return m != "" && (m == messageOf(g, here) || string(m) == g.Post.Retired && g.Position.Moves > 0)
 }
 
 // Answer starts to give an event its answer. committed holds the records of its transaction, if it had one.
@@ -118,6 +145,8 @@ func (c *Courier) Answer(ctx context.Context, o *Origin, answer Answer, committe
 	switch a := answer.(type) {
 	case nil:
 		c.outbox.notify(o, "")
+	case Repeat:
+		c.answerRepeat(o)
 	case AfterCommit:
 		if err := c.Games.View(ctx, func(tx *games.Tx) { answer = a(tx) }); err != nil {
 			c.Log.Error("could not read an answer", "error", err)
@@ -137,6 +166,18 @@ func (c *Courier) Answer(ctx context.Context, o *Origin, answer Answer, committe
 
 // Notify is Answer with a [Notice], for an event that never reached the store.
 func (c *Courier) Notify(o *Origin, notice string) { c.outbox.notify(o, notice) }
+
+func (c *Courier) answerRepeat(o *Origin) {
+	switch {
+	case o.responder == nil:
+	case o.kind == chat.Typed:
+		c.outbox.notify(o, o.Voice.Say("error.repeated"))
+	case o.interaction != nil:
+		c.outbox.notify(o, "")
+	default:
+		c.Workers.After(repeatPatience, func(context.Context) { c.outbox.notify(o, "") })
+	}
+}
 
 func (c *Courier) answerWithBoard(o *Origin, b Board, committed *games.Records) {
 	call := &boardCall{Origin: o, interimNotice: b.InterimNotice}

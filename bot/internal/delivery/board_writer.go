@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strconv"
 	"time"
 
 	"chat2048/bot/internal/backoff"
@@ -21,12 +20,12 @@ type boardWriter struct {
 	ticket ticket
 
 	drawn uint64
-	// amended is the game's version when the writer last changed its post. No commit up to it knows of that change.
-	amended uint64
-	since   time.Time
+	since time.Time
 	// wanted says that a player is waiting, so that a message which is gone is posted again.
 	wanted      bool
 	interaction interaction
+	// replyTo is the command that a new message answers.
+	replyTo chat.MessageID
 	// interactionOnly says that the board can be written in no other way.
 	interactionOnly bool
 	// sendKey is the [chat.View.Key] of a message that is being sent, and sendVersion what its first attempt showed.
@@ -87,11 +86,15 @@ func (i interaction) isLive() bool { return i.Interaction != nil && time.Now().B
 func (w *boardWriter) paint(ctx context.Context, o order) verdict {
 	w.since = cmp.Or(w.since, o.since)
 	if call := o.call; call != nil {
-		if w.wanted = true; call.interaction != nil {
+		if w.wanted, w.replyTo = true, call.replyTo(); call.interaction != nil {
 			w.interaction = interaction{call.interaction, call.To.place, call.pressed}
 		}
 	}
-	unlock, ok, err := w.Store.TryLock(ctx, "board:"+strconv.FormatUint(uint64(w.game), 10))
+	var post store.Post
+	if o.committed != nil && o.committed.Game(w.game) != nil {
+		post = o.committed.Game(w.game).Post
+	}
+	unlock, ok, current, err := w.Store.LockBoard(ctx, w.game, post)
 	if err != nil {
 		return verdict{err: err}
 	} else if !ok {
@@ -99,7 +102,7 @@ func (w *boardWriter) paint(ctx context.Context, o order) verdict {
 	}
 	defer unlock()
 
-	if o.version <= w.amended || w.Store.Shared() {
+	if !current {
 		o.committed = nil
 	}
 	c, err := w.prepare(ctx, o.committed)
@@ -164,7 +167,7 @@ func (w *boardWriter) write(ctx context.Context, c *canvas, call *boardCall) ver
 			w.sendKey, w.sendVersion = newSendKey(), c.version
 		}
 		// If an earlier attempt did arrive, the platform keeps that one, and an edit must follow.
-		view.Key, c.version = w.sendKey, w.sendVersion
+		view.Key, view.ReplyTo, c.version = w.sendKey, w.replyTo, w.sendVersion
 	}
 	message, err := w.route.write(ctx, c.to, c.through, c.replaces, view)
 	if err != nil {
@@ -224,7 +227,7 @@ func (w *boardWriter) mend(ctx context.Context, c *canvas, failure error) verdic
 // record saves which message now shows the game, and retires any other. It insists,
 // since a message that is not on record would be posted again.
 func (w *boardWriter) record(ctx context.Context, c *canvas, message chat.MessageID, picture bool) {
-	var retired []string
+	retired := []string{string(message)} // if the game is gone
 	change := func(g *store.Game) {
 		retired = nil
 		post := &g.Post
@@ -260,7 +263,6 @@ func (w *boardWriter) amend(ctx context.Context, change func(*store.Game)) error
 		if g := tx.Game(w.game); g != nil {
 			change(g)
 			tx.SaveGame(g)
-			w.amended = g.Post.Version
 		}
 	})
 }

@@ -70,6 +70,9 @@ func New(o Options) *Courier {
 
 // Redraw has a game's board follow a change.
 func (c *Courier) Redraw(change games.Change) {
+	if change.Kind == games.GameReplaced {
+		change.Version = games.UnknownVersion // if the game is gone, its board must leave its chat's line
+	}
 	c.painter.request(change.Game, order{version: change.Version, committed: change.Committed, leisurely: change.Live})
 }
 
@@ -81,7 +84,9 @@ func (c *Courier) Tidy(ctx context.Context) { c.painter.tidy(ctx, settleAfter) }
 func (c *Courier) Close(ctx context.Context) { c.painter.tidy(ctx, 0) }
 
 // CatchUp redraws a board that the store says is behind, unless it is in hand.
-func (c *Courier) CatchUp(id store.GameID) { c.painter.request(id, order{version: unknownVersion}) }
+func (c *Courier) CatchUp(id store.GameID) {
+	c.painter.request(id, order{version: games.UnknownVersion})
+}
 
 // Holds reports whether a board is being drawn here, or has been and is not yet saved as shown.
 func (c *Courier) Holds(id store.GameID) bool { return c.painter.holds(id) }

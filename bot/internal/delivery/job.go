@@ -12,23 +12,19 @@ import (
 
 // A Job is an answer that takes a while to work out. It runs after the commit, on a pool.
 type Job struct {
+	// Pool may be nil for work that mostly waits.
 	Pool   *quota.Pool
 	Player store.PlayerID
 	Work   func(context.Context) (chat.View, error)
-	As     Form
-	// Private shows the result to the player alone.
+	// Private shows the result to the player alone, where that can be done.
 	Private bool
+	// Brief says that the result's text is short enough for a notice.
+	Brief bool
+	// Concludes says that the result takes the place of the pressed question.
+	Concludes bool
+	// Slot is that of a [Reply].
+	Slot string
 }
-
-// A Form is the kind of answer that a job's result is.
-type Form uint8
-
-// The forms. A notice is the result's text.
-const (
-	AsReply Form = iota
-	AsNotice
-	AsRevision
-)
 
 const (
 	// quietWork is how long a job may take before the player is told that it is in hand.
@@ -37,7 +33,8 @@ const (
 )
 
 func (c *Courier) startJob(o *Origin, j Job) {
-	if o.interaction == nil && j.As != AsNotice {
+	toast := j.Brief && o.interaction == nil && o.responder != nil
+	if o.interaction == nil && !toast {
 		c.outbox.notify(o, "")
 	}
 	c.Workers.Go(func(ctx context.Context) {
@@ -47,32 +44,58 @@ func (c *Courier) startJob(o *Origin, j Job) {
 			defer func() { result <- view }()
 			view = c.runJob(ctx, o, j)
 		})
-		var replaces chat.MessageID
-		if j.As == AsRevision {
-			replaces = o.pressed
-		}
-		var view chat.View
-		select {
-		case view = <-result:
-		case <-time.After(quietWork):
-			replaces = c.sayWorking(o, j, replaces)
-			view = <-result
-		}
-		if view.Private = j.Private; j.As == AsNotice {
-			c.outbox.notify(o, view.Text)
-		} else if _, err := c.sendAndWait(o, view, replaces); err != nil && replaces != "" {
-			c.outbox.send(o, message{Draft: Draft{View: view}})
+		switch {
+		case !toast:
+			c.postResult(o, j, result)
+		case j.Concludes:
+			c.outbox.say(o, Conclusion((<-result).Text))
+		default:
+			c.outbox.notify(o, (<-result).Text)
 		}
 	})
+}
+
+// postResult says that a job is in hand if it takes long, and then puts its result in that message's place.
+func (c *Courier) postResult(o *Origin, j Job, result <-chan chat.View) {
+	var replaces chat.MessageID
+	if j.Concludes {
+		replaces = o.pressed
+	}
+	post := func(v chat.View) error {
+		v.Private = j.Private
+		sent, err := c.outbox.sendAndWait(o, message{Draft: Draft{View: v}, replaces: replaces})
+		if err == nil {
+			replaces = sent
+			c.outbox.occupy(o, j.Slot, sent, j.Private)
+		}
+		return err
+	}
+	var view chat.View
+	select {
+	case view = <-result:
+	case <-time.After(quietWork):
+		_ = post(chat.View{Text: o.Voice.Say("job.working")}) // a failure is logged, and the result follows anyway
+		view = <-result
+	}
+	if post(view) != nil && replaces != "" {
+		replaces = ""
+		_ = post(view)
+	}
 }
 
 func (c *Courier) runJob(ctx context.Context, o *Origin, j Job) (view chat.View) {
 	ctx, cancel := context.WithTimeout(ctx, jobDeadline)
 	defer cancel()
-	err := j.Pool.Do(ctx, j.Player, func() (err error) {
+	work := func() (err error) {
 		view, err = j.Work(ctx)
 		return err
-	})
+	}
+	var err error
+	if j.Pool != nil {
+		err = j.Pool.Do(ctx, j.Player, work)
+	} else {
+		err = work()
+	}
 	switch {
 	case errors.Is(err, quota.ErrBusy), ctx.Err() != nil:
 		return chat.View{Text: o.Voice.Say("job.busy")}
@@ -81,28 +104,4 @@ func (c *Courier) runJob(ctx context.Context, o *Origin, j Job) (view chat.View)
 		return chat.View{Text: o.Voice.Say("error.internal")}
 	}
 	return view
-}
-
-// sayWorking returns the message that the result is to replace.
-func (c *Courier) sayWorking(o *Origin, j Job, replaces chat.MessageID) chat.MessageID {
-	working := chat.View{Text: o.Voice.Say("job.working"), Private: j.Private}
-	switch {
-	case j.As != AsNotice:
-		if sent, err := c.sendAndWait(o, working, replaces); err == nil {
-			return sent
-		}
-	case o.interaction != nil: // an interaction cannot wait, but takes a second notice
-		c.outbox.notify(o, working.Text)
-	}
-	return replaces
-}
-
-func (c *Courier) sendAndWait(o *Origin, v chat.View, replaces chat.MessageID) (sent chat.MessageID, err error) {
-	done := make(chan struct{})
-	c.outbox.send(o, message{Draft: Draft{View: v}, replaces: replaces, done: func(id chat.MessageID, failure error) {
-		sent, err = id, failure
-		close(done)
-	}})
-	<-done
-	return sent, err
 }

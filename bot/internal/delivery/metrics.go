@@ -16,7 +16,7 @@ func NewMetrics() *Metrics {
 			Name: "chat2048_rate_limited_total", Help: "Writes that a platform refused with 429.",
 		}, platform),
 		dropped: prometheus.NewCounterVec(prometheus.CounterOpts{
-			Name: "chat2048_messages_dropped_total", Help: "Messages other than boards that found their queue full.",
+			Name: "chat2048_messages_dropped_total", Help: "Messages other than boards that found their queue full, and answers that came too late.",
 		}, platform),
 		redraws: prometheus.NewHistogramVec(prometheus.HistogramOpts{
 			Name:    "chat2048_redraw_seconds",

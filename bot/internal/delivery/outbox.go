@@ -10,6 +10,7 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/time/rate"
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
@@ -26,9 +27,12 @@ type outbox struct {
 	chats  *lanes.Lanes[chatLane, lanes.Task]
 	// visits holds the latest event in each place where only an interaction can write.
 	visits *lru.Cache[chat.Place, *Origin]
+	// slots holds the latest message in each slot. One that is forgotten only stays in its chat.
+	slots   *lru.Cache[slot, occupant]
+	lateLog rate.Sometimes
 
 	mu sync.Mutex
-	// waiting holds the likeness of each answer that waits for its chat's turn.
+	// waiting holds the likeness of each answer that waits for its chat's turn, and the key of each queued announcement.
 	waiting map[string]bool
 }
 
@@ -70,9 +74,11 @@ func newOutbox(r *route) *outbox {
 		events: lanes.OfTasks[string](r.Workers, lanes.Limits{PerLane: laneLength, Total: maxWaiting, Workers: maxCalls}),
 		// These workers also wait for their chats' turns, so there are more of them.
 		chats:   lanes.OfTasks[chatLane](r.Workers, lanes.Limits{PerLane: laneLength, Total: maxWaiting, Workers: 4 * maxCalls}),
+		lateLog: rate.Sometimes{Interval: 10 * time.Second},
 		waiting: map[string]bool{},
 	}
 	ob.visits, _ = lru.New[chat.Place, *Origin](4096) // it fails only for a size below one
+	ob.slots, _ = lru.New[slot, occupant](8192)
 	return ob
 }
 
@@ -107,7 +113,14 @@ func (ob *outbox) say(o *Origin, answer Answer) {
 		if o.interaction == nil {
 			ob.notify(o, "")
 		}
-		ob.reply(o, Draft(a))
+		ob.reply(o, a)
+	case Conclusion:
+		if o.interaction != nil { // only its player sees the question
+			ob.say(o, Revision{Text: string(a)})
+		} else {
+			ob.notify(o, string(a))
+			ob.retire(o.To, o.pressed)
+		}
 	case Revision:
 		ob.send(o, message{Draft: Draft{View: chat.View(a)}, replaces: o.pressed})
 		ob.notify(o, "")
@@ -122,7 +135,7 @@ func (ob *outbox) notify(o *Origin, notice string) {
 	case o.responder != nil:
 		ob.inTurn(o, func(ctx context.Context) { ob.acknowledge(ctx, o, notice) })
 	case o.kind == chat.Typed && notice != "":
-		ob.reply(o, Draft{View: chat.View{Text: notice}})
+		ob.reply(o, Reply{View: chat.View{Text: notice}})
 	}
 }
 
@@ -134,21 +147,36 @@ func (ob *outbox) acknowledge(ctx context.Context, o *Origin, notice string) {
 		ob.learn(ctx, o.To, err, true)
 		return err
 	})
-	if err != nil {
+	switch {
+	case errors.Is(err, chat.ErrExpired): // these come by the thousand while a platform hangs
+		ob.Metrics.dropped.WithLabelValues(ob.traits.Name).Inc()
+		ob.lateLog.Do(func() { ob.Log.Warn("events could not be answered in time", "platform", ob.traits.Name) })
+	case err != nil:
 		ob.Log.Warn("could not answer an event", "platform", ob.traits.Name, "error", err)
 	}
 }
 
 // reply posts an answer, unless one just like it is waiting for the same chat's turn, and so answers both.
-func (ob *outbox) reply(o *Origin, d Draft) {
-	m := message{Draft: d}
-	if o.interaction == nil && d.Picture == nil && d.File == nil {
-		likeness := fmt.Sprint(o.To.place, d.Title, d.Text, d.Buttons)
+func (ob *outbox) reply(o *Origin, r Reply) {
+	m := message{Draft: Draft{r.View, r.Picture}, started: func() {}}
+	if o.interaction == nil && r.Picture == nil && r.File == nil {
+		likeness := fmt.Sprint(o.To.place, r.Title, r.Text, r.Buttons)
 		if ob.setWaiting(likeness, true) {
 			return
 		}
 		m.started = sync.OnceFunc(func() { ob.setWaiting(likeness, false) })
-		m.done = func(chat.MessageID, error) { m.started() }
+	}
+	m.done = func(sent chat.MessageID, err error) {
+		if m.started(); err != nil {
+			return
+		}
+		if ob.occupy(o, r.Slot, sent, r.Private); r.Sent != nil {
+			ob.Workers.Go(func(ctx context.Context) {
+				if err := ob.Games.Update(ctx, func(tx *games.Tx) { r.Sent(tx, sent) }); err != nil {
+					ob.Log.Warn("could not save which message was sent", "chat", o.To.id, "error", err)
+				}
+			})
+		}
 	}
 	ob.send(o, m)
 }
@@ -166,12 +194,11 @@ func (ob *outbox) setWaiting(likeness string, waiting bool) (was bool) {
 
 // send queues a message for where an event happened, through its interaction if it has one.
 func (ob *outbox) send(o *Origin, m message) {
-	m.to, m.voice = o.To, o.Voice
+	m.to, m.voice, m.ReplyTo, m.Key = o.To, o.Voice, o.replyTo(), cmp.Or(m.Key, newSendKey())
 	if o.interaction == nil {
 		ob.post(m)
 		return
 	}
-	m.Key = newSendKey()
 	queued := ob.inTurn(o, func(ctx context.Context) {
 		sent, err := chat.MessageID(""), errPanicked
 		defer func() {
@@ -195,11 +222,19 @@ func (ob *outbox) send(o *Origin, m message) {
 	}
 }
 
+func (ob *outbox) sendAndWait(o *Origin, m message) (sent chat.MessageID, err error) {
+	done := make(chan struct{})
+	m.done = func(id chat.MessageID, failure error) {
+		sent, err = id, failure
+		close(done)
+	}
+	ob.send(o, m)
+	<-done
+	return sent, err
+}
+
 // post queues a message in its chat's lane.
 func (ob *outbox) post(m message) {
-	if m.Key == "" {
-		m.Key = newSendKey()
-	}
 	queued := ob.chats.Push(chatLane{m.to.place.Chat, m.urgent}, func(ctx context.Context) {
 		sent, err := chat.MessageID(""), errPanicked
 		defer func() { ob.end(m, sent, err) }()
@@ -240,20 +275,6 @@ func (ob *outbox) deliver(ctx context.Context, m message, through chat.Interacti
 		err = ob.persist(ctx, m, through != nil, write)
 	}
 	return sent, err
-}
-
-// retire takes the buttons off a message that no longer shows its game.
-func (ob *outbox) retire(to Destination, old chat.MessageID) {
-	ob.queued(ob.chats.Push(chatLane{chat: to.place.Chat}, func(ctx context.Context) {
-		err := ob.persist(ctx, message{to: to}, false, func(ctx context.Context, to Destination) error {
-			ctx, cancel := context.WithTimeout(ctx, callDeadline)
-			defer cancel()
-			return ob.Platform.Retire(ctx, to.place, old)
-		})
-		if err != nil {
-			ob.Log.Debug("could not retire a message", "chat", to.id, "error", err)
-		}
-	}), to)
 }
 
 // persist tries a write, at the chat's pace, until it works or cannot. It follows a chat that has moved.

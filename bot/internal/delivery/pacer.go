@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/workers"
 	"chat2048/store"
 )
@@ -22,12 +21,6 @@ type pacer struct {
 	lines map[string]*line
 }
 
-// A pace is one that all processes share under its name.
-type pace struct {
-	name string
-	chat.Pace
-}
-
 // A ticket is a write's place in its chat's line. The pacer's lock guards it.
 type ticket struct {
 	// grant is called when the turn has come, or the workers are stopping. It must not block.
@@ -38,7 +31,7 @@ type ticket struct {
 
 type line struct {
 	// paces are passed in order. passed counts those behind the next turn, and booked says that it has slept on the next.
-	paces  [2]pace
+	paces  [2]store.Pace
 	passed int
 	booked bool
 
@@ -56,7 +49,7 @@ func newPacer(s *store.Store, w *workers.Group) *pacer {
 
 // take reports whether the write may be made at once. If not, the ticket is in line until it is
 // granted or withdrawn. A ticket that is in line already keeps its place.
-func (p *pacer) take(ctx context.Context, paces [2]pace, t *ticket, urgent bool) bool {
+func (p *pacer) take(ctx context.Context, paces [2]store.Pace, t *ticket, urgent bool) bool {
 	l, opened := p.join(paces, t, urgent)
 	if !opened {
 		return false
@@ -73,7 +66,7 @@ func (p *pacer) take(ctx context.Context, paces [2]pace, t *ticket, urgent bool)
 }
 
 // wait is take for a caller that has nothing else to do.
-func (p *pacer) wait(ctx context.Context, paces [2]pace, urgent bool) error {
+func (p *pacer) wait(ctx context.Context, paces [2]store.Pace, urgent bool) error {
 	granted := make(chan struct{})
 	t := &ticket{grant: func() { close(granted) }}
 	if !p.take(ctx, paces, t, urgent) {
@@ -86,13 +79,13 @@ func (p *pacer) wait(ctx context.Context, paces [2]pace, urgent bool) error {
 	return ctx.Err()
 }
 
-func (p *pacer) join(paces [2]pace, t *ticket, urgent bool) (l *line, opened bool) {
+func (p *pacer) join(paces [2]store.Pace, t *ticket, urgent bool) (l *line, opened bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	l = p.lines[paces[0].name]
+	l = p.lines[paces[0].Name]
 	if opened = l == nil; opened {
 		l = &line{paces: paces}
-		p.lines[paces[0].name] = l
+		p.lines[paces[0].Name] = l
 	}
 	if t.urgent = urgent; t.in != l {
 		t.leave()
@@ -119,7 +112,7 @@ func (p *pacer) closeIfEmpty(l *line) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(l.waiting) == 0 {
-		delete(p.lines, l.paces[0].name)
+		delete(p.lines, l.paces[0].Name)
 	}
 	return len(l.waiting) == 0
 }
@@ -139,18 +132,17 @@ func (p *pacer) serve(ctx context.Context, l *line) {
 
 // book returns zero once a line's next turn has come, and else how long to sleep before asking again.
 func (p *pacer) book(ctx context.Context, l *line) time.Duration {
-	for ; l.passed < len(l.paces) && ctx.Err() == nil; l.passed++ {
-		next := l.paces[l.passed]
-		if l.booked {
-			next.Pace = chat.Pace{} // only look for a pause that the platform has asked for meanwhile
-		}
-		wait := p.store.Reserve(ctx, next.name, next.Every, next.Burst)
-		if l.booked = wait > 0; l.booked {
-			return wait
-		}
+	rest := slices.Clone(l.paces[l.passed:])
+	if l.booked {
+		rest[0].Every = 0 // only look for a pause that the platform has asked for meanwhile
 	}
-	l.passed = 0
-	return 0
+	taken, wait := p.store.ReserveAll(ctx, rest...)
+	if l.booked = wait > 0 && ctx.Err() == nil; !l.booked {
+		l.passed = 0
+		return 0
+	}
+	l.passed += taken - 1
+	return wait
 }
 
 // next takes the ticket whose turn it is out of a line.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 	"time"
@@ -67,9 +66,6 @@ type order struct {
 	granted bool
 }
 
-// unknownVersion is that of an order which does not come from a commit.
-const unknownVersion = math.MaxUint64
-
 // A boardCall is an event that is answered with a board.
 type boardCall struct {
 	*Origin
@@ -101,7 +97,7 @@ func (p *painter) boardOf(id store.GameID) *board {
 	if b == nil && len(p.boards) < maxWaiting {
 		b = &board{pauses: backoff.ForCalls()}
 		b.writer = boardWriter{route: p.route, outbox: p.outbox, game: id}
-		b.writer.ticket.grant = func() { p.request(id, order{version: unknownVersion, granted: true}) }
+		b.writer.ticket.grant = func() { p.request(id, order{version: games.UnknownVersion, granted: true}) }
 		p.boards[id] = b
 	}
 	return b
@@ -118,7 +114,7 @@ func (p *painter) request(id store.GameID, o order) {
 	if b == nil || o.call == nil && o.version <= b.asked {
 		return
 	}
-	if o.version != unknownVersion {
+	if o.version != games.UnknownVersion {
 		b.asked = max(b.asked, o.version)
 	}
 	if o.leisurely {
@@ -212,7 +208,7 @@ func (p *painter) retry(b *board, v verdict) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if b.retryAt.Equal(at) {
-			p.add(b, order{version: unknownVersion})
+			p.add(b, order{version: games.UnknownVersion})
 		}
 	})
 }
@@ -234,7 +230,7 @@ func (p *painter) tidy(ctx context.Context, quiet time.Duration) {
 	for id, b := range p.boards {
 		switch {
 		case !b.putOff.first.IsZero() && (now.Sub(b.putOff.last) >= leisurePause || now.Sub(b.putOff.first) >= leisureLimit):
-			p.add(b, order{version: unknownVersion})
+			p.add(b, order{version: games.UnknownVersion})
 		case b.busy || now.Sub(b.idleSince) < quiet:
 		case b.writer.drawn > b.saved:
 			shown[id] = b.writer.drawn
@@ -255,6 +251,7 @@ func (p *painter) tidy(ctx context.Context, quiet time.Duration) {
 // settle saves the version that each of these boards shows.
 func (p *painter) settle(ctx context.Context, ids []store.GameID, shown map[store.GameID]uint64) error {
 	err := p.Games.Update(ctx, func(tx *games.Tx) {
+		tx.ExpectGames(ids...)
 		for _, id := range ids {
 			if g := tx.Game(id); g != nil && g.Post.Shown < shown[id] && shown[id] <= g.Post.Version {
 				g.Post.Shown = shown[id]

@@ -38,14 +38,17 @@ func To(c *store.Chat, topic string) Destination {
 }
 
 // paces returns the chat's pace, and then the platform's.
-func (r *route) paces(to Destination) [2]pace {
-	own, overall := pace{name: r.traits.Qualify("chat:" + to.place.Chat)}, pace{name: r.traits.Qualify("all chats")}
-	if r.Pacing {
-		if own.Pace, overall.Pace = r.traits.GroupPace, r.traits.OverallPace; to.private {
-			own.Pace = r.traits.PrivatePace
-		}
+func (r *route) paces(to Destination) [2]store.Pace {
+	own, overall := r.traits.GroupPace, r.traits.OverallPace
+	if !r.Pacing {
+		own, overall = chat.Pace{}, chat.Pace{}
+	} else if to.private {
+		own = r.traits.PrivatePace
 	}
-	return [2]pace{own, overall}
+	return [2]store.Pace{
+		{Name: r.traits.Qualify("chat:" + to.place.Chat), Every: own.Every, Burst: own.Burst},
+		{Name: r.traits.Qualify("all chats"), Every: overall.Every, Burst: overall.Burst},
+	}
 }
 
 // write makes one attempt to send a message, or to replace one, through the interaction if there is one.
@@ -84,7 +87,7 @@ func (r *route) learn(ctx context.Context, to Destination, failure error, throug
 			paces[0] = paces[1]
 		}
 		if !throughInteraction {
-			r.Store.Pause(ctx, paces[0].name, flood.RetryAfter)
+			r.Store.Pause(ctx, paces[0].Name, flood.RetryAfter)
 		}
 	} else if moved, ok := errors.AsType[*chat.MovedError](failure); ok {
 		r.amendChat(ctx, to, func(tx *games.Tx, c *store.Chat) { tx.MoveChat(c, moved.To, store.ChatID(r.traits.Qualify(moved.To))) })

@@ -3,7 +3,6 @@ package games
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"chat2048/store"
 )
@@ -54,27 +53,7 @@ func (tx *Tx) Meet(a Actor, name, locale string) {
 	if p.ID == "" || name == p.Name && locale == p.Locale {
 		return
 	}
-	if p.Name, p.Locale = name, locale; !slices.Contains(tx.strangers, p.ID) {
+	if p.Name, p.Locale = name, locale; !tx.strangers[p.ID] {
 		tx.SavePlayer(p)
 	}
-}
-
-// Member returns nil for a player who has not played in the chat.
-func (tx *Tx) Member(c store.ChatID, player store.PlayerID) *store.Member {
-	m, err := tx.db.Member(c, player)
-	tx.checkRead(err)
-	return m
-}
-
-// join notes that a player plays in a chat, and adds to their part in its shared games.
-func (tx *Tx) join(c store.ChatID, player store.PlayerID, moves, points int64) {
-	m := tx.Member(c, player)
-	if player == "" || m != nil && moves == 0 {
-		return
-	}
-	if m == nil {
-		m = &store.Member{Chat: c, Player: player}
-	}
-	m.Moves, m.Points = max(0, m.Moves+moves), max(0, m.Points+points)
-	tx.check(tx.db.PutMember(m))
 }

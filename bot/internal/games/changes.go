@@ -1,46 +1,62 @@
 package games
 
 import (
+	"math"
 	"slices"
-	"sync"
 
 	"chat2048/store"
 )
 
-// A ChangeKind says what happened, and so which fields of a [Change] matter.
-type ChangeKind uint8
+// A ChangeKind says what happened, and so which fields of a [Change] matter. Its value is stored, and never changes.
+type ChangeKind string
 
-// The kinds of change. Those of a game have Game, Place, Version and Live.
+// The changes of a game. They have Game, Place, Version and Live, and can be watched.
 const (
 	// GameMoved says that moves were made, or one was taken back.
-	GameMoved ChangeKind = iota + 1
+	GameMoved ChangeKind = "moved"
 	// GameChanged is anything else that a player should see, such as a vote.
-	GameChanged
+	GameChanged ChangeKind = "changed"
 	// GameEnded says that a game has no move left, or was cut short.
-	GameEnded
-	// GameReplaced says that another game has taken this one's seat.
-	GameReplaced
+	GameEnded ChangeKind = "ended"
+	// GameReplaced says that another game has taken this one's seat. If nobody had played it, it is gone.
+	GameReplaced ChangeKind = "replaced"
+)
+
+// The changes for which something is owed. See [Tx.Settle].
+const (
 	// DuelEnded has Duel and Place.
-	DuelEnded
+	DuelEnded ChangeKind = "duel-ended"
 	// DayEnded asks for a group's summary. It has Day and Place.
-	DayEnded
+	DayEnded ChangeKind = "day-ended"
 	// ResultShared has Game, and the Place that the result is for.
-	ResultShared
+	ResultShared ChangeKind = "result-shared"
+	// PlayerLeft asks for [Service.FinishLeaving]. It has Player.
+	PlayerLeft ChangeKind = "player-left"
 )
 
 // A Change is something that a transaction did.
 type Change struct {
-	Kind  ChangeKind
-	Place store.Place
-	Game  store.GameID
-	Duel  store.DuelID
-	Day   store.Day
+	Kind   ChangeKind
+	Place  store.Place
+	Game   store.GameID
+	Duel   store.DuelID
+	Day    store.Day
+	Player store.PlayerID
 	// Version is the game's [store.Post.Version]. Changes from different transactions may arrive out of order.
 	Version uint64
 	// Live says that a live [Actor] made the change.
 	Live bool
 	// Committed holds the records that the transaction had, the game among them.
+	// It is nil if that was in another process, or the version is unknown.
 	Committed *Records
+}
+
+// UnknownVersion is that of a change which may or may not have happened, so that the game must be read.
+const UnknownVersion = math.MaxUint64
+
+// IsOwed reports whether the change is to be followed up and settled, and is not one of a game.
+func (c Change) IsOwed() bool {
+	return !slices.Contains([]ChangeKind{GameMoved, GameChanged, GameEnded, GameReplaced}, c.Kind)
 }
 
 // Touch saves a game that looks different now.
@@ -54,51 +70,13 @@ func (tx *Tx) touch(by Actor, g *store.Game, kind ChangeKind) {
 }
 
 func (tx *Tx) noteGame(by Actor, g *store.Game, kind ChangeKind) {
-	tx.note(Change{Kind: kind, Game: g.ID, Place: g.Place, Version: g.Post.Version, Live: by.Live})
+	tx.note(Change{Kind: kind, Game: g.ID, Place: g.Place, Version: g.Post.Version, Live: by.Live, Committed: tx.held})
 }
 
 // note lists a change, in place of an earlier one that it only brings up to date.
 func (tx *Tx) note(c Change) {
-	c.Committed = tx.held
 	tx.changes = append(slices.DeleteFunc(tx.changes, func(old Change) bool {
 		old.Version = c.Version
 		return old == c
 	}), c)
-}
-
-// Watch has each committed change of a game passed to see, which must not block, until stop is called.
-func (s *Service) Watch(id store.GameID, see func(Change)) (stop func()) {
-	return s.watchers.add(id, &see)
-}
-
-type watchers struct {
-	mu sync.Mutex
-	// byGame's slices are replaced and never changed, so that they can be read without the lock.
-	byGame map[store.GameID][]*func(Change)
-}
-
-func (w *watchers) add(id store.GameID, see *func(Change)) (remove func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.byGame == nil {
-		w.byGame = map[store.GameID][]*func(Change){}
-	}
-	w.byGame[id] = append(slices.Clip(w.byGame[id]), see)
-	return func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.byGame[id] = slices.DeleteFunc(slices.Clone(w.byGame[id]), func(other *func(Change)) bool { return other == see })
-		if len(w.byGame[id]) == 0 {
-			delete(w.byGame, id)
-		}
-	}
-}
-
-func (w *watchers) tell(c Change) {
-	w.mu.Lock()
-	watching := w.byGame[c.Game]
-	w.mu.Unlock()
-	for _, see := range watching {
-		(*see)(c)
-	}
 }

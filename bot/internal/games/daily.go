@@ -26,12 +26,20 @@ func (tx *Tx) Daily(a Actor) (*store.Game, *Refusal) {
 		return nil, r
 	}
 	daily, today := &a.Player.Daily, tx.Today()
-	if daily.Day < today && !tx.Remembers(tx.usedDaily(a.Player.ID, today)) {
+	// Only a clock that was wrong leaves the latest attempt on a later day, or today's behind another.
+	switch earlier := tx.Game(daily.Earlier); {
+	case daily.Day == today:
+	case earlier != nil && earlier.Day == today:
+		daily.Day, daily.Game, daily.Earlier = today, daily.Earlier, daily.Game
+	case !tx.Remembers(tx.usedDaily(a.Player.ID, today)):
 		g := tx.deal(a, store.DailyGame, contestVariant(), tx.service.derive("daily", strconv.Itoa(int(today))))
-		g.Day = today
-		daily.Day, daily.Game, daily.Earlier = today, g.ID, daily.Game
+		if earlier == nil || max(daily.Day-today, today-daily.Day) < max(earlier.Day-today, today-earlier.Day) {
+			daily.Earlier, daily.Game = daily.Game, daily.Earlier
+		}
+		tx.deleteUnplayed(tx.Game(daily.Game)) // nothing will lead to it
+		g.Day, daily.Day, daily.Game = today, today, g.ID
 	}
-	if g := tx.Game(daily.Game); g != nil && daily.Day >= today {
+	if g := tx.Game(daily.Game); g != nil && daily.Day == today {
 		return tx.open(a, g), nil
 	}
 	return nil, refuse(DailyUsed)
@@ -39,7 +47,7 @@ func (tx *Tx) Daily(a Actor) (*store.Game, *Refusal) {
 
 // EarlierDaily opens an attempt of the actor's again, to be finished or studied.
 func (tx *Tx) EarlierDaily(a Actor, id store.GameID) (*store.Game, *Refusal) {
-	if g := tx.Game(id); g != nil && g.Day != 0 && mayPlay(a, g) == nil {
+	if g := tx.Game(id); g != nil && g.Day != 0 && g.Day <= tx.Today() && mayPlay(a, g) == nil {
 		return tx.open(a, g), nil
 	}
 	return nil, refuse(GameGone)
@@ -60,7 +68,7 @@ func (tx *Tx) Enrol(a Actor) {
 	daily.Chats = append(others[max(0, len(others)-dailyGroups+1):], c.ID)
 	daily.Origin = a.Place()
 	tx.SavePlayer(a.Player)
-	tx.join(c.ID, a.Player.ID, 0, 0)
+	tx.join(c.ID, a.Player.ID)
 	if g := tx.Game(daily.Game); g != nil && g.Day == tx.Today() && g.Counted {
 		tx.enterStandings(c, g)
 	}
@@ -93,7 +101,7 @@ func FinishedInTime(g *store.Game) bool { return g.Counted && dayOf(g.Touched) <
 
 func (tx *Tx) finishDaily(g *store.Game) {
 	p := tx.Player(g.Owner)
-	extend(&p.Daily.Streak, g.Day)
+	tx.extend(&p.Daily.Streak, g.Day)
 	tx.SavePlayer(p)
 	if FinishedInTime(g) {
 		tx.enterRank(Standings(g.Day, nil), g, p.ID)
@@ -106,7 +114,7 @@ func (tx *Tx) finishDaily(g *store.Game) {
 }
 
 func (tx *Tx) enterStandings(c *store.Chat, g *store.Game) {
-	extend(&c.Streak, g.Day)
+	tx.extend(&c.Streak, g.Day)
 	tx.SaveChat(c)
 	if FinishedInTime(g) {
 		tx.enterRank(Standings(g.Day, c), g, g.Owner)
@@ -126,7 +134,7 @@ func (tx *Tx) Share(a Actor, g *store.Game) (store.Place, *Refusal) {
 			tx.SaveGame(g)
 		}
 	}
-	tx.note(Change{Kind: ResultShared, Game: g.ID, Place: place})
+	tx.owe(Change{Kind: ResultShared, Game: g.ID, Place: place})
 	return place, nil
 }
 
@@ -142,15 +150,16 @@ func (tx *Tx) ScheduleSummary(c *store.Chat) {
 	}))
 }
 
-// endDay asks for yesterday's summary. A day on which nobody played passes in silence.
+// endDay asks for yesterday's summary, once. A day on which nobody played passes in silence.
 func (tx *Tx) endDay(c *store.Chat) {
 	if c == nil || !c.Summary {
 		return
 	}
 	tx.ScheduleSummary(c)
-	yesterday := tx.Today() - 1
-	ranks, err := tx.db.Ranks(Standings(yesterday, c).name, 0, 1)
-	if tx.checkRead(err); len(ranks) > 0 {
-		tx.note(Change{Kind: DayEnded, Day: yesterday, Place: store.Place{Chat: c.ID, Topic: c.SummaryTopic}})
+	ended := Change{Kind: DayEnded, Day: tx.Today() - 1, Place: store.Place{Chat: c.ID, Topic: c.SummaryTopic}}
+	ranks, err := tx.db.Ranks(Standings(ended.Day, c).name, 0, 1)
+	if tx.checkRead(err); len(ranks) > 0 && !tx.Remembers(ended.Key()) {
+		tx.Remember(ended.Key(), startOf(ended.Day+standingsKept))
+		tx.owe(ended)
 	}
 }

@@ -137,7 +137,7 @@ func (tx *Tx) Accept(a Actor, d *store.Duel) *Refusal {
 	for _, side := range []*store.Side{&d.Challenger, &d.Opponent} {
 		g := tx.deal(a, store.DuelGame, contestVariant(), seed)
 		g.Owner, g.Duel, side.Game = side.Player, d.ID, g.ID
-		tx.join(d.Place.Chat, side.Player, 0, 0)
+		tx.join(d.Place.Chat, side.Player)
 	}
 	d.State, d.Expires = store.DuelPlaying, tx.Now.Add(duelLife)
 	tx.SavePlayer(a.Player)

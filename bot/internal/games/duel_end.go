@@ -49,6 +49,14 @@ func (tx *Tx) expireDuel(d *store.Duel) {
 	}
 }
 
+// renewDuel gives a duel its full time again, from now.
+func (tx *Tx) renewDuel(d *store.Duel) {
+	if d != nil {
+		d.Expires = tx.Now.Add(duelLife)
+		tx.saveDuel(d)
+	}
+}
+
 // Outcome returns the sides of a finished duel, the winner's first unless it is a draw.
 func Outcome(d *store.Duel) (winner, loser store.Side, draw bool) {
 	a, b := d.Challenger, d.Opponent
@@ -79,5 +87,5 @@ func (tx *Tx) endDuel(d *store.Duel) {
 	tx.SavePlayer(loser)
 	d.State = store.DuelFinished
 	tx.saveDuel(d)
-	tx.note(Change{Kind: DuelEnded, Duel: d.ID, Place: d.Place})
+	tx.owe(Change{Kind: DuelEnded, Duel: d.ID, Place: d.Place})
 }

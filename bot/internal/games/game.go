@@ -110,7 +110,8 @@ func (tx *Tx) count(g *store.Game) {
 
 // cutShort ends a game, whether or not it is over.
 func (tx *Tx) cutShort(g *store.Game) {
-	g.Closed, g.Round = true, store.Round{}
+	g.Closed = true
+	tx.check(tx.db.EndRound(g))
 	if g.Post.Message == "" { // it needs no board
 		tx.SaveGame(g)
 		tx.noteGame(Actor{}, g, GameEnded)

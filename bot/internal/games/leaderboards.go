@@ -112,15 +112,14 @@ type Entry struct {
 	Named bool
 }
 
-// Entries returns up to limit entries, after the first offset, as the viewer's chat may see them.
+// Entries returns up to limit entries, after the first offset, as everyone in a chat may see them.
 // Reading them locks them, so do it in a view.
-func (tx *Tx) Entries(viewer Actor, l Leaderboard, offset, limit int) []Entry {
+func (tx *Tx) Entries(in *store.Chat, l Leaderboard, offset, limit int) []Entry {
 	ranks, err := tx.db.Ranks(l.name, offset, limit)
 	tx.checkRead(err)
 	entries := make([]Entry, len(ranks))
 	for i, r := range ranks {
-		named := tx.Player(r.Player).Public || r.Player == viewer.Player.ID || tx.Member(viewer.Chat.ID, r.Player) != nil
-		entries[i] = Entry{r, offset + i + 1, named}
+		entries[i] = Entry{r, offset + i + 1, tx.MayName(r.Player, in)}
 	}
 	return entries
 }

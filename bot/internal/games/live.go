@@ -58,7 +58,7 @@ func (tx *Tx) atHand(a Actor) *store.Game {
 }
 
 func (tx *Tx) hasUsed(a Actor) bool {
-	return tx.Member(a.Chat.ID, a.Player.ID) != nil || tx.seat(a.Place(), a.Player.ID).Focus != 0
+	return tx.member(a.Chat.ID, a.Player.ID) != nil || tx.seat(a.Place(), a.Player.ID).Focus != 0
 }
 
 // Following returns a game of the actor's, or the one that has since taken its seat.
@@ -91,12 +91,11 @@ func (tx *Tx) Best(a Actor, g *store.Game) int64 {
 
 // VoteOf returns the actor's vote in a game's open round.
 func (tx *Tx) VoteOf(a Actor, g *store.Game) (engine.Direction, bool) {
-	for _, v := range g.Round.Votes {
-		if v.Player == a.Player.ID {
-			return v.Direction, true
-		}
+	v, err := tx.db.Vote(g, a.Player.ID)
+	if tx.checkRead(err); v == nil {
+		return 0, false
 	}
-	return 0, false
+	return v.Direction, true
 }
 
 // Counter returns the number that is kept with a key, or zero.

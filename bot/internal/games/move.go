@@ -23,11 +23,11 @@ type Result struct {
 }
 
 // ModeOf returns how the players of a game in a chat share it.
-func ModeOf(g *store.Game, c *store.Chat) store.Mode {
+func (tx *Tx) ModeOf(g *store.Game, c *store.Chat) store.Mode {
 	if !TermsOf(g.Kind).Communal || c.Private {
 		return store.FreeForAll
 	}
-	return c.Mode
+	return tx.Settings(c).Mode
 }
 
 // Move makes one move, or votes for it. In a game that is over, every move is [Blocked].
@@ -43,24 +43,24 @@ func (tx *Tx) Run(a Actor, g *store.Game, moves []engine.Direction) (Result, *Re
 	if r := cmp.Or(isPerson(a), mayPlay(a, g), takesHelp(g), refuseIf(HasEnded(g), GameOver)); r != nil {
 		return Result{}, r
 	}
-	if limit := longestRunOf(a, g); len(moves) > limit {
+	if limit := tx.longestRunOf(a, g); len(moves) > limit {
 		return Result{}, &Refusal{Reason: RunTooLong, Limit: limit}
 	}
 	return tx.play(a, g, moves...)
 }
 
-func longestRunOf(a Actor, g *store.Game) int {
+func (tx *Tx) longestRunOf(a Actor, g *store.Game) int {
 	switch {
-	case ModeOf(g, a.Chat) != store.FreeForAll:
+	case tx.ModeOf(g, a.Chat) != store.FreeForAll:
 		return 1
-	case len(g.Credits) > 0 && onlyPlayer(g) != a.Player.ID:
+	case g.Players() > 0 && OnlyPlayer(g) != a.Player.ID:
 		return longestSharedRun
 	}
 	return longestRun
 }
 
 func (tx *Tx) play(a Actor, g *store.Game, moves ...engine.Direction) (made Result, _ *Refusal) {
-	switch mode := ModeOf(g, a.Chat); {
+	switch mode := tx.ModeOf(g, a.Chat); {
 	case mode == store.Voting:
 		return tx.vote(a, g, moves[0])
 	case mode == store.TakeTurns && tx.LastMover(g) == a.Player.ID && !IsOver(g):
@@ -85,15 +85,17 @@ func (tx *Tx) step(g *store.Game, d engine.Direction, players ...store.PlayerID)
 	if !g.Position.Board.Slide(d, g.Rules).Moved {
 		return engine.Step{}, false
 	}
-	step, _, err := tx.db.Play(g, store.Move{Direction: d, Mover: tx.enter(g, players[0])})
-	tx.check(err)
+	numbers := make([]int, len(players))
+	for i, id := range players {
+		numbers[i] = tx.enter(g, id)
+	}
+	step, _, err := tx.db.Play(g, store.Move{Direction: d, Mover: asMover(numbers[0])})
+	if tx.check(err); len(numbers) > 1 || numbers[0] != asMover(numbers[0]) {
+		tx.check(tx.db.PutSharers(g, numbers))
+	}
 	for _, id := range players {
-		tx.credit(g, id, 1, step.Slide.Points)
-		if !TermsOf(g.Kind).sealed {
-			p := tx.Player(id)
-			p.Tally.Moves++
-			tx.SavePlayer(p)
-		}
+		c, number := tx.creditOf(g, id)
+		tx.credit(g, c, number, 1, step.Slide.Points)
 	}
 	won := g.Won == 0 && step.After.Top() >= engine.Goal
 	if won {
@@ -105,7 +107,8 @@ func (tx *Tx) step(g *store.Game, d engine.Direction, players ...store.PlayerID)
 
 func (tx *Tx) afterMoves(by Actor, g *store.Game) {
 	g.Revision++
-	g.Touched, g.Round = tx.Now, store.Round{}
+	g.Touched = tx.Now
+	tx.check(tx.db.EndRound(g))
 	tx.touch(by, g, GameMoved)
 	if IsOver(g) {
 		tx.noteGame(Actor{}, g, GameEnded)

@@ -26,7 +26,7 @@ func (tx *Tx) keepRecords(g *store.Game, won bool) {
 	switch {
 	case !TermsOf(g.Kind).Ranked:
 	case !IsShared(g):
-		p := tx.Player(onlyPlayer(g))
+		p := tx.Player(OnlyPlayer(g))
 		improve(&p.Tally, g, won)
 		tx.SavePlayer(p)
 	default:
@@ -55,10 +55,10 @@ func improve(tally *store.Tally, g *store.Game, won bool) {
 
 // finishRanked counts the result of a classic game that one player made alone.
 func (tx *Tx) finishRanked(g *store.Game) {
-	if onlyPlayer(g) == "" || classOf(g) != store.ClassicClass {
+	if OnlyPlayer(g) == "" || classOf(g) != store.ClassicClass {
 		return
 	}
-	p, top := tx.Player(onlyPlayer(g)), int(g.Position.Board.Top())
+	p, top := tx.Player(OnlyPlayer(g)), int(g.Position.Board.Top())
 	p.RecentScores = append(p.RecentScores[max(0, len(p.RecentScores)-recentScores+1):], g.Position.Score)
 	p.TopTiles = append(p.TopTiles, make([]int, max(0, top+1-len(p.TopTiles)))...)
 	p.TopTiles[top]++

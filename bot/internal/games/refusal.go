@@ -43,7 +43,10 @@ const (
 
 	// HelpIsOff refuses help in a game that others are playing.
 	HelpIsOff
+	// Bystander refuses help to one who has not moved in the game.
+	Bystander
 	NothingToUndo
+	RoundOpen
 	NotYourMove
 	NothingToStudy
 	DayNotOver

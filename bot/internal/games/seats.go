@@ -75,27 +75,27 @@ func (tx *Tx) Resume(a Actor, kind store.Kind, choose Choice) (g *store.Game, wa
 		wanted = choose(DefaultVariant())
 		return tx.replace(a, kind, wanted), wanted
 	}
-	if wanted = choose(VariantOf(g)); wanted != VariantOf(g) && len(g.Credits) == 0 {
+	if wanted = choose(VariantOf(g)); wanted != VariantOf(g) && g.Players() == 0 {
 		return tx.replace(a, kind, wanted), wanted
 	}
 	return tx.open(a, g), wanted
 }
 
-// MayEnd says whether the actor may end a game for a new one.
-func (tx *Tx) MayEnd(a Actor, g *store.Game) *Refusal {
+// mayEnd says whether the actor may end a game for a new one.
+func (tx *Tx) mayEnd(a Actor, g *store.Game) *Refusal {
 	if r := cmp.Or(mayPlay(a, g), takesHelp(g)); r != nil {
 		return r
 	}
 	id := a.Player.ID
-	theirs := id != "" && (g.Owner == id || onlyPlayer(g) == id)
-	may := theirs || len(g.Credits) == 0 || HasEnded(g) || tx.Now.Sub(g.Touched) >= abandonedGame || tx.IsModerator(a)
+	theirs := id != "" && (g.Owner == id || OnlyPlayer(g) == id)
+	may := theirs || g.Players() == 0 || HasEnded(g) || tx.Now.Sub(g.Touched).Abs() >= abandonedGame || tx.IsModerator(a)
 	return refuseIf(!may, MayNotEnd)
 }
 
 // StartOver ends a game, and returns the one that takes its seat.
 func (tx *Tx) StartOver(a Actor, g *store.Game, v Variant, sure bool) (*store.Game, *Refusal) {
 	costly := g.Position.Moves >= worthAsking && !HasEnded(g)
-	if r := cmp.Or(isOpen(g), tx.MayEnd(a, g), refuseIf(costly && !sure, Unconfirmed)); r != nil {
+	if r := cmp.Or(isOpen(g), tx.mayEnd(a, g), refuseIf(costly && !sure, Unconfirmed)); r != nil {
 		return nil, r
 	}
 	return tx.replace(a, g.Kind, v), nil
@@ -108,17 +108,27 @@ func (tx *Tx) replace(a Actor, kind store.Kind, v Variant) *store.Game {
 	if old == nil {
 		return g
 	}
-	tx.count(old)
+	defer tx.noteGame(Actor{}, old, GameReplaced)
 	if a.Chat.Embedded {
-		old.Post = store.Post{} // the chat is one message, which the new game takes
+		g.Post, old.Post = store.Post{Message: old.Post.Message, Address: old.Post.Address}, store.Post{} // the chat is that one message
 	}
-	if IsOver(old) {
+	if a.Live {
+		tx.touch(a, g, GameChanged) // no answer will show it in the chat
+	}
+	// A board that has not been played to its end makes way for the new one, where the bot can remove it.
+	if !a.Chat.Embedded && (old.Players() == 0 || !IsOver(old) && !a.Chat.Visiting) {
+		g.Post.Retired, g.Post.Address = cmp.Or(old.Post.Message, old.Post.Retired), old.Post.Address
+		old.Post = store.Post{Version: old.Post.Version, Shown: old.Post.Version}
+	}
+	if tx.deleteUnplayed(old) {
+		return g
+	}
+	if tx.count(old); IsOver(old) {
 		old.Closed = true // its board needs no change
 		tx.SaveGame(old)
 	} else {
 		tx.cutShort(old)
 	}
-	tx.noteGame(Actor{}, old, GameReplaced)
 	return g
 }
 

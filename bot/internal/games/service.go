@@ -9,7 +9,11 @@ package games
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
+	"time"
+
+	"golang.org/x/sync/singleflight"
 
 	"chat2048/store"
 )
@@ -26,16 +30,30 @@ type Service struct {
 	store    *store.Store
 	log      *slog.Logger
 	sources  *Sources
+	clock    clock
 	consume  func(Change)
 	watchers watchers
+	leavers  singleflight.Group
+	// mended is when RunTimers last looked for timers that were set under a wrong clock.
+	mended time.Time
 }
 
 // New returns a service whose changes nobody consumes yet.
 func New(o Options) *Service {
-	return &Service{
-		store: o.Store, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
-		sources: cmp.Or(o.Sources, &Sources{}), consume: func(Change) {},
+	s := &Service{
+		store: o.Store, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), sources: cmp.Or(o.Sources, &Sources{}),
+		clock: clock{tell: time.Now}, consume: func(Change) {}, watchers: watchers{wanted: make(chan struct{})},
 	}
+	if s.sources.Clock != nil {
+		s.clock.tell = s.sources.Clock
+	}
+	return s
+}
+
+// Now is the time as the rules see it.
+func (s *Service) Now() time.Time {
+	now, _ := s.clock.now()
+	return now
 }
 
 // Consume has each change that this process commits passed to consume, which must not block.
@@ -50,19 +68,31 @@ func (s *Service) Update(ctx context.Context, work func(*Tx)) error {
 		tx = s.begin(db, nil)
 		work(tx)
 		tx.flush()
+		tx.tellPeers()
 		return tx.err
 	})
-	if err != nil {
-		return err
+	switch {
+	case err == nil:
+		for _, do := range tx.onCommit {
+			do(tx.held)
+		}
+		for _, c := range tx.changes {
+			s.publish(c)
+		}
+	case errors.Is(err, store.ErrUnknownOutcome):
+		for _, c := range tx.changes {
+			if !c.IsOwed() { // what is owed has its timer, if it was saved
+				s.publish(Change{Kind: GameChanged, Game: c.Game, Place: c.Place, Version: UnknownVersion})
+			}
+		}
 	}
-	for _, do := range tx.onCommit {
-		do(tx.held)
-	}
-	for _, c := range tx.changes {
-		s.consume(c)
+	return err
+}
+
+func (s *Service) publish(c Change) {
+	if s.consume(c); !c.IsOwed() {
 		s.watchers.tell(c)
 	}
-	return nil
 }
 
 // View runs work once, on a consistent state. It must not change the records that it reads.

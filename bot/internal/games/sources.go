@@ -32,15 +32,6 @@ func Seeded(seed uint64) *Sources {
 	return &Sources{stream: mathrand.NewChaCha8(secret), secret: secret}
 }
 
-// Now is the time as the rules see it.
-func (s *Service) Now() time.Time {
-	clock := time.Now
-	if s.sources.Clock != nil {
-		clock = s.sources.Clock
-	}
-	return clock().UTC().Truncate(time.Millisecond)
-}
-
 func (s *Sources) seed() (seed engine.Seed) {
 	if s.stream == nil {
 		_, _ = rand.Read(seed[:]) // it never fails

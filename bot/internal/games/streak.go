@@ -18,6 +18,19 @@ func (tx *Tx) Today() store.Day { return dayOf(tx.Now) }
 // Date writes a day as 2006-01-02.
 func Date(d store.Day) string { return startOf(d).Format(time.DateOnly) }
 
+// asOf drops the newest run of a streak if it lies in the future, where only a wrong clock can have put it.
+func asOf(s store.Streak, today store.Day) store.Streak {
+	if s.Last > today+1 {
+		s.Last, s.Length, s.PriorLast, s.PriorLength = s.PriorLast, s.PriorLength, 0, 0
+	}
+	return s
+}
+
+func (tx *Tx) extend(s *store.Streak, day store.Day) {
+	*s = asOf(*s, tx.Today())
+	extend(s, day)
+}
+
 // extend adds a day whose puzzle was finished, perhaps after a later one was.
 func extend(s *store.Streak, day store.Day) {
 	switch {
@@ -35,7 +48,7 @@ func extend(s *store.Streak, day store.Day) {
 
 // StreakOn returns the length of a streak that is still alive on a day.
 func StreakOn(s store.Streak, day store.Day) int {
-	if s.Last < day-1 {
+	if s = asOf(s, day); s.Last < day-1 {
 		return 0
 	}
 	return s.Length

@@ -2,14 +2,13 @@ package games
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"chat2048/store"
 )
 
 // A Tx is a transaction. It keeps the first error, which undoes it, so that its user can read and
-// write without checking each step. It gives out one copy of each game, player and chat, and writes
+// write without checking each step. It gives out one copy of each game, player, chat and member, and writes
 // each of those once, however often it is saved.
 type Tx struct {
 	// Now is the time of all that happens in the transaction.
@@ -22,18 +21,20 @@ type Tx struct {
 	// committed is where a view looks before it reads.
 	committed Records
 	// strangers are the players in held who are not stored.
-	strangers []store.PlayerID
+	strangers map[store.PlayerID]bool
 
 	changes  []Change
 	onCommit []func(*Records)
 }
 
-// Records are the games, players and chats that a transaction has read or saved.
+// Records are those that a transaction has read or saved.
 // Once it is committed, nobody may change them.
 type Records struct {
 	games   shelf[store.GameID, store.Game]
 	players shelf[store.PlayerID, store.Player]
 	chats   shelf[store.ChatID, store.Chat]
+	members shelf[memberID, store.Member]
+	movers  shelf[creditID, store.PlayerID]
 }
 
 // Game returns a game as it was committed, or nil if the transaction did not have it.
@@ -42,7 +43,7 @@ func (r *Records) Game(id store.GameID) *store.Game { return r.games.records[id]
 // A shelf holds the records of one table, with nil for one that is known to be missing.
 type shelf[K comparable, R any] struct {
 	records map[K]*R
-	unsaved []K
+	unsaved map[K]bool
 }
 
 func (s *shelf[K, R]) hold(id K, record *R) {
@@ -53,9 +54,10 @@ func (s *shelf[K, R]) hold(id K, record *R) {
 }
 
 func (s *shelf[K, R]) save(id K, record *R) {
-	if s.hold(id, record); !slices.Contains(s.unsaved, id) {
-		s.unsaved = append(s.unsaved, id)
+	if s.hold(id, record); s.unsaved == nil {
+		s.unsaved = map[K]bool{}
 	}
+	s.unsaved[id] = true
 }
 
 func (s *shelf[K, R]) fetch(tx *Tx, committed shelf[K, R], id K, read func(K) (*R, error)) *R {
@@ -74,7 +76,7 @@ func (s *shelf[K, R]) fetch(tx *Tx, committed shelf[K, R], id K, read func(K) (*
 }
 
 func (s *shelf[K, R]) flush(tx *Tx, put func(*R) error) {
-	for _, id := range s.unsaved {
+	for id := range s.unsaved {
 		if record := s.records[id]; record != nil && tx.err == nil {
 			tx.check(put(record))
 		}
@@ -83,7 +85,7 @@ func (s *shelf[K, R]) flush(tx *Tx, put func(*R) error) {
 }
 
 func (s *Service) begin(db *store.Tx, committed *Records) *Tx {
-	tx := &Tx{Now: s.Now(), service: s, db: db, held: &Records{}}
+	tx := &Tx{Now: s.Now(), service: s, db: db, held: &Records{}, strangers: map[store.PlayerID]bool{}}
 	if committed != nil {
 		tx.committed = *committed
 	}
@@ -95,7 +97,38 @@ func (tx *Tx) flush() {
 	tx.held.games.flush(tx, tx.db.PutGame)
 	tx.held.players.flush(tx, tx.db.PutPlayer)
 	tx.held.chats.flush(tx, tx.db.PutChat)
+	tx.held.members.flush(tx, tx.putMember)
 }
+
+// An Intent names what an action is likely to need, before any of it has been read.
+type Intent struct {
+	Place store.Place
+	// Server is the place's, if it has one, and Private says that it is a private chat.
+	Server  string
+	Private bool
+	Player  store.PlayerID
+	Game    store.GameID
+	// Key is one that the action remembers.
+	Key string
+}
+
+// Expect has a database that is a round trip away read all that a move needs at once. Call it before any read.
+func (tx *Tx) Expect(i Intent) {
+	reads := store.Reads{
+		Games: []store.GameID{i.Game}, Players: []store.PlayerID{i.Player}, Chats: []store.ChatID{i.Place.Chat},
+		Seats: []store.Seat{{Place: i.Place, Player: i.Player}}, Remembered: []string{i.Key},
+	}
+	if !i.Private {
+		group := GroupOf(i.Place.Chat, i.Server)
+		reads.Chats = append(reads.Chats, group)
+		reads.Members = []store.Member{{Chat: i.Place.Chat, Player: i.Player}, {Chat: group, Player: i.Player}}
+		reads.CreditsIn, reads.VotesIn = i.Game, i.Game
+	}
+	tx.db.Expect(reads)
+}
+
+// ExpectGames is Expect for games alone.
+func (tx *Tx) ExpectGames(ids ...store.GameID) { tx.db.Expect(store.Reads{Games: ids}) }
 
 // OnCommit has do called if this run of the transaction is committed, before anyone hears of its changes.
 func (tx *Tx) OnCommit(do func(*Records)) { tx.onCommit = append(tx.onCommit, do) }
@@ -121,13 +154,23 @@ func (tx *Tx) checkRead(err error) {
 	tx.check(err)
 }
 
-// Game returns nil if there is none.
+// Game returns a game as [store.Tx.LightGame] does, or nil if there is none.
 func (tx *Tx) Game(id store.GameID) *store.Game {
-	return tx.held.games.fetch(tx, tx.committed.games, id, tx.db.Game)
+	return tx.held.games.fetch(tx, tx.committed.games, id, tx.db.LightGame)
 }
 
 // SaveGame saves what no player sees, such as which message shows the game. [Tx.Touch] is for the rest.
 func (tx *Tx) SaveGame(g *store.Game) { tx.held.games.save(g.ID, g) }
+
+// deleteUnplayed deletes a game if nobody has moved in it, and reports whether it did.
+func (tx *Tx) deleteUnplayed(g *store.Game) bool {
+	if g == nil || g.Players() > 0 {
+		return false
+	}
+	tx.held.games.hold(g.ID, nil)
+	tx.check(tx.db.DeleteGame(g.ID))
+	return true
+}
 
 // GamesBehind lists, in order, up to limit games after the given one whose board is to be redrawn.
 func (tx *Tx) GamesBehind(after store.GameID, limit int) []store.GameID {
@@ -143,7 +186,7 @@ func (tx *Tx) Player(id store.PlayerID) *store.Player {
 		p = &store.Player{ID: id}
 		if id != "" {
 			tx.held.players.hold(id, p)
-			tx.strangers = append(tx.strangers, id)
+			tx.strangers[id] = true
 		}
 	}
 	return p
@@ -153,7 +196,7 @@ func (tx *Tx) Player(id store.PlayerID) *store.Player {
 func (tx *Tx) SavePlayer(p *store.Player) {
 	if p.ID != "" {
 		tx.held.players.save(p.ID, p)
-		tx.strangers = slices.DeleteFunc(tx.strangers, func(id store.PlayerID) bool { return id == p.ID })
+		delete(tx.strangers, p.ID)
 	}
 }
 

@@ -42,7 +42,7 @@ type Door interface {
 // A Narrator puts games into words. Its methods are safe for concurrent use.
 type Narrator interface {
 	// LookOf reports false if this process does not serve the actor's platform.
-	LookOf(a games.Actor) (Look, bool)
+	LookOf(tx *games.Tx, a games.Actor) (Look, bool)
 	// Name returns what a player is called in the actor's chat.
 	Name(tx *games.Tx, a games.Actor, v words.Voice, player store.PlayerID) string
 	// Describe reads leaderboards for a game that has ended, so it needs a view.

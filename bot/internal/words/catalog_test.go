@@ -155,7 +155,7 @@ func limitOf(key string) int {
 	switch {
 	case slices.Contains([]string{"help.rules", "help.examples", "privacy.kept", "duel.challenge"}, key):
 		return messageLimit
-	case key == "command.unknown", key == "button.unknown", strings.HasSuffix(key, "_about"):
+	case key == "command.unknown", key == "command.no_options", key == "button.unknown", strings.HasSuffix(key, "_about"):
 		return toastLimit
 	case group == "command", group == "option":
 		return menuLimit

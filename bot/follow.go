@@ -1,0 +1,63 @@
+package bot
+
+import (
+	"context"
+	"log/slog"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/workers"
+)
+
+// The follower consumes the changes that are committed, whoever made them: a press, a timer or the app.
+type follower struct {
+	platforms *platforms
+	games     *games.Service
+	workers   *workers.Group
+	log       *slog.Logger
+}
+
+// An announcement is a change on its way to becoming a message in its chat, in that chat's language.
+type announcement struct {
+	speaker
+	change games.Change
+}
+
+// An announcer returns nil if there is nothing to tell after all.
+type announcer func(*announcement) *delivery.Announcement
+
+func announcerOf(kind games.ChangeKind) announcer {
+	return map[games.ChangeKind]announcer{
+		games.DuelEnded:    (*announcement).duelOutcome,
+		games.DayEnded:     (*announcement).summary,
+		games.ResultShared: (*announcement).sharedResult,
+	}[kind]
+}
+
+func (f follower) follow(c games.Change) {
+	switch p := f.platforms.of(c.Place.Chat); {
+	case c.Kind == games.PlayerLeft:
+		f.workers.Go(func(ctx context.Context) {
+			if err := f.games.FinishLeaving(ctx, c.Player); err != nil && ctx.Err() == nil {
+				f.log.Warn("a deletion has to wait", "error", err)
+			}
+		})
+	case p == nil:
+	case !c.IsOwed():
+		p.courier.Redraw(c)
+	default:
+		p.courier.Announce(c, func(tx *games.Tx) *delivery.Announcement {
+			in, announce := tx.Chat(c.Place.Chat), announcerOf(c.Kind)
+			if in == nil || announce == nil {
+				return nil
+			}
+			return announce(&announcement{p.speakIn(tx, in), c})
+		})
+	}
+}
+
+// post announces a view in the change's place.
+func (a *announcement) post(v chat.View) *delivery.Announcement {
+	return &delivery.Announcement{Draft: delivery.Draft{View: v}, To: delivery.To(a.in, a.change.Place.Topic), Voice: a.voice}
+}

@@ -30,12 +30,13 @@ type Options struct {
 
 // An Adapter is the local page, as a platform of the bot.
 type Adapter struct {
-	listener net.Listener
-	log      *slog.Logger
-	site     *site
-	ids      *idSource
-	rooms    map[string]*room // by chat id; never changed after New
-	serving  atomic.Bool
+	listener  net.Listener
+	log       *slog.Logger
+	site      *site
+	ids       *idSource
+	languages *languages
+	rooms     map[string]*room // by chat id; never changed after New
+	serving   atomic.Bool
 }
 
 var _ chat.Platform = (*Adapter)(nil)
@@ -52,10 +53,10 @@ func New(o Options) (*Adapter, error) {
 	if err != nil {
 		return nil, fmt.Errorf("loading the local page: %w", err)
 	}
-	a := &Adapter{listener: o.Listener, log: o.Log, site: site, ids: newIDSource(), rooms: map[string]*room{}}
-	a.rooms[groupID] = newRoom()
+	a := &Adapter{listener: o.Listener, log: o.Log, site: site, ids: newIDSource(), languages: newLanguages(), rooms: map[string]*room{}}
+	a.rooms[groupID] = newRoom("", a.languages)
 	for _, p := range players() {
-		a.rooms[p.privateChat().ID] = newRoom()
+		a.rooms[p.privateChat().ID] = newRoom(p, a.languages)
 	}
 	return a, nil
 }
@@ -77,7 +78,6 @@ func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 	sockets := newSockets(a, core)
 	server := &http.Server{
 		Handler:           guard(a.site.routes(sockets)),
-		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       10 * time.Second,
 		WriteTimeout:      writeTimeout,
@@ -85,14 +85,13 @@ func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 		MaxHeaderBytes:    64 << 10, // Every program on localhost shares one set of cookies.
 		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelDebug),
 	}
-	// There is nothing to drain: a request is either for a small file, or a socket, which ends with ctx.
+	// There is nothing to drain: a request is either for a small file, or a socket, which is closed below.
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 
 	a.serving.Store(true)
 	err := server.Serve(a.listener)
 	a.serving.Store(false)
-	cancel()
-	sockets.wait()
+	sockets.close()
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}

@@ -45,7 +45,7 @@ func TestEventsSayWhoAndWhere(t *testing.T) {
 		},
 	} {
 		inBubble(t, func(t *testing.T, s *stubbed, l *pipeListener) {
-			l.open(t, query)
+			l.open(t, query).send(input{Typed: "/play"})
 			got := <-s.events
 			want.Kind, want.Command, want.Addressed, want.ID = chat.Typed, "play", true, got.ID
 			if !got.Responder.(chat.Interaction).Expires().After(time.Now()) {
@@ -55,27 +55,6 @@ func TestEventsSayWhoAndWhere(t *testing.T) {
 			equal(t, query, got, want)
 		})
 	}
-}
-
-func TestOpeningAsksForABoardOnlyWhenNoneIsThere(t *testing.T) {
-	inBubble(t, func(t *testing.T, s *stubbed, l *pipeListener) {
-		plays := func(query string) int {
-			l.open(t, query)
-			return len(s.drain())
-		}
-		equal(t, "an empty chat", plays("player=1&chat=group"), 1)
-		equal(t, "while that board is on its way", plays("player=2&chat=group"), 0)
-		time.Sleep(boardWait)
-		equal(t, "when it never came", plays("player=2&chat=group"), 1)
-
-		board := s.post(boardView("board"))
-		equal(t, "with a board", plays("player=3&chat=group"), 0)
-		equal(t, "in another chat", plays("player=3&chat=private"), 1)
-		s.edit(board, chat.View{Text: "Game over"})
-		equal(t, "with a finished game", plays("player=3&chat=group"), 0)
-		must(t, s.Retire(t.Context(), chat.Place{Chat: groupID}, board))
-		equal(t, "with a retired board", plays("player=3&chat=group"), 1)
-	})
 }
 
 func TestPressesArriveInOrderWithIDsOfTheirOwn(t *testing.T) {
@@ -107,7 +86,7 @@ func TestEveryTabFollowsItsChat(t *testing.T) {
 		equal(t, "the sender's chat", one.texts(), want)
 		equal(t, "another player's", two.texts(), want)
 		equal(t, "a latecomer's", l.open(t, "player=3&chat=group").texts(), want)
-		equal(t, "a private chat", elsewhere.texts(), nil)
+		equal(t, "a private chat", elsewhere.texts(), []string{elsewhere.words.Welcome})
 
 		must(t, s.Retire(t.Context(), chat.Place{Chat: groupID}, board))
 		equal(t, "the retired board", two.shown()[0].content, content{Text: "second", Retired: true})
@@ -116,8 +95,10 @@ func TestEveryTabFollowsItsChat(t *testing.T) {
 
 func TestPrivateAnswersReachOnlyTheirPlayer(t *testing.T) {
 	inBubble(t, func(t *testing.T, s *stubbed, l *pipeListener) {
+		s.post(boardView("board"))
 		asker := l.open(t, "player=1&chat=group")
 		sameAsker, other := l.open(t, "player=1&chat=group"), l.open(t, "player=2&chat=group")
+		asker.send(input{Message: "m", Data: "ask"})
 		answer := (<-s.events).Responder.(chat.Interaction)
 
 		id, err := answer.Send(t.Context(), chat.View{Text: "secret", Private: true})
@@ -128,9 +109,9 @@ func TestPrivateAnswersReachOnlyTheirPlayer(t *testing.T) {
 		must(t, answer.Acknowledge(t.Context(), ""))
 		must(t, answer.Acknowledge(t.Context(), "a notice"))
 
-		equal(t, "the asker's chat", sameAsker.texts(), []string{"still secret", "public"})
-		equal(t, "marked private", asker.shown()[0].Private, true)
-		equal(t, "the other's chat", other.texts(), []string{"public"})
+		equal(t, "the asker's chat", sameAsker.texts(), []string{"board", "still secret", "public"})
+		equal(t, "marked private", asker.shown()[1].Private, true)
+		equal(t, "the other's chat", other.texts(), []string{"board", "public"})
 		equal(t, "the asking tab's notices", asker.takeNotices(), []string{"a notice"})
 		equal(t, "other tabs' notices", append(sameAsker.takeNotices(), other.takeNotices()...), nil)
 	})
@@ -139,6 +120,7 @@ func TestPrivateAnswersReachOnlyTheirPlayer(t *testing.T) {
 func TestATabThatStopsReadingHoldsNobodyUp(t *testing.T) {
 	inBubble(t, func(t *testing.T, s *stubbed, l *pipeListener) {
 		stuck, _ := l.handshake(t, "player=1&chat=group", nil)
+		must(t, stuck.WriteJSON(input{Message: "m", Data: "ask"}))
 		answer := (<-s.events).Responder
 		live := l.open(t, "player=2&chat=group")
 		board := s.post(boardView(""))
@@ -152,6 +134,46 @@ func TestATabThatStopsReadingHoldsNobodyUp(t *testing.T) {
 		if _, _, err := stuck.ReadMessage(); err == nil {
 			t.Error("the stuck tab is still connected")
 		}
+	})
+}
+
+func TestTabsHearNoBeatWhileTheBotHangs(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *stubbed, l *pipeListener) {
+		c := l.open(t, "player=1&chat=group")
+		c.send(input{Typed: "/help"})
+		equal(t, "beats of a bot that answers", c.beatsIn(10*beatInterval), 10)
+
+		hang := make(chan error, 1)
+		s.core.hang.Store(&hang)
+		c.send(input{Typed: "/help"})
+		c.beatsIn(stallTime)
+		equal(t, "beats of one that hangs", c.beatsIn(10*beatInterval), 0)
+		equal(t, "in a new tab", l.open(t, "player=2&chat=group").beats, 0)
+		hang <- nil
+		equal(t, "beats once it answers", c.beatsIn(10*beatInterval), 10)
+	})
+}
+
+func TestThePageSpeaksAsTheBotDoesToItsPlayer(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *stubbed, l *pipeListener) {
+		group, private := l.open(t, "player=1&chat=group&locale=pt"), l.open(t, "player=1&chat=private&locale=pt")
+		other := l.open(t, "player=2&chat=group&locale=pt&language=zh")
+		s.post(chat.View{Text: "for all", Language: "ru"})
+		equal(t, "after a message for the whole group", group.language(), "pt-BR")
+
+		group.send(input{Typed: "/settings"})
+		s.answer((<-s.events).Responder.(chat.Interaction), chat.View{Private: true, Language: "es"})
+		equal(t, "after one for the player", group.language(), "es")
+		equal(t, "the menu", group.commands[0].Description, "Jugar")
+		group.send(input{Typed: "/"})
+		equal(t, "a notice", group.takeNotices(), []string{s.site.catalog.pick("es").NoCommand})
+
+		private.beatsIn(beatInterval)
+		equal(t, "in the player's other chat", private.language(), "es")
+		_, err := s.Send(t.Context(), chat.Place{Chat: "private-1"}, chat.View{Language: "ru"})
+		must(t, err)
+		equal(t, "after a message there", private.language(), "ru")
+		equal(t, "another player, whose browser remembers", other.language(), "zh")
 	})
 }
 
@@ -196,7 +218,7 @@ func TestHistoryIsBoundedAndKeepsABoardInPlay(t *testing.T) {
 		}
 	})
 
-	r := newRoom()
+	r := newRoom("", newLanguages())
 	large := content{File: &file{Data: make([]byte, maxHistoryBytes/2)}}
 	for _, id := range []chat.MessageID{"a", "b", "c"} {
 		r.post(message{ID: id, content: large})

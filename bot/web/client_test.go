@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/gorilla/websocket"
 
@@ -74,6 +75,8 @@ type client struct {
 	conn *websocket.Conn
 
 	mu       sync.Mutex
+	beats    int
+	words    *words
 	commands []suggestion
 	messages []message
 	notices  []string
@@ -114,8 +117,10 @@ func (c *client) apply(u update) {
 		for _, id := range u.History.Order {
 			c.messages = append(c.messages, known[id])
 		}
-	default:
-		c.commands = u.Commands
+	case u.Alive:
+		c.beats++
+	case u.Words != nil:
+		c.words, c.commands = u.Words, u.Commands
 	}
 }
 
@@ -140,6 +145,27 @@ func (c *client) texts() []string {
 		texts = append(texts, m.Text)
 	}
 	return texts
+}
+
+// beatsIn lets time pass, and returns how often the tab heard that the bot is alive.
+func (c *client) beatsIn(d time.Duration) int {
+	count := func() int {
+		synctest.Wait()
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		return c.beats
+	}
+	before := count()
+	time.Sleep(d)
+	return count() - before
+}
+
+// language returns that of the page's own words, once all has settled.
+func (c *client) language() string {
+	synctest.Wait()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.words.Language
 }
 
 // takeNotices returns the notices since it was last called.

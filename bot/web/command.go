@@ -2,7 +2,10 @@ package web
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/width"
 
 	"chat2048/bot/internal/chat"
 )
@@ -10,22 +13,37 @@ import (
 const commandPrefix = "/"
 
 // mentionPattern finds "@player2", and also "@Player 2" and "@2", which people type as readily.
-var mentionPattern = regexp.MustCompile(`(?i)\s@(?:player ?)?(\S*)`)
+var mentionPattern = regexp.MustCompile(`(?i)(?:^| )@(?:player ?)?(\S*)`)
 
-// parseCommand reads a line from the command box. All that is typed there is meant for the
-// bot, so the slash may be left out. It fails if the line mentions someone who does not exist.
-func parseCommand(line string) (e chat.Event, ok bool) {
+// parseLine reads a line from the command box. All that is typed there is meant for the bot, so
+// a command's slash may be left out. Other text in a private chat, such as a run of moves, is
+// passed on whole. It fails if a command that takes a player names one who does not exist.
+func parseLine(line string, commands []chat.Command, private bool) (e chat.Event, ok bool) {
 	e = chat.Event{Kind: chat.Typed, Addressed: true}
-	if at := mentionPattern.FindStringSubmatchIndex(line); at != nil {
-		if e.Target = userNamed(line[at[2]:at[3]]); e.Target == nil {
+	rest, slashed := strings.CutPrefix(width.Fold.String(line), commandPrefix)
+	fields := strings.Fields(rest)
+	if len(fields) == 0 {
+		return e, true
+	}
+	name, args := strings.ToLower(fields[0]), strings.Join(fields[1:], " ")
+	i := slices.IndexFunc(commands, func(c chat.Command) bool { return c.Name == name })
+	if i < 0 && private && !slashed {
+		e.Args = line
+		return e, true
+	}
+	// A mention that the command has no use for stays in the arguments, for the bot to refuse.
+	if at := mentionPattern.FindStringSubmatchIndex(args); at != nil && i >= 0 && takesUser(commands[i]) {
+		if e.Target = userNamed(args[at[2]:at[3]]); e.Target == nil {
 			return chat.Event{}, false
 		}
-		line = line[:at[0]] + line[at[1]:]
+		args = strings.TrimSpace(args[:at[0]] + args[at[1]:])
 	}
-	if fields := strings.Fields(strings.TrimPrefix(line, commandPrefix)); len(fields) > 0 {
-		e.Command, e.Args = strings.ToLower(fields[0]), strings.Join(fields[1:], " ")
-	}
+	e.Command, e.Args = name, args
 	return e, true
+}
+
+func takesUser(c chat.Command) bool {
+	return slices.ContainsFunc(c.Options, func(o chat.Option) bool { return o.Kind == chat.UserOption })
 }
 
 func userNamed(id string) *chat.User {

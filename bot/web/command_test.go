@@ -6,7 +6,9 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-func TestParseCommand(t *testing.T) {
+func TestParseLine(t *testing.T) {
+	user := []chat.Option{{Kind: chat.UserOption}}
+	commands := []chat.Command{{Name: "play"}, {Name: "move"}, {Name: "duel", Options: user}, {Name: "stats", Options: user}}
 	two := &chat.User{ID: "2", Name: "Player 2"}
 	for line, want := range map[string]chat.Event{
 		"/play":              {Command: "play"},
@@ -17,14 +19,22 @@ func TestParseCommand(t *testing.T) {
 		"/stats @2 and more": {Command: "stats", Args: "and more", Target: two},
 		"/duel @bot":         {Command: "duel", Target: &chat.User{ID: "bot", Name: "2048", Bot: true}},
 		"/move l@r":          {Command: "move", Args: "l@r"},
+		"/play @player2":     {Command: "play", Args: "@player2"},
+		"/duel @2 @3":        {Command: "duel", Args: "@3", Target: two},
+		"／duel　＠２":           {Command: "duel", Target: two},
+		"/ldru":              {Command: "ldru"},
+		"ldru":               {Args: "ldru"},
+		"Left,  down":        {Args: "Left,  down"},
 	} {
 		want.Kind, want.Addressed = chat.Typed, true
-		got, ok := parseCommand(line)
+		got, ok := parseLine(line, commands, true)
 		equal(t, line+" is accepted", ok, true)
 		equal(t, line, got, want)
 	}
+	inGroup, _ := parseLine("ldru", commands, false)
+	equal(t, "a bare word in the group", inGroup.Command, "ldru")
 	for _, line := range []string{"/duel @", "/duel @player", "/duel @player4", "/stats @someone"} {
-		_, ok := parseCommand(line)
+		_, ok := parseLine(line, commands, true)
 		equal(t, line+" is accepted", ok, false)
 	}
 }

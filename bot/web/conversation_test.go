@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/conversation"
@@ -34,7 +33,9 @@ func (d *driver) Platform() chat.Platform {
 	must(d.t, err)
 	// The scenarios ask for each board themselves, so the tabs are told that one is on its way.
 	for _, r := range a.rooms {
-		r.boardDue = time.Now().AddDate(1, 0, 0)
+		for _, p := range players() {
+			r.arrivals[p] = awaitingBoard
+		}
 	}
 	return a
 }

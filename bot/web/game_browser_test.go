@@ -6,16 +6,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"chat2048/bot"
+	"chat2048/bot/internal/games"
 	"chat2048/engine"
 	"chat2048/store"
 )
@@ -28,10 +33,26 @@ type program struct {
 	path    string
 	address net.Addr
 	stop    func()
+	bot     *bot.Bot
+	store   *store.Store
+
+	// The tiles and the time of day are the same at every run. The clock ticks, for rounds of voting to end.
+	sources *games.Sources
+	began   time.Time
+	skipped atomic.Int64 // a time.Duration
 }
+
+func (p *program) now() time.Time {
+	noon := time.Date(2025, time.March, 14, 12, 0, 0, 0, time.UTC)
+	return noon.Add(time.Since(p.began) + time.Duration(p.skipped.Load()))
+}
+
+func (p *program) skip(d time.Duration) { p.skipped.Add(int64(d)) }
 
 func realPage(t *testing.T) (*chromium, *program) {
 	p := &program{t: t, path: filepath.Join(t.TempDir(), "store.db"), address: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}}
+	p.sources, p.began = games.Seeded(1), time.Now()
+	p.sources.Clock = p.now
 	p.start()
 	return startChromium(t, p.address), p
 }
@@ -41,12 +62,26 @@ func (p *program) start() {
 	p.address = l.Addr()
 	s, err := store.Open(p.t.Context(), store.Options{Path: p.path})
 	must(p.t, err)
-	b, err := bot.New(bot.Options{Store: s, Style: "auto"})
+	b, err := bot.New(bot.Options{Store: s, Style: "auto", Sources: p.sources})
 	must(p.t, err)
 	page, err := New(Options{Listener: l})
 	must(p.t, err)
 	b.Add(page)
+	p.bot, p.store = b, s
 	p.stop = background(p.t, func(ctx context.Context) error { return errors.Join(b.Run(ctx), s.Close()) })
+}
+
+// restart stops the program and starts it again, and waits until each window has lost its old messages.
+func (p *program) restart(windows ...*window) {
+	p.stop()
+	for _, w := range windows {
+		w.see("#offline", "")
+		eval[bool](w, `Boolean(window.oldMessage = $(".message"))`)
+	}
+	p.start()
+	for _, w := range windows {
+		w.await(`$("#offline").hidden && !oldMessage.isConnected && $(".message") !== null`)
+	}
 }
 
 // A position is what the active board says, to a screen reader too.
@@ -170,10 +205,88 @@ func TestBrowserWholeGameByKeyboardAcrossARestart(t *testing.T) {
 	w.play(1)
 }
 
+func TestBrowserARestartBringsBackEachPlayersGame(t *testing.T) {
+	c, program := realPage(t)
+	one, two, three := c.open("player=1&chat=group"), c.open("player=2&chat=group", phone()), c.open("player=3&chat=group")
+	one.command("/daily")
+	one.see(activeBoard, "Daily puzzle")
+	two.command("/solo 3")
+	two.see(activeBoard, "Player 2's game")
+	daily, finished, shared := one.play(3), two.finish(), three.play(2)
+
+	program.restart(one, two, three)
+	one.see(activeBoard+".private", "Daily puzzle")
+	two.see(".board.mine", "Game over")
+	two.see(".board.mine", "Score "+finished.score)
+	three.see(activeBoard+".mine", "Moves 2")
+	if one.position() != daily || three.position() != shared {
+		t.Error("a game came back changed")
+	}
+	equal(t, "the solo game and the chat's", eval[int](two, `$$(".message").length`), 2)
+	one.play(1)
+}
+
+func TestBrowserADeletedPlayerIsNotStoredAgainUntilTheyPlay(t *testing.T) {
+	c, program := realPage(t)
+	w := c.open("", phone())
+	w.play(2)
+	c.open("player=2&chat=group").play(1)
+	inGroup := c.open("player=1&chat=group")
+	const id = "web:1"
+	must(t, program.bot.Forget(t.Context(), id))
+
+	program.restart(w, inGroup)
+	inGroup.see(activeBoard, "Moves 1")
+	w.see(newest+" .button", "Play")
+	w.do(chromedp.Reload())
+	w.await(`document.activeElement.matches(".button")`)
+	if err := program.store.Export(t.Context(), io.Discard, id); !errors.Is(err, store.ErrNoPlayer) {
+		t.Errorf("exporting the deleted player: %v", err)
+	}
+	w.keys(kb.Enter)
+	w.see(activeBoard, "Score 0 · Moves 0")
+	equal(t, "messages", eval[int](w, `$$(".message").length`), 1)
+}
+
+func TestBrowserKeepsTheChosenLanguageOverARestart(t *testing.T) {
+	c, program := realPage(t)
+	w := c.open("player=2&chat=group", desktop())
+	w.command("/settings")
+	w.choose("Language", "Español")
+	w.see("#seats", "Privado")
+	program.restart(w)
+	w.do(chromedp.Reload())
+	w.see("#seats", "Privado")
+}
+
+func TestBrowserStatsOfANamedPlayer(t *testing.T) {
+	c, _ := realPage(t)
+	w := c.open("player=2&chat=group", phone())
+	w.command("/stats @player3")
+	w.see(newest+".bot", "Player 3")
+}
+
+func TestBrowserMidnightBringsAnotherDailyPuzzle(t *testing.T) {
+	c, program := realPage(t)
+	w := c.open("", phone())
+	w.command("/daily")
+	w.see(activeBoard, "Daily puzzle")
+	yesterday := w.text(activeBoard + " .title")
+	w.finish()
+
+	program.skip(12 * time.Hour)
+	w.command("/daily")
+	w.see(activeBoard, "Score 0 · Moves 0")
+	if today := w.text(activeBoard + " .title"); today == yesterday {
+		t.Errorf("both puzzles are called %q", today)
+	}
+}
+
 func TestBrowserSwipesPlayTheAnimatedStyle(t *testing.T) {
 	c, _ := realPage(t)
 	w := c.open("", phone())
-	w.choose("Settings", "Style", "Animated")
+	w.command("/settings")
+	w.choose("Style", "Animated")
 	w.see(newest, "Style: Animated")
 
 	// The policy keeps a script from reading a picture back, so note each one's type as it is made.
@@ -242,9 +355,11 @@ func TestBrowserVotedGame(t *testing.T) {
 	c, _ := realPage(t)
 	one, two, three := c.open("player=1&chat=group"), c.open("player=2&chat=group"), c.open("player=3&chat=group")
 
-	two.choose("Settings", "This chat's settings")
+	two.command("/settings")
+	two.choose("This chat's settings")
 	two.see("#toast", "Only a moderator")
-	one.choose("Settings", "This chat's settings", "Mode", "Voting")
+	one.command("/settings")
+	one.choose("This chat's settings", "Mode", "Voting")
 	three.see(activeBoard, "Voting")
 
 	p := one.position()
@@ -286,15 +401,15 @@ func TestBrowserHintReviewAndReplay(t *testing.T) {
 	w := c.open("", phone())
 	w.command("/new 3")
 	w.await(`$(".active .figure img").alt.split(";").length === 3`)
-	w.play(3)
+	w.play(10)
 
-	w.choose("Hint", "Yes, show a hint")
-	w.see(newest, "💡")
+	w.choose("Hint", "Yes")
+	w.see("main", "Best move")
 	w.see(activeBoard, "assisted")
 
 	end := w.finish()
 	w.click(activeBoard+" .button", "Review")
-	w.seePicture(fmt.Sprintf("%% over %d moves", end.moves))
+	w.await(`$(%s)?.naturalWidth > 0`, newest+":not(.board) .figure img")
 	w.click(activeBoard+" .button", "Replay")
 	w.seePicture("for a score of " + end.score)
 }

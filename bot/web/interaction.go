@@ -19,6 +19,10 @@ type interaction struct {
 
 var _ chat.Interaction = interaction{}
 
+func (t *tab) interaction() interaction {
+	return interaction{tab: t, expires: time.Now().Add(interactionLife)}
+}
+
 func (i interaction) Expires() time.Time { return i.expires }
 
 func (i interaction) Acknowledge(_ context.Context, notice string) error {
@@ -29,14 +33,18 @@ func (i interaction) Acknowledge(_ context.Context, notice string) error {
 }
 
 func (i interaction) Send(_ context.Context, v chat.View) (chat.MessageID, error) {
-	m := message{
+	m := i.message(v)
+	i.tab.room.post(m)
+	return m.ID, nil
+}
+
+func (i interaction) message(v chat.View) message {
+	return message{
 		ID:      i.tab.ids.message(),
 		Answers: i.tab.player,
 		Private: v.Private && !i.tab.chat.Private,
 		content: contentOf(v),
 	}
-	i.tab.room.post(m)
-	return m.ID, nil
 }
 
 func (i interaction) Edit(_ context.Context, id chat.MessageID, v chat.View) error {

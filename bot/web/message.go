@@ -20,6 +20,8 @@ type message struct {
 	Private bool `json:"private,omitempty"`
 	// Board says that it takes moves, or did so before its game ended.
 	Board bool `json:"board,omitempty"`
+	// Welcome says that the page made it, for a player who has no board.
+	Welcome bool `json:"-"`
 	content
 
 	// revision is the room's revision when the message last changed.
@@ -34,6 +36,8 @@ type content struct {
 	File    *file      `json:"file,omitempty"`
 	Buttons [][]button `json:"buttons,omitempty"`
 	Retired bool       `json:"retired,omitempty"`
+	// Language is the tag of the language that the bot wrote in.
+	Language string `json:"language,omitempty"`
 }
 
 // A file travels inside its message. So a picture is never out of step with its
@@ -73,7 +77,7 @@ func (c content) size() int {
 }
 
 func contentOf(v chat.View) content {
-	c := content{Title: v.Title, Grid: v.Grid, Text: v.Text}
+	c := content{Title: v.Title, Grid: v.Grid, Text: v.Text, Language: v.Language}
 	if f := v.File; f != nil {
 		c.File = &file{Name: f.Name, Type: mediaType(f.Kind), Description: f.Description, Data: f.Data}
 	}

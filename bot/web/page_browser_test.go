@@ -4,9 +4,14 @@ package web
 
 import (
 	"context"
+	"fmt"
+	"net"
 	"os"
 	"path/filepath"
+	"reflect"
+	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -146,6 +151,127 @@ func TestBrowserAKeyBringsItsBoardBackIntoView(t *testing.T) {
 	}
 }
 
+// inView says whether all of an element is inside the log.
+const inView = `{
+	const box = $(%s).getBoundingClientRect(), log = $("#log").getBoundingClientRect();
+	return box.top >= log.top && box.bottom <= log.bottom;
+}`
+
+func TestBrowserTypedMovesLeaveTheBoardInView(t *testing.T) {
+	c, s, board := stubbedPage(t)
+	w := c.open(inGroup, phone())
+	move := func(n int) {
+		line := fmt.Sprint("/move ", strings.Repeat("l", n))
+		w.command(line)
+		s.next()
+		w.see(newest, line)
+	}
+	for n := 1; n <= 8; n++ {
+		move(n)
+		equal(t, "in view before the redraw", eval[bool](w, inView, activeBoard), true)
+		s.edit(board, pictureView(t, fmt.Sprint("move ", n), 4))
+		w.see(activeBoard, fmt.Sprint("move ", n))
+		equal(t, "in view after it", eval[bool](w, inView, activeBoard), true)
+	}
+
+	s.post(chat.View{Text: "news"})
+	w.see(newest, "news")
+	equal(t, "news under the typed lines is in view", eval[bool](w, inView, newest), true)
+	move(9)
+	s.edit(board, pictureView(t, "back", 8))
+	w.see(activeBoard, "back")
+	equal(t, "the board is back in view", eval[bool](w, inView, activeBoard), true)
+}
+
+func TestBrowserBareMovesAreNotCompletedIntoCommands(t *testing.T) {
+	c, s, _ := stubbedPage(t)
+	w := c.open(inGroup, desktop())
+	w.click("#seats button", "Private")
+	w.see(newest, "Play")
+	w.click("#command", "")
+	for _, moves := range []string{"d", "ldru"} { // The first begins /duel.
+		w.keys(moves, kb.Enter)
+		e := s.next()
+		equal(t, "the event", []string{e.Command, e.Args}, []string{"", moves})
+	}
+}
+
+func TestBrowserFocusGoesToAQuestion(t *testing.T) {
+	c, s, _ := stubbedPage(t)
+	w := c.open(inGroup, phone())
+	question := func(text string) chat.View {
+		return chat.View{Text: text, Buttons: [][]chat.Button{{{Label: "Yes", Data: "yes"}, {Label: "No", Data: "no"}}}}
+	}
+	w.tabTo(".button", "More")
+	s.post(question("For another player?"))
+	w.see(newest, "For another player?")
+	w.keys(kb.Enter)
+	e := s.next()
+	equal(t, "the press, since the focus stayed", e.Data, "more")
+
+	asked, err := e.Responder.(chat.Interaction).Send(t.Context(), question("Start over?"))
+	must(t, err)
+	w.await(`document.activeElement === $(%s) && document.activeElement.innerText.includes("Start over?")`, newest)
+	w.keys(kb.Enter, kb.Tab, kb.Tab, kb.Enter) // The first is one too many, and confirms nothing.
+	s.expectPresses(asked, "no")
+}
+
+// A freezer is a listener whose connections can be made to hang, as those of a stopped process do.
+type freezer struct {
+	net.Listener
+	sync.RWMutex
+}
+
+type freezableConn struct {
+	net.Conn
+	freezer *freezer
+}
+
+func (f *freezer) Accept() (net.Conn, error) {
+	conn, err := f.Listener.Accept()
+	return freezableConn{conn, f}, err
+}
+
+func (c freezableConn) Write(p []byte) (int, error) {
+	c.freezer.RLock()
+	defer c.freezer.RUnlock()
+	return c.Conn.Write(p)
+}
+
+func TestBrowserAServerThatHangsGetsABanner(t *testing.T) {
+	l := &freezer{Listener: listen(t, "127.0.0.1:0")}
+	s := runStubbed(t, l)
+	board := s.post(boardView("board"))
+	w := startChromium(t, l.Addr()).open(inGroup, phone())
+
+	l.Lock()
+	thaw := sync.OnceFunc(l.Unlock)
+	defer thaw()
+	w.see("#offline", "not answering")
+	w.keys(kb.ArrowLeft) // A move made blind is not kept.
+	thaw()
+	w.await(`$("#offline").hidden`)
+	w.keys(kb.ArrowUp)
+	s.expectPresses(board, "up")
+}
+
+func TestBrowserEverySentenceFollowsTheLanguage(t *testing.T) {
+	c, s, _ := stubbedPage(t)
+	w := c.open(inGroup, desktop())
+	w.command("/settings")
+	_, err := s.next().Responder.(chat.Interaction).Send(t.Context(), chat.View{Text: "меню", Private: true, Language: "ru"})
+	must(t, err)
+	w.await(`document.documentElement.lang === "ru"`)
+
+	page := eval[string](w, `document.body.innerHTML`)
+	for field, sentence := range reflect.ValueOf(*s.site.catalog.pick("en")).Fields() {
+		shown := regexp.MustCompile(`[>"]` + regexp.QuoteMeta(sentence.String()) + `[<"]`).MatchString(page)
+		if shown && field.Name != "NeedsScript" {
+			t.Errorf("%s is still in English", field.Name)
+		}
+	}
+}
+
 func TestBrowserCommandBoxSuggests(t *testing.T) {
 	c, s, _ := stubbedPage(t)
 	w := c.open(inGroup, desktop(), speaking("es-MX"))
@@ -225,9 +351,10 @@ func TestBrowserSwitchesPlayerAndChat(t *testing.T) {
 	e := s.next()
 	equal(t, "the press", []string{string(e.User.ID), string(e.Message)}, []string{"3", string(board)})
 
+	s.core.holdReturns.Store(true)
 	w.click("#seats button", "Private")
 	e = s.next()
-	equal(t, "the opening", []string{e.Chat.ID, e.Command}, []string{"private-3", "play"})
+	equal(t, "the opening", []any{e.Chat.ID, e.Kind}, []any{"private-3", chat.Returned})
 	equal(t, "messages", eval[int](w, `$$(".message").length`), 0)
 
 	w.do(chromedp.Reload())

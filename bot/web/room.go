@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"chat2048/bot/internal/chat"
 )
@@ -16,27 +15,46 @@ const (
 	maxHistoryBytes = 12 << 20
 )
 
-// boardWait is how long a board that was asked for is taken to be on its way.
-const boardWait = 3 * time.Second
-
 // A room holds one chat's messages. It keeps no queue for those who watch it: each asks
 // what has changed since it last looked, so a slow tab skips pictures and holds nobody up.
 type room struct {
+	// owner is whose private chat this is. It is empty for the group.
+	owner     player
+	languages *languages
+
 	mu       sync.Mutex
 	messages []message // oldest first
 	revision uint64
 	changed  chan struct{} // closed and replaced at each revision
-	// boardDue is when to give up on a board that was asked for and has not come.
-	boardDue time.Time
+	arrivals map[player]arrival
 }
 
-func newRoom() *room { return &room{changed: make(chan struct{})} }
+func newRoom(owner player, l *languages) *room {
+	return &room{owner: owner, languages: l, changed: make(chan struct{}), arrivals: map[player]arrival{}}
+}
 
 func (r *room) post(m message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.add(m)
+}
+
+// add is post for a caller that holds r.mu.
+func (r *room) add(m message) {
 	r.messages = append(r.messages, m)
+	r.noteLanguage(m)
 	r.publish(len(r.messages) - 1)
+}
+
+// noteLanguage learns from a message that is for one player alone.
+func (r *room) noteLanguage(m message) {
+	reader := r.owner
+	if m.Private {
+		reader = m.Answers
+	}
+	if reader != "" && m.Language != "" && !m.Retired {
+		r.languages.note(reader, m.Language)
+	}
 }
 
 func (r *room) replace(id chat.MessageID, with content) error {
@@ -51,6 +69,7 @@ func (r *room) change(id chat.MessageID, edit func(*content)) error {
 		return fmt.Errorf("%w: the page has no message %q", chat.ErrGone, id)
 	}
 	edit(&r.messages[i].content)
+	r.noteLanguage(r.messages[i])
 	r.publish(i)
 	return nil
 }
@@ -58,9 +77,10 @@ func (r *room) change(id chat.MessageID, edit func(*content)) error {
 // publish makes the change to the ith message known. The caller holds r.mu.
 func (r *room) publish(i int) {
 	r.revision++
-	r.messages[i].revision = r.revision
-	if r.messages[i].playable() {
-		r.messages[i].Board, r.boardDue = true, time.Time{}
+	m := &r.messages[i]
+	m.revision, m.Board = r.revision, m.Board || m.playable()
+	if board := *m; board.Board && !board.Retired {
+		r.messages = slices.DeleteFunc(r.messages, func(m message) bool { return m.Welcome && board.visibleTo(m.Answers) })
 	}
 	r.trim()
 	close(r.changed)
@@ -107,18 +127,4 @@ func (r *room) since(revision uint64, p player) history {
 		}
 	}
 	return h
-}
-
-// claimOpening says whether the caller should ask the bot for a board, because p can see
-// none. A finished game counts as one, so that coming to look at it does not start the next.
-// Of several tabs that arrive together, as they do after a restart, only one is told to ask.
-func (r *room) claimOpening(p player) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	hasBoard := slices.ContainsFunc(r.messages, func(m message) bool { return m.visibleTo(p) && m.Board && !m.Retired })
-	if hasBoard || time.Now().Before(r.boardDue) {
-		return false
-	}
-	r.boardDue = time.Now().Add(boardWait)
-	return true
 }

@@ -3,8 +3,8 @@ package web
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -12,19 +12,27 @@ import (
 	"golang.org/x/text/language"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/workers"
 )
 
 const (
 	maxTabs       = 64
 	maxInputBytes = 8 << 10
 	writeTimeout  = 30 * time.Second
+	// beatInterval is how often a tab is told that the bot is alive. The page shows a banner when it is not.
+	beatInterval = time.Second
 )
 
-// An update is what the page receives. It has one of its fields.
+// An update is what the page receives. It has one of its fields, or else those of a language.
 type update struct {
+	Alive   bool     `json:"alive,omitempty"`
+	History *history `json:"history,omitempty"`
+	Notice  string   `json:"notice,omitempty"`
+
+	Words    *words       `json:"words,omitempty"`
 	Commands []suggestion `json:"commands,omitempty"`
-	History  *history     `json:"history,omitempty"`
-	Notice   string       `json:"notice,omitempty"`
+	// Language is for the browser to remember. It is empty while Words only follow the browser's own.
+	Language string `json:"language,omitempty"`
 }
 
 // sockets serves one WebSocket to each tab. A single connection keeps a player's
@@ -33,16 +41,16 @@ type sockets struct {
 	adapter *Adapter
 	core    chat.Core
 	places  *semaphore.Weighted // one is held for each open tab
+	workers *workers.Group
+	backlog backlog
 }
 
 func newSockets(a *Adapter, core chat.Core) *sockets {
-	return &sockets{adapter: a, core: core, places: semaphore.NewWeighted(maxTabs)}
+	return &sockets{adapter: a, core: core, places: semaphore.NewWeighted(maxTabs), workers: workers.New(a.log)}
 }
 
-// wait returns once every tab has gone, and lets no more in.
-func (s *sockets) wait() {
-	_ = s.places.Acquire(context.Background(), maxTabs) // It fails only when its context ends.
-}
+// close hangs up on every tab, returns once they have gone, and lets no more in.
+func (s *sockets) close() { s.workers.Stop(0) }
 
 func (s *sockets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	t, ok := s.tabFor(r)
@@ -54,26 +62,32 @@ func (s *sockets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "The page is open in too many tabs.", http.StatusServiceUnavailable)
 		return
 	}
-	defer s.places.Release(1)
 	conn, err := new(websocket.Upgrader).Upgrade(w, r, nil)
 	if err != nil {
+		s.places.Release(1)
 		return // Upgrade has answered.
 	}
+	newcomer := r.URL.Query().Has("newcomer")
+	if !s.workers.Go(func(ctx context.Context) { s.serve(ctx, conn, t, newcomer) }) {
+		_ = conn.Close()
+	}
+}
 
-	// Whichever side ends first closes the connection, which ends the other.
-	ctx, hangUp := context.WithCancel(r.Context())
+// serve talks to a tab until either side ends, and then gives up its place.
+func (s *sockets) serve(ctx context.Context, conn *websocket.Conn, t *tab, newcomer bool) {
+	defer s.places.Release(1)
+	// Whichever of the reader and the writer ends first closes the connection, which ends the other.
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
-	var writer sync.WaitGroup
-	writer.Go(func() {
+	s.workers.Go(func(context.Context) {
 		defer hangUp()
 		err := writeUpdates(ctx, conn, t)
 		s.adapter.log.Debug("stopped writing to a tab", "error", err)
 	})
-	t.open()
-	err = readInputs(conn, t)
+	t.open(newcomer)
+	err := readInputs(conn, t)
 	s.adapter.log.Debug("stopped reading from a tab", "error", err)
-	hangUp()
-	writer.Wait()
 }
 
 func (s *sockets) tabFor(r *http.Request) (*tab, bool) {
@@ -84,18 +98,23 @@ func (s *sockets) tabFor(r *http.Request) (*tab, bool) {
 		return nil, false
 	}
 	t := &tab{
-		core:    s.core,
-		ids:     s.adapter.ids,
-		room:    s.adapter.rooms[c.ID],
-		player:  p,
-		chat:    c,
-		notices: make(chan string, maxNotices),
+		core:     s.core,
+		commands: s.core.Commands(),
+		backlog:  &s.backlog,
+		catalog:  s.adapter.site.catalog,
+		ids:      s.adapter.ids,
+		room:     s.adapter.rooms[c.ID],
+		player:   p,
+		chat:     c,
+		notices:  make(chan string, maxNotices),
 	}
 	// The page names its locale itself, as not every browser sends Accept-Language with a WebSocket.
 	if tag, err := language.Parse(query.Get("locale")); err == nil {
 		t.locale = tag.String()
 	}
-	t.words = s.adapter.site.catalog.pick(t.locale)
+	if remembered := query.Get("language"); remembered != "" {
+		t.remembered = t.catalog.pick(remembered).Language
+	}
 	return t, true
 }
 
@@ -108,7 +127,7 @@ func readInputs(conn *websocket.Conn, t *tab) error {
 		}
 		var in input
 		if json.Unmarshal(data, &in) != nil {
-			t.notify(t.words.Unreadable)
+			t.notify(t.words().Unreadable)
 			continue
 		}
 		t.receive(in)
@@ -116,27 +135,34 @@ func readInputs(conn *websocket.Conn, t *tab) error {
 }
 
 func writeUpdates(ctx context.Context, conn *websocket.Conn, t *tab) error {
-	write := func(u update) error {
-		if err := conn.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
-			return err
+	beats := time.NewTicker(beatInterval)
+	defer beats.Stop()
+	seen, spoken := t.room.since(0, t.player), t.language()
+	due := []update{{Alive: !t.backlog.stalled()}, languageUpdate(t), {History: &seen}}
+	for {
+		for _, u := range due {
+			if err := errors.Join(conn.SetWriteDeadline(time.Now().Add(writeTimeout)), conn.WriteJSON(u)); err != nil {
+				return err
+			}
 		}
-		return conn.WriteJSON(u)
-	}
-	if err := write(update{Commands: suggest(t.core.Commands(), t.player, t.words.Language)}); err != nil {
-		return err
-	}
-	seen := t.room.since(0, t.player)
-	err := write(update{History: &seen})
-	for err == nil {
 		select {
 		case <-ctx.Done():
-			err = ctx.Err()
+			return ctx.Err()
+		case <-beats.C:
+			due = []update{{Alive: !t.backlog.stalled()}}
 		case notice := <-t.notices:
-			err = write(update{Notice: notice})
+			due = []update{{Notice: notice}}
 		case <-seen.outdated:
 			seen = t.room.since(seen.revision, t.player)
-			err = write(update{History: &seen})
+			due = []update{{History: &seen}}
+		}
+		if now := t.language(); now != spoken {
+			spoken, due = now, append(due, languageUpdate(t))
 		}
 	}
-	return err
+}
+
+func languageUpdate(t *tab) update {
+	w := t.words()
+	return update{Words: w, Commands: suggest(t.commands, t.player, w.Language), Language: t.language()}
 }

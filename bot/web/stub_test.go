@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -19,11 +20,24 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 type stubCore struct {
 	chat.Core // The page calls nothing else.
 	events    chan chat.Event
+	// holdReturns collects Returned events too. Otherwise they are answered at once, with no game.
+	holdReturns atomic.Bool
+	// hang, if set, is what Submit returns.
+	hang atomic.Pointer[chan error]
 }
 
 func (c *stubCore) Submit(e chat.Event) <-chan error {
+	done := make(chan error, 1)
+	if e.Kind == chat.Returned && !c.holdReturns.Load() {
+		done <- e.Responder.Acknowledge(context.Background(), "")
+		return done
+	}
 	c.events <- e
-	return nil
+	if hang := c.hang.Load(); hang != nil {
+		return *hang
+	}
+	done <- nil
+	return done
 }
 
 func (c *stubCore) Commands() []chat.Command {
@@ -41,6 +55,7 @@ func (c *stubCore) Commands() []chat.Command {
 type stubbed struct {
 	*Adapter
 	t      *testing.T
+	core   *stubCore
 	events chan chat.Event
 	stop   func()
 }
@@ -51,7 +66,7 @@ func runStubbed(t *testing.T, l net.Listener) *stubbed {
 	must(t, err)
 	core := &stubCore{events: make(chan chat.Event, 1000)}
 	stop := background(t, func(ctx context.Context) error { return a.Run(ctx, core) })
-	return &stubbed{Adapter: a, t: t, events: core.events, stop: stop}
+	return &stubbed{Adapter: a, t: t, core: core, events: core.events, stop: stop}
 }
 
 // background calls run until stop is called or the test ends.

@@ -1,8 +1,8 @@
 package web
 
 import (
+	"cmp"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"chat2048/bot/internal/chat"
@@ -19,15 +19,23 @@ const (
 
 // A tab is one open page: a player, looking at one chat. It turns what they do into events.
 type tab struct {
-	core    chat.Core
-	ids     *idSource
-	room    *room
-	player  player
-	chat    chat.Chat
-	locale  string
-	words   *words
-	notices chan string
+	core     chat.Core
+	commands []chat.Command
+	backlog  *backlog
+	ids      *idSource
+	catalog  *catalog
+	room     *room
+	player   player
+	chat     chat.Chat
+	// locale is the browser's language, and remembered is what [tab.language] was on its last visit.
+	locale, remembered string
+	notices            chan string
 }
+
+// language returns the language in which the bot speaks to the player, or "" if that is not known.
+func (t *tab) language() string { return cmp.Or(t.room.languages.spokenTo(t.player), t.remembered) }
+
+func (t *tab) words() *words { return t.catalog.pick(cmp.Or(t.language(), t.locale)) }
 
 // An input is what the page sends: either a line from the command box, or a press.
 type input struct {
@@ -36,51 +44,46 @@ type input struct {
 	Data    string         `json:"data,omitempty"`
 }
 
-// open asks for the chat's game, unless the player has a board before them already.
-func (t *tab) open() {
-	if t.room.claimOpening(t.player) {
-		t.submit(chat.Event{Kind: chat.Typed, Command: "play", Addressed: true})
-	}
-}
-
 func (t *tab) receive(in input) {
 	switch {
 	case in.Typed != "":
 		t.typed(strings.TrimSpace(in.Typed))
 	case in.Message == "" || len(in.Message) > maxPressField || len(in.Data) > maxPressField:
-		t.notify(t.words.Unreadable)
+		t.notify(t.words().Unreadable)
+	case in.Data == welcomeData:
+		t.submit(playCommand(), t.interaction())
 	default:
-		t.submit(chat.Event{Kind: chat.Pressed, Message: in.Message, Data: in.Data})
+		t.submit(chat.Event{Kind: chat.Pressed, Message: in.Message, Data: in.Data}, t.interaction())
 	}
 }
 
 func (t *tab) typed(line string) {
 	if utf8.RuneCountInString(line) > maxTyped {
-		t.notify(t.words.TooLong)
+		t.notify(t.words().TooLong)
 		return
 	}
-	e, ok := parseCommand(line)
+	e, ok := parseLine(line, t.commands, t.chat.Private)
 	switch {
 	case !ok:
-		t.notify(t.words.NoSuchPlayer)
-	case e.Command == "":
-		t.notify(t.words.NoCommand)
+		t.notify(t.words().NoSuchPlayer)
+	case e.Command == "" && e.Args == "":
+		t.notify(t.words().NoCommand)
 	default:
 		t.room.post(message{ID: t.ids.message(), From: t.player, content: content{Text: line}})
-		t.submit(e)
+		t.submit(e, t.interaction())
 	}
 }
 
-// submit fills in who and where, and passes the event on. Its outcome is of no use
-// here: the page never delivers an event twice, and the core answers the player.
-func (t *tab) submit(e chat.Event) {
+// submit fills in who and where, and passes the event on. Whether it fails is of no
+// use here: the page never delivers an event twice, and the core answers the player.
+func (t *tab) submit(e chat.Event, answer chat.Interaction) {
 	e.ID = t.ids.next()
 	e.Chat = t.chat
 	e.User = t.player.user()
 	e.User.Locale = t.locale
 	e.Rights = t.player.rightsIn(t.chat)
-	e.Responder = interaction{tab: t, expires: time.Now().Add(interactionLife)}
-	t.core.Submit(e)
+	e.Responder = answer
+	t.backlog.add(t.core.Submit(e))
 }
 
 // notify shows a toast in this tab alone.

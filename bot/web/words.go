@@ -16,7 +16,7 @@ var wordFiles embed.FS
 // words are the page's own sentences in one language. What the bot says is in the bot's catalog.
 type words struct {
 	// Language is the file's name, and a key of [chat.Translations].
-	Language string `json:"-"`
+	Language string `json:"language"`
 
 	Tagline     string `json:"tagline"`
 	Chats       string `json:"chats"`
@@ -37,6 +37,8 @@ type words struct {
 	Right    string `json:"right"`
 	Up       string `json:"up"`
 	Down     string `json:"down"`
+	Welcome  string `json:"welcome"`
+	Play     string `json:"play"`
 
 	Command     string `json:"command"`
 	Placeholder string `json:"placeholder"`

@@ -91,7 +91,8 @@ export class Composer {
     const matches = text === "" ? [] : candidates.filter((candidate) => candidate.text.startsWith(begun));
     this.#offer(matches.map((match) => ({ ...match, line: [...words, match.text].join(" ") })));
     // Enter completes a word that is begun, but never adds one that the player did not start.
-    if (matches.length > 0 && begun !== "" && begun !== "/") {
+    // Nor does it make a command of a bare word, which may be a move: "u" is not /undo.
+    if (matches.length > 0 && begun !== "" && begun !== "/" && (name || text.startsWith("/"))) {
       this.#select(Math.max(0, matches.findIndex((match) => match.text === begun)));
     }
   }

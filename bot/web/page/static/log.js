@@ -12,6 +12,7 @@ export class Log {
   #waiting = null; // what has arrived and is not drawn yet
   #drawing = false;
   #generation = 0;
+  #typed = false; // whether this player's last line has yet to show an effect
 
   // onDrawn is called after each drawing with the bot's new messages.
   constructor(element, onDrawn) {
@@ -32,6 +33,7 @@ export class Log {
     this.#player = player;
     this.#generation++;
     this.#waiting = null;
+    this.#typed = false;
     this.#keepOnly([]);
   }
 
@@ -62,6 +64,8 @@ export class Log {
   #draw(order, changed, files) {
     const log = this.element;
     const below = log.scrollHeight - log.scrollTop - log.clientHeight;
+    // Lines that were typed under a board stay out of sight, and do not count as unread.
+    const unread = (this.botMessages.at(-1)?.element.getBoundingClientRect().bottom ?? 0) - log.getBoundingClientRect().bottom;
     const hadFocus = log.contains(document.activeElement);
     const wasEmpty = this.#shown.size === 0;
     const added = [];
@@ -80,10 +84,23 @@ export class Log {
 
     if (hadFocus && !log.contains(document.activeElement)) log.focus({ preventScroll: true });
     if (wasEmpty || (below <= 1 && added.length === 0)) log.scrollTop = log.scrollHeight;
-    this.#onDrawn(added.filter((message) => message instanceof BotMessage));
+    const answers = added.filter((message) => message instanceof BotMessage);
+    this.#onDrawn(answers);
+
+    // A typed line never pushes a board in play out of sight, and one that moves a board brings it back.
+    const inPlay = this.botMessages.find((message) => message.element.matches(".active.playable"));
+    const news = inPlay ? answers : added;
+    this.#typed ||= !wasEmpty && added.some((message) => message instanceof PlayerMessage && message.mine);
+    const redrawn = changed.map(({ id }) => this.#shown.get(id));
+    const moved = redrawn.find((message) => this.#typed && message.element.matches(".active"));
     // Another player's message never pulls this one away from what they are reading.
-    const newest = below < NEAR_END ? added.at(-1) : added.findLast((message) => message.mine);
-    newest?.reveal();
+    const newest = unread < NEAR_END ? news.at(-1) : news.findLast((message) => message.mine);
+    (newest ?? moved)?.reveal();
+    const answer = answers.findLast((message) => message.mine);
+    if (moved || answer) this.#typed = false;
+
+    const typing = document.activeElement instanceof HTMLInputElement && document.activeElement.value !== "";
+    if (!typing && (!wasEmpty || added.length === 1)) answer?.takeFocus();
   }
 
   #keepOnly(ids) {

@@ -2,6 +2,8 @@ import { Composer } from "./composer.js";
 import { Connection } from "./connection.js";
 import { Controls } from "./controls.js";
 import { Log } from "./log.js";
+import { noteVisit } from "./visits.js";
+import { showWords } from "./words.js";
 
 const seatButtons = [...document.querySelectorAll("#seats button")];
 const toast = document.getElementById("toast");
@@ -51,7 +53,11 @@ function sit(seat) {
     online(up) {
       offline.hidden = up;
     },
-    update({ commands, history, notice }) {
+    update({ words, language = "", commands, history, notice }) {
+      if (words) {
+        showWords(words);
+        noteVisit(seat.player, language);
+      }
       if (commands) composer.commands = commands;
       if (history) log.update(history);
       if (notice) showToast(notice);

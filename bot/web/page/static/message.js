@@ -59,6 +59,7 @@ export class PlayerMessage extends Message {
 
 export class BotMessage extends Message {
   retired = false;
+  board = false;
   #file;
 
   constructor(data, viewer) {
@@ -71,12 +72,20 @@ export class BotMessage extends Message {
     return this.element.classList.contains("playable");
   }
 
+  // takeFocus moves the focus here if the message asks something. Of several answers none gets
+  // it, so that one Enter too many confirms nothing; Tab leads to the first.
+  takeFocus() {
+    const answers = this.element.querySelectorAll(".button");
+    if (this.board || answers.length === 0) return;
+    (answers.length === 1 ? answers[0] : this.element).focus({ preventScroll: true });
+  }
+
   // arrow returns the button for a direction, or null.
   arrow(direction) {
     return this.element.querySelector(`[data-arrow=${direction}]`);
   }
 
-  draw({ title, grid, text = "", buttons = [], board = false, retired = false }, file) {
+  draw({ title, grid, text = "", buttons = [], board = false, retired = false, language }, file) {
     const hadFocus = this.element.contains(document.activeElement);
     const playable = buttons.flat().some((button) => button.arrow);
     const classes = this.element.classList;
@@ -85,6 +94,8 @@ export class BotMessage extends Message {
     textBox.style.minHeight = playable && this.playable ? `${textBox.getBoundingClientRect().height}px` : "";
 
     this.retired = retired;
+    this.board = board;
+    for (const name of ["title", "figure", "text", "buttons"]) if (language) this.part(name).lang = language;
     classes.toggle("retired", retired);
     classes.toggle("playable", playable);
     classes.toggle("board", board);

@@ -221,3 +221,27 @@ func benchmarkPresses(b *testing.B, fresh func(testing.TB) Options) {
 		})
 	}
 }
+
+func BenchmarkPopularBoard(b *testing.B) { benchmarkPopularBoard(b, newFile) }
+
+// benchmarkPopularBoard has a game's players take turns, each changing their vote and adding to their credit.
+func benchmarkPopularBoard(b *testing.B, fresh func(testing.TB) Options) {
+	for _, players := range []int{2, 3000} {
+		b.Run(fmt.Sprint(players, "-players"), func(b *testing.B) {
+			s := open(b, fresh(b))
+			update(b, s, func(tx *Tx) { must(tx.PutGame(crowdedGame(1, players))) })
+			defer reportCPU(b)()
+			for i := 0; b.Loop(); i++ {
+				p := playerNumber(i % players)
+				update(b, s, func(tx *Tx) {
+					tx.Expect(Reads{Games: []GameID{1}, Players: []PlayerID{p}, CreditsIn: 1, VotesIn: 1})
+					g := got(tx.LightGame(1))
+					got(tx.PutVote(g, Vote{Player: p, Direction: got(tx.Vote(g, p)).Direction ^ 1}))
+					c, number, err := tx.Credit(g, p)
+					c.Moves++
+					must(err, tx.PutCredit(g, number, c), tx.PutGame(g))
+				})
+			}
+		})
+	}
+}

@@ -24,6 +24,10 @@ func TestPostgresConforms(t *testing.T) { conform(t, databasesOn(pgtest.Start(t)
 
 func BenchmarkPostgresPresses(b *testing.B) { benchmarkPresses(b, databasesOn(pgtest.Start(b))) }
 
+func BenchmarkPostgresPopularBoard(b *testing.B) {
+	benchmarkPopularBoard(b, databasesOn(pgtest.Start(b)))
+}
+
 func BenchmarkPostgresLeaderboard(b *testing.B) {
 	benchmarkLeaderboard(b, databasesOn(pgtest.Start(b)))
 }
@@ -32,16 +36,17 @@ func BenchmarkPostgresLeaderboard(b *testing.B) {
 func TestPostgresShared(t *testing.T) {
 	fresh := databasesOn(pgtest.Start(t))
 	for name, test := range map[string]func(t *testing.T, a, b *Store){
-		"updates are serializable":    func(t *testing.T, a, b *Store) { testSerializable(t, a, b) },
-		"a timer is taken once":       func(t *testing.T, a, b *Store) { testTimerTakenOnce(t, a, b) },
-		"paces":                       testPaces,
-		"one hot game":                testHotGame,
-		"locks":                       testLocks,
-		"board locks":                 testBoardLocks,
-		"news":                        testNews,
-		"a straggler holds up nobody": testStraggler,
-		"a refusal costs one update":  testRefusalAmongOthers,
-		"duties":                      testDuties,
+		"updates are serializable":       func(t *testing.T, a, b *Store) { testSerializable(t, a, b) },
+		"a timer is taken once":          func(t *testing.T, a, b *Store) { testTimerTakenOnce(t, a, b) },
+		"paces":                          testPaces,
+		"one hot game":                   testHotGame,
+		"locks":                          testLocks,
+		"board locks":                    testBoardLocks,
+		"more locks than the server has": testTooManyLocks,
+		"news":                           testNews,
+		"a straggler holds up nobody":    testStraggler,
+		"a refusal costs one update":     testRefusalAmongOthers,
+		"duties":                         testDuties,
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := fresh(t)

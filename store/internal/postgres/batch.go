@@ -102,10 +102,10 @@ func newTableSQL(t *backend.Table) *tableSQL {
 
 // arrayType returns the type in which one of [rowColumns] travels, and any cast that it then needs.
 func arrayType(t *backend.Table, i int) (element, cast string) {
-	switch past := i - len(t.Key) - len(t.Columns); {
-	case past == 0:
+	switch i - len(t.Key) - len(t.Columns) {
+	case 0:
 		return "text", "::jsonb"
-	case past == 1:
+	case 1:
 		return "bytea", ""
 	}
 	switch columnAt(t, i).Type {

@@ -66,6 +66,10 @@ func (s *session) call(c *call) error {
 	if s.reconnecting.Load() {
 		return errDown
 	}
+	return s.await(c)
+}
+
+func (s *session) await(c *call) error {
 	c.done = make(chan error, 1)
 	s.calls.join(c)
 	return <-c.done
@@ -81,7 +85,7 @@ func (s *session) unlockSoon(lock heldLock) {
 }
 
 // unlockNow cannot fail: a failure ends the session, which frees the locks as well.
-func (s *session) unlockNow() { _ = s.call(&call{}) }
+func (s *session) unlockNow() { _ = s.await(&call{}) }
 
 func (s *session) serve(calls []*call) {
 	err := s.serveAll(calls)

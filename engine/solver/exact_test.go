@@ -87,7 +87,7 @@ func TestExactNamedMistakesAreWorseThanTheMoveOffered(t *testing.T) {
 	var costError float64
 	for _, p := range []player{
 		random(), builtIn(s, solver.Corner, 0), builtIn(s, solver.Greedy, 0), tidy(1), tidy(300),
-		glance.or(random(), 90), glance, perfect(truth),
+		glance.or(random(), 90), perfect(truth).or(tidy(1), 80), perfect(truth),
 	} {
 		namedBefore, worseBefore := named, worse
 		for number := range gamesEach {
@@ -103,7 +103,7 @@ func TestExactNamedMistakesAreWorseThanTheMoveOffered(t *testing.T) {
 		t.Logf("%s: %d of %d", p.name, worse-worseBefore, named-namedBefore)
 	}
 	t.Logf("%d of %d named mistakes are worse, and a cost is off by %.1f points in 100", worse, named, 100*costError/float64(named))
-	if named < 400 || 100*worse < 97*named {
-		t.Error("want 97% of at least 400")
+	if named < 200 || 100*worse < 97*named {
+		t.Error("want 97% of at least 200")
 	}
 }

@@ -25,7 +25,7 @@ const (
 	// mostMistakes is as many as a player can take in.
 	mostMistakes = 3
 	// mostSuspects is how many moves may be searched again.
-	mostSuspects = 12
+	mostSuspects = 20
 	// apart is the fewest moves between two mistakes, so that one crisis does not supply them all.
 	apart = 6
 )
@@ -79,7 +79,7 @@ func (st study) suspects() (turns []int) {
 	return turns
 }
 
-// confirm searches a turn as for play, since a long game gets less, and then as for a hint.
+// confirm searches a turn as for play, since a long game gets less, and then deeper.
 // It returns the last analysis that it made.
 func (st study) confirm(ctx context.Context, turn Turn) (a analysis, confirmed bool, err error) {
 	j, err := st.solver.judgeOf(turn.Board, st.rules)
@@ -89,6 +89,6 @@ func (st study) confirm(ctx context.Context, turn Turn) (a analysis, confirmed b
 	if a, err = j.search(ctx, PlayBudget); err != nil || !a.matters(turn.Played) {
 		return a, false, err
 	}
-	a, err = j.searchAll(ctx, HintBudget)
+	a, err = j.scrutinise(ctx, a, turn.Played)
 	return a, a.matters(turn.Played), err
 }

@@ -118,6 +118,18 @@ func TestEndingBlamesWhatDidTheMost(t *testing.T) {
 	}
 }
 
+// The network dislikes this move by over 60%, and the exact solution finds it the best.
+func TestAMoveThatIsOnlyUnusualIsNoMistake(t *testing.T) {
+	turn := solver.Turn{Played: engine.Left, Board: board(t,
+		4, 32, 64,
+		4, 2, 4,
+		0, 2, 128)}
+	last := turn.Board.Slide(turn.Played, engine.Classic).After.With(8, 1)
+	if r := study(t, solver.New(), []solver.Turn{turn}, engine.Game{Board: last}); len(r.Mistakes) > 0 || r.Verdicts[0].Loss > 0.01 {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestSkillOfEachPlayer(t *testing.T) {
 	s := solver.New()
 	coach := builtIn(s, solver.Search, solver.PlayBudget)

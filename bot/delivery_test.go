@@ -258,7 +258,7 @@ func TestASlowJobSaysThatItIsWorking(t *testing.T) {
 		w.During(w.Ann, func() { w.Pass(time.Second) }).Says("Working on it")
 		w.Type(w.Ann, private, "replay").Says("busy")
 		w.Type(w.Ann, private, "hint").Says("💡")
-		w.During(w.Ann, release).Says("Accuracy")
+		w.During(w.Ann, release).Says("Review of", "Skill")
 		w.Sees(w.Ann, private).Omits("Working on it")
 	})
 }

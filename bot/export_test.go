@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"testing/synctest"
 
+	"chat2048/bot/internal/coaching"
 	"chat2048/bot/internal/quota"
 	"chat2048/engine"
 	"chat2048/engine/solver"
@@ -41,7 +42,7 @@ func FillPools(b *Bot) (stop func()) {
 		g, _, _ = g.Play(choices[0].Direction)
 		s.moves = append(s.moves, store.Move{Direction: choices[0].Direction})
 	}
-	turns := s.turns()
+	turns, _ := coaching.Turns(s.opening, s.moves)
 	var players atomic.Int64
 	var searching sync.WaitGroup
 	for pool, search := range map[*quota.Pool]func() error{

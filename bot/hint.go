@@ -2,13 +2,12 @@ package bot
 
 import (
 	"context"
-	"strings"
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/coaching"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/words"
-	"chat2048/engine/solver"
 	"chat2048/store"
 )
 
@@ -29,24 +28,11 @@ func (t *turn) hint(g *store.Game, confirmed bool) delivery.Answer {
 	title := t.say("hint.title", words.Number("Move", g.Position.Moves+1))
 	job := delivery.Job{Pool: t.platform.hints, Player: player, Private: true, Brief: true, Concludes: confirmed, Slot: t.slot("hint")}
 	job.Work = func(ctx context.Context) (chat.View, error) {
-		choices, err := coach.Rank(ctx, board, rules, solver.HintBudget)
+		hint, err := coach.Hint(ctx, board, rules)
 		if err != nil {
 			return chat.View{}, err
 		}
-		return chat.View{Title: title, Text: hintText(v, choices)}, nil
+		return chat.View{Title: title, Text: coaching.Hint(v, hint)}, nil
 	}
 	return job
-}
-
-// hintText names the best of the choices, of which there is at least one, and says how close the others are.
-func hintText(v words.Voice, choices []solver.Choice) string {
-	best := words.Text("Arrow", chat.Arrow(choices[0].Direction))
-	if len(choices) == 1 {
-		return v.Say("hint.only", best)
-	}
-	var others []string
-	for _, c := range choices[1:] {
-		others = append(others, chat.Arrow(c.Direction)+" "+v.Say("percent", words.Number("Percent", min(99, int(100*c.Closeness)))))
-	}
-	return v.Say("hint.best", best, words.Text("Others", strings.Join(others, " · ")))
 }

@@ -50,8 +50,11 @@ func (t *turn) statsOf(p *store.Player, name string) delivery.Reply {
 		}
 	}
 	d := delivery.Reply{View: chat.View{Title: t.say("stats.title", words.Text("Name", name)), Text: strings.Join(lines, "\n")}, Slot: "stats " + string(p.ID)}
-	if len(p.RecentScores) > 0 && t.actor.Chat.NoPictures == "" && utf8.RuneCountInString(d.Text) <= longestCaption {
-		renderer, theme, description := t.platform.renderer, t.look().theme, t.say("stats.chart")
+	description := t.say("stats.chart")
+	caption := d.Text + "\n\n" + description
+	if len(p.RecentScores) > 0 && t.actor.Chat.NoPictures == "" && utf8.RuneCountInString(caption) <= longestCaption {
+		renderer, theme := t.platform.renderer, t.look().theme
+		d.Text = caption
 		d.Picture = func() *chat.File {
 			return &chat.File{Kind: chat.Picture, Name: "stats.png", Description: description, Data: renderer.Stats(theme, p.RecentScores, p.TopTiles)}
 		}
@@ -63,6 +66,9 @@ func (t *turn) playerStats(p *store.Player) []string {
 	lines := t.tallyLines(p.Tally)
 	if p.Tally.Games == 0 {
 		lines = append(lines, t.say("stats.none"))
+	}
+	if skill, reviewed := games.MeanSkill(p); reviewed > 0 {
+		lines = append(lines, t.say("stats.skill", words.Number("Skill", skill), words.Number("Count", reviewed)))
 	}
 	if streak := p.Daily.Streak; streak.Best > 0 {
 		lines = append(lines, t.say("stats.daily", words.Number("Streak", games.StreakOn(streak, t.tx.Today())), words.Number("Best", streak.Best)))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"chat2048/bot/internal/coaching"
 	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/quota"
 	"chat2048/bot/internal/swipe"
@@ -76,9 +77,9 @@ func (v *boardView) ownRank(player store.PlayerID) []string {
 func (n narrator) CanAdvise(player store.PlayerID) bool { return n.hints.Open(player) }
 
 func (n narrator) Advise(ctx context.Context, player store.PlayerID, v words.Voice, g *store.Game) (engine.Direction, string, bool) {
-	var choices []solver.Choice
+	var hint solver.Hint
 	err := n.hints.Do(ctx, player, func() (err error) {
-		choices, err = n.solver.Rank(ctx, g.Position.Board, g.Rules, solver.HintBudget)
+		hint, err = n.solver.Hint(ctx, g.Position.Board, g.Rules)
 		return err
 	})
 	switch {
@@ -87,5 +88,5 @@ func (n narrator) Advise(ctx context.Context, player store.PlayerID, v words.Voi
 	case err != nil:
 		return 0, v.Say("error.internal"), false
 	}
-	return choices[0].Direction, hintText(v, choices), true
+	return hint.Choices[0].Direction, coaching.Hint(v, hint), true
 }

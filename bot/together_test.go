@@ -41,7 +41,7 @@ func TestASharedGameHasTermsOfItsOwn(t *testing.T) {
 
 		b = w.Finish(w.Cy, w.Again(w.Cy, b))
 		w.Sees(w.Ann, group).Says("Bo: 2 moves", "Cy: "+conversation.Figure(b.Moves-2)+" moves")
-		w.Press(w.Ann, b.Message, "Review").Says("Accuracy", "Bo: ", "% over 2 moves", "Cy: ")
+		w.Press(w.Ann, b.Message, "Review").Says("Skill", "Bo: skill ", " over 2 moves", "Cy: skill ")
 		w.Type(w.Ann, group, "top", ":3").Says("Nobody is ranked")
 	})
 }

@@ -98,7 +98,7 @@ func daily(w *World) {
 	today := w.Finish(w.Ann, w.OpenDaily(w.Ann))
 	Heard{w.T, today.Text}.Says("Streak 2")
 	w.Press(w.Ann, today.Message, "Previous puzzle")
-	w.Tap(w.Ann, today.Room, "Review").Says("Accuracy")
+	w.Tap(w.Ann, today.Room, "Review").Says("Review of", "Skill")
 }
 
 func lateDaily(w *World) {
@@ -225,7 +225,7 @@ func coach(w *World) {
 	b := w.Play(w.Ann, w.Board(w.Ann, "", Private), 10)
 	w.Press(w.Ann, b.Message, "Hint").Says("marks this game as assisted")
 	w.Tap(w.Ann, Private, "Yes").Says("Best move", "· assisted")
-	w.Type(w.Ann, Private, "hint").Says("Best move", "%")
+	w.Type(w.Ann, Private, "hint").Says("Best move", "hardly differ")
 	for b.Moves < 1000 {
 		w.Type(w.Ann, Private, "move", "moves:"+strings.Repeat("ldru", 16))
 		next := w.Board(w.Ann, "", Private)
@@ -234,8 +234,8 @@ func coach(w *World) {
 		}
 		b = next
 	}
-	w.Type(w.Ann, Private, "review").Says("Accuracy", "over "+Figure(b.Moves)+" moves", "better was")
-	_, err := png.Decode(bytes.NewReader(w.Find(w.Ann, "Accuracy", Private).File))
+	w.Type(w.Ann, Private, "review").Says("Review of "+Figure(b.Moves)+" moves", "Skill", "Luck", "The chart shows")
+	_, err := png.Decode(bytes.NewReader(w.Find(w.Ann, "Skill", Private).File))
 	w.Must(err)
 	w.Type(w.Ann, Private, "replay")
 	_, err = gif.DecodeConfig(bytes.NewReader(w.Find(w.Ann, "Replay:", Private).File))

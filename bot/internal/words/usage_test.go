@@ -21,7 +21,8 @@ func readLiterals(t *testing.T) literals {
 	names, _ := filepath.Glob(filepath.Join("..", "..", "*.go"))
 	delivery, _ := filepath.Glob(filepath.Join("..", "delivery", "*.go"))
 	app, _ := filepath.Glob(filepath.Join("..", "..", "app", "*.go"))
-	names = slices.Concat(names, delivery, app)
+	coaching, _ := filepath.Glob(filepath.Join("..", "coaching", "*.go"))
+	names = slices.Concat(names, delivery, app, coaching)
 	found, positions := literals{}, token.NewFileSet()
 	for _, name := range names {
 		if strings.HasSuffix(name, "_test.go") {

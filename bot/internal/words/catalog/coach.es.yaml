@@ -1,19 +1,45 @@
 # What the coach says. This translation is model-made, in the terms that chat.es.yaml lists.
 
 percent: "{{.Percent}}%"
-hint.best: "💡 Mejor movimiento: {{.Arrow}}\nCuánto se le acercan los demás: {{.Others}}"
+
+hint.best: "💡 Mejor movimiento: {{.Arrow}}"
 hint.only: "💡 El único movimiento posible es {{.Arrow}}"
-review.title: "Análisis de la partida"
-review.accuracy:
-  one: "Precisión: {{.Percent}}% en {{.Count}} movimiento"
-  many: "Precisión: {{.Percent}}% en {{.Count}} de movimientos"
-  other: "Precisión: {{.Percent}}% en {{.Count}} movimientos"
+hint.alike: "{{.Arrows}} casi no difieren."
+hint.others: "Cercanía de los demás: {{.Others}}"
+
+flaw.risk: "{{.Worse}} arriesga perder ya: {{.Figure}}%, frente a {{.Instead}}% con {{.Better}}."
+flaw.corner: "{{.Worse}} saca el {{.Tile}} de su esquina."
+flaw.pair: "{{.Worse}} separa los dos {{.Tile}} que {{.Better}} une."
+flaw.wall: "{{.Worse}} encierra un {{.Tile}} entre fichas mayores."
+flaw.crowd: "{{.Worse}} deja menos casillas libres: {{.Figure}}, frente a {{.Instead}} con {{.Better}}."
+
+review.title:
+  one: "Análisis de {{.Count}} movimiento"
+  many: "Análisis de {{.Count}} de movimientos"
+  other: "Análisis de {{.Count}} movimientos"
+review.ratings: "Habilidad {{.Skill}} · Suerte {{.Luck}}"
 review.player:
-  one: "{{.Name}}: {{.Percent}}% en {{.Count}} movimiento"
-  many: "{{.Name}}: {{.Percent}}% en {{.Count}} de movimientos"
-  other: "{{.Name}}: {{.Percent}}% en {{.Count}} movimientos"
-review.costliest: "Los errores más costosos:"
-review.mistake: "Movimiento {{.Move}}: se jugó {{.Played}}, era mejor {{.Better}}"
-review.flawless: "No se encontró ningún error."
-review.chart: "Un gráfico de la fuerza de la posición a lo largo de la partida y los tableros de los errores más costosos."
-stats.chart: "Un gráfico de las puntuaciones recientes y de cuántas veces cada ficha fue la más alta."
+  one: "{{.Name}}: habilidad {{.Skill}} en {{.Count}} movimiento"
+  many: "{{.Name}}: habilidad {{.Skill}} en {{.Count}} de movimientos"
+  other: "{{.Name}}: habilidad {{.Skill}} en {{.Count}} movimientos"
+review.flawless: "Ningún movimiento costó mucho por sí solo."
+review.scales: "Habilidad: 0 es jugar al azar; 99, como el entrenador. La suerte media es 50."
+review.chart: "El gráfico muestra la fuerza de la posición en cada movimiento, de 100 (partida nueva) a 0 (perdida)."
+review.boards: "Debajo, el tablero antes de cada error."
+
+ending.last_move: "La partida se perdió en el último movimiento, habiendo uno mejor."
+ending.mistake: "La partida se torció con un error en el movimiento {{.Move}} y acabó en el {{.Last}}."
+ending.room: "Faltó espacio: desde el movimiento {{.Move}}, ni el mejor juego habría durado mucho."
+ending.slips: "La partida se escapó por varios movimientos flojos, a partir del {{.Move}}."
+ending.tiles: "La acabaron las malas fichas: desde el movimiento {{.Move}} se jugó casi sin fallos."
+
+mistake.move: "Movimiento {{.Move}}: se jugó {{.Worse}}, era mejor {{.Better}}"
+mistake.length: "Costó cerca del {{.Percent}}% de la partida restante."
+mistake.strength: "Debilitó la posición cerca de un {{.Percent}}%."
+
+coach.score: "El entrenador hizo {{.Score}} con las mismas fichas, sin conocerlas."
+stats.skill:
+  one: "Habilidad {{.Skill}} en {{.Count}} partida analizada"
+  many: "Habilidad {{.Skill}} en los últimos {{.Count}} de partidas analizadas"
+  other: "Habilidad {{.Skill}} en las últimas {{.Count}} partidas analizadas"
+stats.chart: "El gráfico superior muestra las puntuaciones recientes, en orden. El inferior cuenta las partidas según su ficha más alta."

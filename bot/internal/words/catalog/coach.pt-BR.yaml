@@ -1,19 +1,45 @@
 # What the coach says. This translation is model-made, in the terms that chat.pt-BR.yaml lists.
 
 percent: "{{.Percent}}%"
-hint.best: "💡 Melhor jogada: {{.Arrow}}\nQuanto as outras chegam perto: {{.Others}}"
+
+hint.best: "💡 Melhor jogada: {{.Arrow}}"
 hint.only: "💡 A única jogada possível é {{.Arrow}}"
-review.title: "Análise da partida"
-review.accuracy:
-  one: "Precisão: {{.Percent}}% em {{.Count}} jogada"
-  many: "Precisão: {{.Percent}}% em {{.Count}} de jogadas"
-  other: "Precisão: {{.Percent}}% em {{.Count}} jogadas"
+hint.alike: "{{.Arrows}} quase não diferem."
+hint.others: "Quão perto ficam as outras: {{.Others}}"
+
+flaw.risk: "{{.Worse}} arrisca perder já: {{.Figure}}%, contra {{.Instead}}% com {{.Better}}."
+flaw.corner: "{{.Worse}} tira o {{.Tile}} do canto."
+flaw.pair: "{{.Worse}} separa os dois {{.Tile}} que {{.Better}} junta."
+flaw.wall: "{{.Worse}} prende um {{.Tile}} entre peças maiores."
+flaw.crowd: "{{.Worse}} deixa menos casas livres: {{.Figure}}, contra {{.Instead}} com {{.Better}}."
+
+review.title:
+  one: "Análise de {{.Count}} jogada"
+  many: "Análise de {{.Count}} de jogadas"
+  other: "Análise de {{.Count}} jogadas"
+review.ratings: "Habilidade {{.Skill}} · Sorte {{.Luck}}"
 review.player:
-  one: "{{.Name}}: {{.Percent}}% em {{.Count}} jogada"
-  many: "{{.Name}}: {{.Percent}}% em {{.Count}} de jogadas"
-  other: "{{.Name}}: {{.Percent}}% em {{.Count}} jogadas"
-review.costliest: "Os erros que custaram mais caro:"
-review.mistake: "Jogada {{.Move}}: foi {{.Played}}, mas era melhor {{.Better}}"
-review.flawless: "Nenhum erro foi encontrado."
-review.chart: "Um gráfico da força da posição ao longo da partida e os tabuleiros dos erros que custaram mais caro."
-stats.chart: "Um gráfico das pontuações recentes e de quantas vezes cada peça foi a maior."
+  one: "{{.Name}}: habilidade {{.Skill}} em {{.Count}} jogada"
+  many: "{{.Name}}: habilidade {{.Skill}} em {{.Count}} de jogadas"
+  other: "{{.Name}}: habilidade {{.Skill}} em {{.Count}} jogadas"
+review.flawless: "Nenhuma jogada custou muito sozinha."
+review.scales: "Habilidade: 0 é jogar ao acaso; 99, como o treinador. A sorte média é 50."
+review.chart: "O gráfico mostra a força da posição a cada jogada, de 100 (partida nova) a 0 (perdida)."
+review.boards: "Abaixo, o tabuleiro antes de cada erro."
+
+ending.last_move: "A partida foi perdida na última jogada, e havia outra melhor."
+ending.mistake: "A partida desandou com um erro na jogada {{.Move}} e acabou na {{.Last}}."
+ending.room: "Faltou espaço: desde a jogada {{.Move}}, nem o melhor jogo duraria muito."
+ending.slips: "A partida escapou por várias jogadas fracas, a partir da {{.Move}}."
+ending.tiles: "Peças ruins acabaram com a partida: desde a jogada {{.Move}} quase não houve falhas."
+
+mistake.move: "Jogada {{.Move}}: foi {{.Worse}}, mas era melhor {{.Better}}"
+mistake.length: "Custou cerca de {{.Percent}}% do resto da partida."
+mistake.strength: "Enfraqueceu a posição em cerca de {{.Percent}}%."
+
+coach.score: "O treinador fez {{.Score}} com as mesmas peças, sem conhecê-las."
+stats.skill:
+  one: "Habilidade {{.Skill}} em {{.Count}} partida analisada"
+  many: "Habilidade {{.Skill}} nos últimos {{.Count}} de partidas analisadas"
+  other: "Habilidade {{.Skill}} nas últimas {{.Count}} partidas analisadas"
+stats.chart: "O gráfico de cima mostra as pontuações recentes, em ordem. O de baixo conta as partidas pela maior peça."

@@ -1,21 +1,48 @@
 # What the coach says. This translation is model-made, in the terms that chat.ru.yaml lists.
 
 percent: "{{.Percent}}%"
-hint.best: "💡 Лучший ход: {{.Arrow}}\nНасколько близки остальные: {{.Others}}"
+
+hint.best: "💡 Лучший ход: {{.Arrow}}"
 hint.only: "💡 Единственный ход: {{.Arrow}}"
-review.title: "Разбор игры"
-review.accuracy:
-  one: "Точность {{.Percent}}% за {{.Count}} ход"
-  few: "Точность {{.Percent}}% за {{.Count}} хода"
-  many: "Точность {{.Percent}}% за {{.Count}} ходов"
-  other: "Точность {{.Percent}}% за {{.Count}} хода"
+hint.alike: "{{.Arrows}} почти равны."
+hint.others: "Насколько близки остальные: {{.Others}}"
+
+flaw.risk: "Риск сразу проиграть: {{.Figure}}% после {{.Worse}} и {{.Instead}}% после {{.Better}}."
+flaw.corner: "{{.Worse}} выводит {{.Tile}} из угла."
+flaw.pair: "{{.Worse}} разводит две плитки {{.Tile}}, а {{.Better}} их соединяет."
+flaw.wall: "{{.Worse}} запирает {{.Tile}} среди крупных плиток."
+flaw.crowd: "Свободных клеток: {{.Figure}} после {{.Worse}} и {{.Instead}} после {{.Better}}."
+
+review.title:
+  one: "Разбор игры: {{.Count}} ход"
+  few: "Разбор игры: {{.Count}} хода"
+  many: "Разбор игры: {{.Count}} ходов"
+  other: "Разбор игры: {{.Count}} хода"
+review.ratings: "Мастерство {{.Skill}} · Удача {{.Luck}}"
 review.player:
-  one: "{{.Name}}: {{.Percent}}% за {{.Count}} ход"
-  few: "{{.Name}}: {{.Percent}}% за {{.Count}} хода"
-  many: "{{.Name}}: {{.Percent}}% за {{.Count}} ходов"
-  other: "{{.Name}}: {{.Percent}}% за {{.Count}} хода"
-review.costliest: "Главные ошибки:"
-review.mistake: "Ход {{.Move}}: сыграно {{.Played}}, лучше было {{.Better}}"
-review.flawless: "Ошибок не найдено."
-review.chart: "График силы позиции на протяжении игры и поля с главными ошибками."
-stats.chart: "График счёта в последних играх и того, как часто каждая плитка становилась лучшей."
+  one: "{{.Name}}: мастерство {{.Skill}} за {{.Count}} ход"
+  few: "{{.Name}}: мастерство {{.Skill}} за {{.Count}} хода"
+  many: "{{.Name}}: мастерство {{.Skill}} за {{.Count}} ходов"
+  other: "{{.Name}}: мастерство {{.Skill}} за {{.Count}} хода"
+review.flawless: "Ни один ход сам по себе не стоил многого."
+review.scales: "Мастерство: 0 — игра наугад, 99 — как у тренера. Средняя удача — 50."
+review.chart: "На графике — сила позиции на каждом ходу: от 100 (новая игра) до 0 (проигрыш)."
+review.boards: "Под ним — поле перед каждой ошибкой."
+
+ending.last_move: "Игра проиграна последним ходом, хотя был ход лучше."
+ending.mistake: "Игру решила ошибка на ходу {{.Move}}, и на ходу {{.Last}} она закончилась."
+ending.room: "Не хватило места: с хода {{.Move}} даже лучшая игра вряд ли длилась бы долго."
+ending.slips: "Игра ускользнула из-за нескольких слабых ходов, начиная с хода {{.Move}}."
+ending.tiles: "Игру закончили неудачные плитки: с хода {{.Move}} ошибок почти не было."
+
+mistake.move: "Ход {{.Move}}: сыграно {{.Worse}}, лучше было {{.Better}}"
+mistake.length: "Цена — около {{.Percent}}% оставшейся игры."
+mistake.strength: "Позиция ослабла примерно на {{.Percent}}%."
+
+coach.score: "Счёт тренера на тех же плитках, без подглядывания: {{.Score}}."
+stats.skill:
+  one: "Мастерство {{.Skill}} за {{.Count}} разобранную игру"
+  few: "Мастерство {{.Skill}} за {{.Count}} последние разобранные игры"
+  many: "Мастерство {{.Skill}} за {{.Count}} последних разобранных игр"
+  other: "Мастерство {{.Skill}} за {{.Count}} разобранной игры"
+stats.chart: "Вверху — счёт в последних играх по порядку. Внизу — число игр с каждой лучшей плиткой."

@@ -1,0 +1,48 @@
+package bot_test
+
+import (
+	"bytes"
+	"regexp"
+	"testing"
+
+	"chat2048/bot/internal/conversation"
+)
+
+// skillIn returns the words that give the skill in a text.
+func skillIn(t *testing.T, text string) string {
+	t.Helper()
+	found := regexp.MustCompile(`(Skill \d\d?) · Luck \d\d?\b`).FindStringSubmatch(text)
+	if found == nil {
+		t.Fatalf("no skill and luck in:\n%s", text)
+	}
+	return found[1]
+}
+
+func TestAReviewTeachesAndCountsOnceInStats(t *testing.T) {
+	onBoth(t, func(w world) {
+		w.Type(w.Ann, private, "solo", "size:3")
+		b := w.Finish(w.Ann, w.Board(w.Ann, "", private))
+		w.Type(w.Ann, private, "stats").Says("The upper chart shows").Omits("Skill")
+		for range 2 {
+			w.Press(w.Ann, b.Message, "Review").Says("Review of "+conversation.Figure(b.Moves), "better was", "It cost about", "The chart shows")
+		}
+		skill := skillIn(w.T, w.Find(w.Ann, "Review of", private).Text)
+		w.Type(w.Ann, private, "stats").Says(skill + " in 1 reviewed game")
+
+		w.Type(w.Ann, private, "privacy")
+		w.Tap(w.Ann, private, "Send my data")
+		if export := w.Find(w.Ann, "everything that the bot keeps", private).File; !bytes.Contains(export, []byte("recent_skills")) {
+			w.T.Errorf("the export has no skills:\n%s", export)
+		}
+	})
+}
+
+func TestAnAssistedGameAddsNoSkill(t *testing.T) {
+	onBoth(t, func(w world) {
+		w.Type(w.Ann, private, "solo", "size:3")
+		w.Type(w.Ann, private, "hint").Says("Best move")
+		b := w.Finish(w.Ann, w.Board(w.Ann, "", private))
+		w.Press(w.Ann, b.Message, "Review").Says("Skill")
+		w.Type(w.Ann, private, "stats").Omits("Skill")
+	})
+}

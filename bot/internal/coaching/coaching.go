@@ -1,0 +1,91 @@
+// Package coaching puts the solver's facts into words, for the chats and the app alike.
+package coaching
+
+import (
+	"math"
+	"strconv"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/words"
+	"chat2048/engine"
+	"chat2048/engine/solver"
+	"chat2048/store"
+)
+
+// Turns returns a game as the solver may see it: boards and moves, and no seed.
+func Turns(opening engine.Game, moves []store.Move) (turns []solver.Turn, last engine.Board) {
+	turns, g := make([]solver.Turn, len(moves)), opening
+	for i, m := range moves {
+		turns[i] = solver.Turn{Board: g.Board, Played: m.Direction}
+		g, _, _ = g.Play(m.Direction)
+	}
+	return turns, g.Board
+}
+
+// Ratings gives a game's skill and luck.
+func Ratings(v words.Voice, skill, luck int) string {
+	return v.Say("review.ratings", words.Number("Skill", skill), words.Number("Luck", luck))
+}
+
+// Daily gives the lines for a finished daily puzzle, which show no board and no move.
+// There are none until it is rated.
+func Daily(v words.Voice, r store.Rating) []string {
+	if r == (store.Rating{}) {
+		return nil
+	}
+	return []string{Ratings(v, r.Skill, r.Luck), v.Say("coach.score", words.Number("Score", r.CoachScore))}
+}
+
+// Ending says in one sentence how a game was lost. It is empty for one that was not.
+func Ending(v words.Voice, r solver.Report) string {
+	move, after := words.Number("Move", r.Ending.Move), len(r.Verdicts)-r.Ending.Move
+	switch r.Ending.Cause {
+	case solver.LostByMistake:
+		if after == 0 {
+			return v.Say("ending.last_move")
+		}
+		return v.Say("ending.mistake", move, words.Number("Last", len(r.Verdicts)))
+	case solver.LostForRoom:
+		return v.Say("ending.room", move)
+	case solver.LostBySlips:
+		return v.Say("ending.slips", move)
+	case solver.LostByTiles:
+		return v.Say("ending.tiles", move)
+	}
+	return ""
+}
+
+// Mistake says what one of a report's mistakes cost, and why if the board shows it.
+func Mistake(v words.Voice, r solver.Report, m solver.Mistake) string {
+	key := "mistake.strength"
+	if r.Trained {
+		key = "mistake.length"
+	}
+	return lines(
+		v.Say("mistake.move", words.Number("Move", m.Move), arrow("Worse", m.Played), arrow("Better", m.Better)),
+		flaw(v, m.Flaw, m.Played, m.Better),
+		v.Say(key, words.Number("Percent", int(math.Round(100*m.Cost)))))
+}
+
+// flaw is empty where no plain fact tells the moves apart.
+func flaw(v words.Voice, f solver.Flaw, worse, better engine.Direction) string {
+	say := func(key string) string {
+		return v.Say(key, arrow("Worse", worse), arrow("Better", better), words.Text("Tile", strconv.FormatInt(f.Tile.Value(), 10)),
+			words.Number("Figure", f.Figure), words.Number("Instead", f.Instead))
+	}
+	switch f.Kind {
+	case solver.RisksEnd:
+		return say("flaw.risk")
+	case solver.LeavesCorner:
+		return say("flaw.corner")
+	case solver.SplitsPair:
+		return say("flaw.pair")
+	case solver.WallsIn:
+		return say("flaw.wall")
+	case solver.Crowds:
+		return say("flaw.crowd")
+	}
+	return ""
+}
+
+func arrow(blank string, d engine.Direction) words.Arg { return words.Text(blank, chat.Arrow(d)) }

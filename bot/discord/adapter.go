@@ -37,6 +37,8 @@ type Options struct {
 	Webhook bool
 	// PublicKey is the application's public key, in hexadecimal.
 	PublicKey string
+	// AppURL is the address of the swipe app's page, and ClientSecret signs players in to it. The Activity needs both.
+	AppURL, ClientSecret string
 	// Log may be nil.
 	Log *slog.Logger
 }
@@ -52,6 +54,7 @@ type Adapter struct {
 	reactions *reactions
 	tiles     tileEmoji
 	servers   servers
+	activity  *activity
 
 	session atomic.Pointer[session] // nil unless Run is running
 	// introduced says that Discord has accepted the token in this run.
@@ -79,6 +82,7 @@ func New(o Options) (*Adapter, error) {
 	a := &Adapter{
 		log:      cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
 		controls: cmp.Or(chat.Controls(o.Controls), chat.Buttons),
+		activity: newActivity(o.AppURL, o.ClientSecret),
 	}
 	if a.controls != chat.Buttons && a.controls != chat.Reactions && a.controls != chat.Both {
 		return nil, fmt.Errorf("discord.controls is %q: want buttons, reactions or both", o.Controls)
@@ -156,6 +160,7 @@ func (a *Adapter) serve(ctx context.Context, s *session) error {
 	}
 	a.reactions.introduce(app.Bot.ID)
 	a.servers.introduce(app.Bot.ID)
+	a.activity.introduce(app.ID)
 	s.workers.Go(func(ctx context.Context) { a.register(ctx, app, s.core.Commands()) })
 	s.workers.Go(func(ctx context.Context) { a.provideTiles(ctx, s.core, app.ID) })
 

@@ -31,6 +31,7 @@ type application struct {
 	PublicKey string           `json:"verify_key"`
 	Endpoint  string           `json:"interactions_endpoint_url"`
 	Installs  map[int]struct{} `json:"integration_types_config"`
+	Flags     int64            `json:"flags"`
 	Bot       *discordgo.User  `json:"-"`
 }
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/chat"
+	fake "chat2048/internal/discordtest"
 )
 
 const banPage = "<html>error code: 1015</html>"

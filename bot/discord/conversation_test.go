@@ -11,9 +11,9 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"chat2048/bot/discord"
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/conversation"
+	fake "chat2048/internal/discordtest"
 )
 
 func TestConversationOverTheGateway(t *testing.T) {

@@ -66,7 +66,7 @@ func failure(req request, answer transport.Answer) error {
 			RetryAfter: cmp.Or(seconds(said.RetryAfter), headerSeconds(header, "Retry-After"), time.Second),
 			Overall:    said.Global || header.Get("X-Ratelimit-Global") != "",
 		}
-	case status == http.StatusUnauthorized && req.interactionToken == "":
+	case status == http.StatusUnauthorized && req.ownToken == "":
 		e.meaning = errTokenRefused
 	case status == http.StatusRequestEntityTooLarge:
 		e.meaning = chat.ErrRejected
@@ -138,7 +138,7 @@ func codeOf(err error) int {
 
 // scrub takes the request's token out of an error.
 func (r *rest) scrub(err error, req request) error {
-	token := cmp.Or(req.interactionToken, r.token)
+	token := cmp.Or(req.ownToken, r.token)
 	if e, ok := errors.AsType[*apiError](err); ok {
 		e.message = transport.Hide(e.message, token)
 		return err

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/chat"
+	fake "chat2048/internal/discordtest"
 )
 
 func refuse(route string, status, code int) fake.Fault {

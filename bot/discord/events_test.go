@@ -10,8 +10,8 @@ import (
 	"github.com/bwmarrin/discordgo"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/chat"
+	fake "chat2048/internal/discordtest"
 )
 
 func TestCommandBecomesAnEvent(t *testing.T) {

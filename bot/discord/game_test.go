@@ -11,9 +11,9 @@ import (
 
 	"chat2048/bot"
 	"chat2048/bot/discord"
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/conversation"
+	fake "chat2048/internal/discordtest"
 )
 
 const group = conversation.Group

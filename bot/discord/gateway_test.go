@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
+	fake "chat2048/internal/discordtest"
 )
 
 const (

@@ -88,7 +88,7 @@ func (i *interaction) callBack(ctx context.Context, kind discordgo.InteractionRe
 	if err != nil {
 		return "", err
 	}
-	req := request{method: http.MethodPost, path: "interactions/" + i.id + "/" + i.token + "/callback", interactionToken: i.token, body: body}
+	req := request{method: http.MethodPost, path: "interactions/" + i.id + "/" + i.token + "/callback", ownToken: i.token, body: body}
 	if kind != discordgo.InteractionResponseChannelMessageWithSource {
 		_, err := i.adapter.rest.do(ctx, req)
 		return i.pressed, err
@@ -143,7 +143,7 @@ func (i *interaction) webhook(method string, id chat.MessageID) request {
 	if id != "" {
 		path += "/messages/" + string(id)
 	}
-	return request{method: method, path: path, bucket: i.id, interactionToken: i.token}
+	return request{method: method, path: path, bucket: i.id, ownToken: i.token}
 }
 
 // noteDeath sees to it that a token which Discord has disowned is not used again: that counts toward a ban.

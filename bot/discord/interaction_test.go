@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"chat2048/bot/discord"
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/chat"
+	fake "chat2048/internal/discordtest"
 )
 
 // An exchange is an interaction as each side sees it.

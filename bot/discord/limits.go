@@ -33,7 +33,7 @@ func newLimits() *limits {
 // admit returns nil once the request may go.
 func (l *limits) admit(ctx context.Context, req request) error {
 	pause, overall := l.left(req.bucket), false
-	if req.interactionToken == "" { // Interactions are exempt from the global limit.
+	if req.ownToken == "" { // Interactions are exempt from the global limit.
 		if global := l.left(everyBucket); global > pause {
 			pause, overall = global, true
 		}

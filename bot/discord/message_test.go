@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/chat"
 	"chat2048/engine"
+	fake "chat2048/internal/discordtest"
 )
 
 func picture(data string) chat.View {

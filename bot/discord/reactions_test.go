@@ -8,9 +8,9 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/chat"
 	"chat2048/engine"
+	fake "chat2048/internal/discordtest"
 )
 
 const left, up, down, right = "⬅️", "⬆️", "⬇️", "➡️"

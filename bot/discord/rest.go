@@ -64,9 +64,10 @@ type request struct {
 	path string
 	// bucket names the requests that share a rate limit with this one.
 	bucket string
-	// interactionToken, if the path has one, authorises the request in place of the bot's token.
-	interactionToken string
-	body             body
+	// ownToken authorises the request in place of the bot's token. It is in the path or the body, unless it is a bearer's.
+	ownToken string
+	bearer   bool
+	body     body
 }
 
 // A body is what a request carries, if anything.
@@ -78,7 +79,7 @@ type body struct {
 
 // do returns the body of Discord's answer. Its error is one of the chat package's where one fits, and holds no token.
 func (r *rest) do(ctx context.Context, req request) ([]byte, error) {
-	if req.interactionToken == "" {
+	if req.ownToken == "" {
 		select {
 		case <-r.tokenRefused: // Repeated 401s get the machine banned.
 			return nil, errTokenRefused
@@ -110,15 +111,17 @@ func (r *rest) do(ctx context.Context, req request) ([]byte, error) {
 }
 
 func (r *rest) header(req request) http.Header {
-	if req.interactionToken != "" && req.body.contentType == jsonType {
+	if req.ownToken != "" && req.body.contentType == jsonType {
 		return r.pressHeader
 	}
 	header := http.Header{"User-Agent": {userAgent}}
 	if req.body.contentType != "" {
 		header["Content-Type"] = []string{req.body.contentType}
 	}
-	if req.interactionToken == "" {
+	if req.ownToken == "" {
 		header["Authorization"] = []string{"Bot " + r.token}
+	} else if req.bearer {
+		header["Authorization"] = []string{"Bearer " + req.ownToken}
 	}
 	return header
 }

@@ -16,10 +16,10 @@ import (
 	"go.uber.org/goleak"
 
 	"chat2048/bot/discord"
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 	"chat2048/engine"
+	fake "chat2048/internal/discordtest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -124,7 +124,8 @@ func (b *logBook) String() string {
 
 func noSecrets(t testing.TB, text string) {
 	t.Helper()
-	if strings.Contains(text, fake.Token) || strings.Contains(text, fake.InteractionSecret) {
+	if strings.Contains(text, fake.Token) || strings.Contains(text, fake.InteractionSecret) ||
+		strings.Contains(text, fake.ClientSecret) || strings.Contains(text, fake.AccessSecret) {
 		t.Errorf("a token got out: %s", text)
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	fake "chat2048/bot/discord/internal/discordtest"
 	"chat2048/bot/internal/chat"
+	fake "chat2048/internal/discordtest"
 )
 
 func overHTTP(t *testing.T, test func(*testing.T, *scene)) {

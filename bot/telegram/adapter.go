@@ -29,6 +29,8 @@ type Options struct {
 	// WebhookURL is the public address at which Telegram reaches [Adapter.ServeHTTP].
 	// If it is empty, the adapter polls.
 	WebhookURL string
+	// AppURL is the address of the swipe app's page. If it is empty, the app is off.
+	AppURL string
 	// Log may be nil.
 	Log *slog.Logger
 }
@@ -38,6 +40,7 @@ type Adapter struct {
 	client  *client
 	log     *slog.Logger
 	webhook *webhook // nil when polling
+	appURL  string
 
 	admins         cache[int64, []int64] // by group
 	unlistedAdmins cache[tgbotapi.ChatConfigWithUser, bool]
@@ -45,8 +48,8 @@ type Adapter struct {
 	// plainThreads are those that the bot has lately replied in, and knows not to be comments.
 	plainThreads *lru.Cache[thread, struct{}]
 
-	username atomic.Pointer[string] // nil until Telegram has told it
-	up       atomic.Bool
+	me atomic.Pointer[identity] // nil until Telegram has told it
+	up atomic.Bool
 }
 
 var _ interface {
@@ -63,6 +66,7 @@ func New(o Options) (*Adapter, error) {
 		return nil, err
 	}
 	a := &Adapter{
+		appURL:         o.AppURL,
 		client:         client,
 		log:            cmp.Or(o.Log, slog.New(slog.DiscardHandler)).With("platform", "telegram"),
 		admins:         newCache[int64, []int64](moderatorsLast),
@@ -139,17 +143,17 @@ func (a *Adapter) Check(ctx context.Context) (name string, inviteLinks []string,
 	if err := a.identify(ctx); err != nil {
 		return "", nil, explain(err)
 	}
-	username := *a.username.Load()
+	username := a.me.Load().Username
 	return "@" + username, []string{profileLink(username), profileLink(username) + "?startgroup"}, nil
 }
 
 // PrivateLink returns a deep link that arrives as "/start payload", or "" until the bot's name is known.
 func (a *Adapter) PrivateLink(payload string) string {
-	username := a.username.Load()
-	if username == nil {
+	me := a.me.Load()
+	if me == nil {
 		return ""
 	}
-	return profileLink(*username) + "?start=" + payload
+	return profileLink(me.Username) + "?start=" + payload
 }
 
 // OpenPrivate returns the id of a user's private chat, which is their own. A write to it is refused until they have opened it.
@@ -159,16 +163,21 @@ func (*Adapter) OpenPrivate(_ context.Context, user chat.UserID) (string, error)
 
 func profileLink(username string) string { return "https://t.me/" + username }
 
-// identify learns the bot's name.
+// An identity is what Telegram tells the bot of itself. Trap: the library's User knows no Mini Apps.
+type identity struct {
+	Username   string `json:"username"`
+	HasMainApp bool   `json:"has_main_web_app"`
+}
+
 func (a *Adapter) identify(ctx context.Context) error {
-	me, err := ask(ctx, a.client, (*tgbotapi.BotAPI).GetMe)
-	if err != nil {
+	var me identity
+	if err := a.client.call(ctx, "getMe", nil, nil, &me); err != nil {
 		return fmt.Errorf("getMe: %w", err)
 	}
-	if me.UserName == "" {
+	if me.Username == "" {
 		return errors.New("getMe: the reply names no bot")
 	}
-	a.username.Store(&me.UserName)
+	a.me.Store(&me)
 	return nil
 }
 

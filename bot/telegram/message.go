@@ -142,7 +142,7 @@ func cut(text string, limit int) (string, int) {
 	return kept, units
 }
 
-// Trap: the library's button has no style, so its keyboard will not do either.
+// Trap: the library's button has no style and no Mini App, so its keyboard will not do either.
 type (
 	keyboard struct {
 		Rows [][]button `json:"inline_keyboard"`
@@ -152,6 +152,9 @@ type (
 		Data  string `json:"callback_data,omitempty"`
 		URL   string `json:"url,omitempty"`
 		Style string `json:"style,omitempty"`
+		App   struct {
+			URL string `json:"url"`
+		} `json:"web_app,omitzero"`
 	}
 )
 
@@ -176,7 +179,9 @@ func newKeyboard(rows [][]chat.Button) *keyboard {
 
 func newButton(b chat.Button) button {
 	out := button{Text: cmp.Or(strings.TrimSpace(b.Emoji+" "+b.Label), blank), URL: b.URL}
-	if b.URL == "" {
+	if b.OpensApp {
+		out.App.URL, out.URL = b.URL, ""
+	} else if b.URL == "" {
 		out.Data = cmp.Or(b.Data, "-") // even a filler needs an action
 	}
 	switch b.Style {

@@ -20,21 +20,25 @@ func (a *Adapter) IsModerator(ctx context.Context, in chat.Place, user chat.User
 	if in.Embedded {
 		return false, nil
 	}
-	group, badGroup := strconv.ParseInt(in.Chat, 10, 64)
-	id, badUser := strconv.ParseInt(string(user), 10, 64)
-	if err := errors.Join(badGroup, badUser); err != nil {
+	member, err := memberOf(in, user)
+	if err != nil {
 		return false, err
 	}
-	listed, err := a.admins.get(group, func() ([]int64, error) { return a.listAdmins(ctx, group) })
+	listed, err := a.admins.get(member.ChatID, func() ([]int64, error) { return a.listAdmins(ctx, member.ChatID) })
 	if err != nil {
 		return false, fmt.Errorf("getChatAdministrators: %w", err)
 	}
-	if slices.Contains(listed, id) {
+	if slices.Contains(listed, member.UserID) {
 		return true, nil
 	}
 	// The list may leave out an anonymous admin, whose presses carry their own id.
-	member := tgbotapi.ChatConfigWithUser{ChatID: group, UserID: id}
 	return a.unlistedAdmins.get(member, func() (bool, error) { return a.isAdmin(ctx, member) })
+}
+
+func memberOf(in chat.Place, user chat.UserID) (tgbotapi.ChatConfigWithUser, error) {
+	group, badGroup := strconv.ParseInt(in.Chat, 10, 64)
+	id, badUser := strconv.ParseInt(string(user), 10, 64)
+	return tgbotapi.ChatConfigWithUser{ChatID: group, UserID: id}, errors.Join(badGroup, badUser)
 }
 
 func (a *Adapter) listAdmins(ctx context.Context, group int64) (users []int64, err error) {
@@ -50,11 +54,16 @@ func (a *Adapter) listAdmins(ctx context.Context, group int64) (users []int64, e
 }
 
 func (a *Adapter) isAdmin(ctx context.Context, member tgbotapi.ChatConfigWithUser) (bool, error) {
+	found, err := a.member(ctx, member)
+	return found.IsAdministrator() || found.IsCreator(), err
+}
+
+func (a *Adapter) member(ctx context.Context, member tgbotapi.ChatConfigWithUser) (tgbotapi.ChatMember, error) {
 	found, err := ask(ctx, a.client, func(api *tgbotapi.BotAPI) (tgbotapi.ChatMember, error) {
 		return api.GetChatMember(tgbotapi.GetChatMemberConfig{ChatConfigWithUser: member})
 	})
 	if err != nil && !isFinal(err) { // Telegram may refuse to tell a bot that is no admin itself.
-		return false, fmt.Errorf("getChatMember: %w", err)
+		return found, fmt.Errorf("getChatMember: %w", err)
 	}
-	return found.IsAdministrator() || found.IsCreator(), nil
+	return found, nil
 }

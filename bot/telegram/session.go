@@ -56,7 +56,7 @@ func (s *session) read(u *update) *arrival {
 		return nil
 	}
 
-	e, err := u.event(*s.username.Load(), s.commands)
+	e, err := u.event(s.me.Load().Username, s.commands)
 	if u.Press != nil && u.Press.ID != "" {
 		e.Responder = &toast{client: s.client, queryID: u.Press.ID}
 	}

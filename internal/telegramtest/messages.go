@@ -31,10 +31,11 @@ type Message struct {
 
 // A Button is on a message's inline keyboard.
 type Button struct {
-	Text  string `json:"text"`
-	Data  string `json:"callback_data"`
-	URL   string `json:"url"`
-	Style string `json:"style"`
+	Text   string               `json:"text"`
+	Data   string               `json:"callback_data"`
+	URL    string               `json:"url"`
+	Style  string               `json:"style"`
+	WebApp struct{ URL string } `json:"web_app"`
 }
 
 // An Offer is the result of an inline query.
@@ -218,7 +219,10 @@ func (m *Message) setKeyboard(markup string) error {
 	}
 	m.Buttons = append([][]Button(nil), keyboard.Rows...)
 	for _, b := range slices.Concat(m.Buttons...) {
-		if strings.TrimSpace(b.Text) == "" || (b.Data == "") == (b.URL == "") || len(b.Data) > 64 {
+		if b.WebApp.URL != "" && (m.Chat <= 0 || b.URL != "") {
+			return errors.New("BUTTON_TYPE_INVALID")
+		}
+		if strings.TrimSpace(b.Text) == "" || (b.Data == "") == (b.URL+b.WebApp.URL == "") || len(b.Data) > 64 {
 			return errors.New("BUTTON_DATA_INVALID")
 		}
 	}

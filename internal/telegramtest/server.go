@@ -5,6 +5,7 @@
 package telegramtest
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -52,6 +53,8 @@ type Server struct {
 	kinds      map[int64]chatKind
 	posts      map[int64]bool
 	migrations map[int64]int64
+	statuses   map[int64]string
+	mainApp    bool
 }
 
 // NewServer returns a Telegram on which nothing has happened.
@@ -60,7 +63,7 @@ func NewServer() *Server {
 		changed: make(chan struct{}), nextUpdate: 1000, nextID: 100,
 		faults: map[string][]http.Handler{}, toasts: map[string]*string{}, offers: map[string]Offer{},
 		menus: map[string][]tgbotapi.BotCommand{}, admins: map[int64][]int64{}, migrations: map[int64]int64{},
-		anonymous: map[int64][]int64{}, kinds: map[int64]chatKind{}, posts: map[int64]bool{},
+		anonymous: map[int64][]int64{}, kinds: map[int64]chatKind{}, posts: map[int64]bool{}, statuses: map[int64]string{},
 	}
 }
 
@@ -222,7 +225,10 @@ func (s *Server) serve(r *http.Request, call Call) http.Handler {
 func (s *Server) perform(r *http.Request, call Call) (result any, refusal *Refusal) {
 	switch call.Method {
 	case "getMe":
-		return botUser(), nil
+		return struct {
+			*tgbotapi.User
+			MainApp bool `json:"has_main_web_app"`
+		}{botUser(), s.mainApp}, nil
 	case "getUpdates":
 		return s.getUpdates(r.Context(), call)
 	case "setWebhook", "deleteWebhook":
@@ -243,6 +249,7 @@ func (s *Server) perform(r *http.Request, call Call) (result any, refusal *Refus
 		if slices.Contains(slices.Concat(s.admins[group], s.anonymous[group]), member.User.ID) {
 			member.Status = "administrator"
 		}
+		member.Status = cmp.Or(s.statuses[member.User.ID], member.Status)
 		return member, nil
 	case "setMyDescription", "setMyShortDescription":
 		return true, checkDescription(call)

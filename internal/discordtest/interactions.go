@@ -211,6 +211,9 @@ func (s *Server) callback(r *http.Request, body []byte) (int, any) {
 	case response.Type == 5:
 		m := &Message{ID: s.newID(), Channel: in.channel.ID, Author: BotID, Loading: true}
 		s.messages, message = append(s.messages, m), m.wire()
+	case response.Type == 12 && !s.settings.Activities:
+		return refusal(http.StatusBadRequest, 50234)
+	case response.Type == 12:
 	case in.pressed == "" || response.Type != 6 && response.Type != 7:
 		s.t.Errorf("an answer of type %d does not fit the interaction", response.Type)
 		return refusal(http.StatusBadRequest, 50035)

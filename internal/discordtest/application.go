@@ -35,9 +35,9 @@ type emoji struct {
 func (s *Server) routes() map[string]handler {
 	const message, hook = "channels/{channel}/messages/{message}", "webhooks/" + AppID + "/{token}"
 	return map[string]handler{
-		"GET users/@me": func(*http.Request, []byte) (int, any) {
-			return http.StatusOK, object{"id": BotID, "username": "Tiles", "bot": true}
-		},
+		"GET users/@me":     s.currentUser,
+		"POST oauth2/token": s.grantToken,
+		"GET applications/" + AppID + "/activity-instances/{instance}": s.describeInstance,
 		"GET applications/@me":                    s.application,
 		"GET gateway/bot":                         s.locateGateway,
 		"GET applications/" + AppID + "/commands": s.listCommands,
@@ -69,8 +69,12 @@ func (s *Server) application(*http.Request, []byte) (int, any) {
 	for _, kind := range s.settings.Installs {
 		installs[strconv.Itoa(kind)] = object{"oauth2_install_params": object{"scopes": []string{"applications.commands"}}}
 	}
+	flags := 0
+	if s.settings.Activities {
+		flags = 1 << 17
+	}
 	return http.StatusOK, object{
-		"id": AppID, "verify_key": s.PublicKey(), "interactions_endpoint_url": s.settings.EndpointURL, "integration_types_config": installs,
+		"id": AppID, "flags": flags, "verify_key": s.PublicKey(), "interactions_endpoint_url": s.settings.EndpointURL, "integration_types_config": installs,
 	}
 }
 

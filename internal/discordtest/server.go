@@ -76,6 +76,7 @@ type Server struct {
 	emoji        []emoji
 	sessions     map[int]*session
 	handshakes   []Handshake
+	activities   activities
 }
 
 // A Request is a call that the API has received.
@@ -124,6 +125,7 @@ func start(t testing.TB, listener net.Listener, dial func(context.Context, strin
 		t: t, key: ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)), done: make(chan struct{}), changed: make(chan struct{}),
 		settings: Settings{Shards: 1, MaxConcurrency: 1, StartsLeft: 1000, StartsReset: time.Now().Add(24 * time.Hour), Installs: []int{0, 1}},
 		lastID:   1 << 50, channels: map[string]Channel{}, interactions: map[string]*Interaction{}, sessions: map[int]*session{},
+		activities: activities{codes: map[string]User{}, tokens: map[string]User{}, joined: map[string][]string{}},
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("/discord", s.serveEndpoint)
@@ -228,7 +230,7 @@ func (s *Server) api(handle handler) http.HandlerFunc {
 		case <-s.done:
 		}
 		status, answer := refusal(http.StatusUnauthorized, 0)
-		if fault.Served && (r.PathValue("token") != "" || r.Header.Get("Authorization") == "Bot "+Token) {
+		if fault.Served && (needsNoBotToken(r) || r.Header.Get("Authorization") == "Bot "+Token) {
 			unlock := s.lock()
 			status, answer = handle(r, body)
 			unlock()

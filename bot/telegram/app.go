@@ -1,0 +1,113 @@
+package telegram
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"chat2048/bot/internal/chat"
+)
+
+// launchLife is how old launch data may be. A client that reopens the app can bring the same again, for up to a day.
+const launchLife = 24 * time.Hour
+
+var _ interface {
+	chat.AppHost
+	chat.AppLinker
+} = (*Adapter)(nil)
+
+// HostsApp reports whether the app has an address.
+func (a *Adapter) HostsApp() bool { return a.appURL != "" }
+
+// AppSetup lets Telegram's web clients frame the app.
+func (a *Adapter) AppSetup(context.Context) chat.AppSetup {
+	setup := chat.AppSetup{Framers: []string{"https://*.telegram.org"}}
+	if me := a.me.Load(); me != nil {
+		if setup.Invite = profileLink(me.Username); me.HasMainApp {
+			setup.Invite += "?startapp"
+		}
+	}
+	return setup
+}
+
+// AppButton returns a Mini App's button, which only a private chat can have, or else a link to the Main Mini App.
+func (a *Adapter) AppButton(link string, private bool) (chat.Button, bool) {
+	if private {
+		return chat.Button{URL: a.appURL + "?game=" + link, OpensApp: true}, true
+	}
+	me := a.me.Load()
+	if me == nil || !me.HasMainApp {
+		return chat.Button{}, false
+	}
+	return chat.Button{URL: profileLink(me.Username) + "?startapp=" + link}, true
+}
+
+// Prove checks the signature on a Mini App's launch data. That names a user, but no group.
+func (a *Adapter) Prove(_ context.Context, proof string) (chat.Visit, error) {
+	fields, err := url.ParseQuery(proof)
+	if err != nil || !isSigned(fields, a.client.token) {
+		return chat.Visit{}, fmt.Errorf("%w: the launch data is not signed", chat.ErrUnproven)
+	}
+	signed, _ := strconv.ParseInt(fields.Get("auth_date"), 10, 64) // none is too old
+	if time.Since(time.Unix(signed, 0)).Abs() > launchLife {
+		return chat.Visit{}, fmt.Errorf("%w: the launch data is old", chat.ErrUnproven)
+	}
+	var user tgbotapi.User
+	if unmarshalLeniently([]byte(fields.Get("user")), &user) != nil || user.ID == 0 {
+		return chat.Visit{}, fmt.Errorf("%w: the launch data names no user", chat.ErrUnproven)
+	}
+	return chat.Visit{User: newUser(&user), Chat: chat.Chat{ID: decimal(user.ID), Private: true}, Link: fields.Get("start_param")}, nil
+}
+
+// isSigned checks the hash of all other fields, known or not.
+func isSigned(fields url.Values, token string) bool {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if len(fields[name]) != 1 {
+			return false
+		}
+		if name != "hash" {
+			lines = append(lines, name+"="+fields.Get(name))
+		}
+	}
+	sign := func(key []byte, text string) []byte {
+		mac := hmac.New(sha256.New, key)
+		mac.Write([]byte(text))
+		return mac.Sum(nil)
+	}
+	given, err := hex.DecodeString(fields.Get("hash"))
+	return err == nil && hmac.Equal(given, sign(sign([]byte("WebAppData"), token), strings.Join(lines, "\n")))
+}
+
+// IsMember reports whether a user is in a group. Telegram may refuse to tell a bot that is no admin there.
+func (a *Adapter) IsMember(ctx context.Context, in chat.Place, user chat.UserID) (bool, error) {
+	member, err := memberOf(in, user)
+	if err != nil {
+		return false, err
+	}
+	found, err := a.member(ctx, member)
+	return found.IsCreator() || found.IsAdministrator() || found.Status == "member" || found.Status == "restricted" && found.IsMember, err
+}
+
+// CheckApp lists what is still to be done before the app opens everywhere on Telegram.
+func (a *Adapter) CheckApp(ctx context.Context) (missing []string, err error) {
+	defer a.client.closeIdle()
+	if err := a.identify(ctx); err != nil {
+		return nil, explain(err)
+	}
+	if !a.me.Load().HasMainApp {
+		missing = append(missing, "the Main Mini App is off, so a group's Swipe button leads through the private chat: "+
+			"in @BotFather, enable it under Bot Settings, Configure Mini App, with the address "+a.appURL)
+	}
+	return missing, nil
+}

@@ -19,10 +19,15 @@ discord:
   controls: buttons
   # With webhook.listen, interactions arrive at /discord instead of over the gateway.
   public_key: ""
+  # From the portal's OAuth2 page. It lets players sign in to the Activity. Or name a file, with client_secret_file.
+  client_secret: ""
+  client_secret_file: ""
 
 game:
   # How boards look until a chat or a player chooses: auto, text, emoji, picture or animated.
   style: auto
+  # An IANA name, such as Europe/Madrid. Its midnight starts the day's puzzle and leaderboards.
+  time_zone: UTC
 
 store:
   # The one file that holds all state. Empty is chat2048/games.db in the user's data directory.
@@ -44,6 +49,12 @@ limits:
 web:
   # The local chat page, which is served when there is no token. It has no login.
   listen: 127.0.0.1:2048
+
+app:
+  # Where the swipe app is served, behind your TLS proxy, such as 127.0.0.1:8049.
+  listen: ""
+  # That address as the world sees it, such as https://play.example.org. Empty is off.
+  url: ""
 
 ops:
   # /healthz, /readyz and /metrics, such as 127.0.0.1:9048. Empty is off.

@@ -15,6 +15,7 @@ services:
       - data:/data
     ports:
       - 127.0.0.1:9048:9048 # /healthz, /readyz and /metrics
+      - 127.0.0.1:8049:8049 # the swipe app, for your proxy, with CHAT2048_APP_LISTEN=:8049
     restart: unless-stopped
     stop_grace_period: 20s
     read_only: true

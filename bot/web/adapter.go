@@ -24,6 +24,8 @@ import (
 type Options struct {
 	// Listener is where the page is served. [Adapter.Run] closes it.
 	Listener net.Listener
+	// App, if set, is the swipe app. The page serves it, and its boards get a button for it.
+	App http.Handler
 	// Log may be nil.
 	Log *slog.Logger
 }
@@ -31,6 +33,7 @@ type Options struct {
 // An Adapter is the local page, as a platform of the bot.
 type Adapter struct {
 	listener  net.Listener
+	app       http.Handler
 	log       *slog.Logger
 	site      *site
 	ids       *idSource
@@ -53,7 +56,7 @@ func New(o Options) (*Adapter, error) {
 	if err != nil {
 		return nil, fmt.Errorf("loading the local page: %w", err)
 	}
-	a := &Adapter{listener: o.Listener, log: o.Log, site: site, ids: newIDSource(), languages: newLanguages(), rooms: map[string]*room{}}
+	a := &Adapter{listener: o.Listener, app: o.App, log: o.Log, site: site, ids: newIDSource(), languages: newLanguages(), rooms: map[string]*room{}}
 	a.rooms[groupID] = newRoom("", a.languages)
 	for _, p := range players() {
 		a.rooms[p.privateChat().ID] = newRoom(p, a.languages)
@@ -77,7 +80,7 @@ func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 	defer cancel()
 	sockets := newSockets(a, core)
 	server := &http.Server{
-		Handler:           guard(a.site.routes(sockets)),
+		Handler:           guard(a.site.routes(sockets, a.app)),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       10 * time.Second,
 		WriteTimeout:      writeTimeout,

@@ -47,11 +47,14 @@ func loadSite() (*site, error) {
 	return s, nil
 }
 
-func (s *site) routes(socket http.Handler) http.Handler {
+func (s *site) routes(socket, app http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", s.serveIndex)
 	mux.Handle("GET /static/{file}", http.FileServerFS(s.files))
 	mux.Handle("GET /socket", socket)
+	if app != nil {
+		mux.Handle("GET "+appPath+"/", http.StripPrefix(appPath, app))
+	}
 	return mux
 }
 

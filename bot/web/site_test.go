@@ -18,7 +18,7 @@ func get(t *testing.T, address string, header http.Header) *httptest.ResponseRec
 	must(t, err)
 	request, response := httptest.NewRequest(http.MethodGet, address, nil), httptest.NewRecorder()
 	request.Header = header
-	guard(s.routes(http.NotFoundHandler())).ServeHTTP(response, request)
+	guard(s.routes(http.NotFoundHandler(), nil)).ServeHTTP(response, request)
 	return response
 }
 

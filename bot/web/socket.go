@@ -28,6 +28,8 @@ type update struct {
 	Alive   bool     `json:"alive,omitempty"`
 	History *history `json:"history,omitempty"`
 	Notice  string   `json:"notice,omitempty"`
+	// Swipe is the path of the swipe app, for the tab to go to.
+	Swipe string `json:"swipe,omitempty"`
 
 	Words    *words       `json:"words,omitempty"`
 	Commands []suggestion `json:"commands,omitempty"`
@@ -107,6 +109,7 @@ func (s *sockets) tabFor(r *http.Request) (*tab, bool) {
 		player:   p,
 		chat:     c,
 		notices:  make(chan string, maxNotices),
+		launches: make(chan struct{}, 1),
 	}
 	// The page names its locale itself, as not every browser sends Accept-Language with a WebSocket.
 	if tag, err := language.Parse(query.Get("locale")); err == nil {
@@ -152,6 +155,8 @@ func writeUpdates(ctx context.Context, conn *websocket.Conn, t *tab) error {
 			due = []update{{Alive: !t.backlog.stalled()}}
 		case notice := <-t.notices:
 			due = []update{{Notice: notice}}
+		case <-t.launches:
+			due = []update{{Swipe: appPath + "/"}}
 		case <-seen.outdated:
 			seen = t.room.since(seen.revision, t.player)
 			due = []update{{History: &seen}}

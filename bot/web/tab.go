@@ -30,6 +30,8 @@ type tab struct {
 	// locale is the browser's language, and remembered is what [tab.language] was on its last visit.
 	locale, remembered string
 	notices            chan string
+	// launches asks the tab to open the swipe app.
+	launches chan struct{}
 }
 
 // language returns the language in which the bot speaks to the player, or "" if that is not known.

@@ -109,7 +109,7 @@ func (a *app) withStore(ctx context.Context, need access, work func(admin.Store)
 }
 
 func (a *app) botOptions(s *store.Store) bot.Options {
-	options := bot.Options{Store: s, Log: a.log, Style: a.cfg.Game.Style, Pacing: a.cfg.Limits.Pacing}
+	options := bot.Options{Store: s, Log: a.log, Style: a.cfg.Game.Style, Pacing: a.cfg.Limits.Pacing, TimeZone: a.cfg.TimeZone()}
 	if !s.Shared() { // A database server has backups of its own.
 		options.BackupDays = a.cfg.Backup.Keep
 	}

@@ -24,7 +24,8 @@ func (checkCmd) Run(ctx context.Context, a *app) error {
 	}
 	return errors.Join(storeErr,
 		a.checkToken(ctx, "telegram", p.telegram != nil, p.telegram),
-		a.checkToken(ctx, "discord", p.discord != nil, p.discord))
+		a.checkToken(ctx, "discord", p.discord != nil, p.discord),
+		a.checkApp(ctx, p))
 }
 
 func (a *app) checkStore(ctx context.Context) error {

@@ -25,7 +25,7 @@ func openPage(program *running) page {
 	t.Helper()
 	address := program.await(`Play at http://(\S+)`)
 	expectIn(t, awaitStatus(t, "http://"+address, http.StatusOK), "<title>")
-	conn, resp, err := websocket.DefaultDialer.Dial("ws://"+address+"/socket?player=1&chat=private", nil)
+	conn, resp, err := websocket.DefaultDialer.Dial("ws://"+address+"/socket?newcomer=true&player=1&chat=private", nil)
 	if err != nil {
 		t.Fatal(err)
 	}

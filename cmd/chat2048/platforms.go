@@ -25,7 +25,7 @@ func (a *app) newPlatforms() (platforms, error) {
 		return p, err
 	}
 	if c := a.cfg.Telegram; c.Token != "" {
-		options := telegram.Options{Token: c.Token, APIURL: c.APIURL, WebhookURL: a.cfg.TelegramWebhook(), Log: a.log}
+		options := telegram.Options{Token: c.Token, APIURL: c.APIURL, WebhookURL: a.cfg.TelegramWebhook(), AppURL: a.cfg.AppURL(), Log: a.log}
 		if p.telegram, err = telegram.New(options); err != nil {
 			return p, err
 		}
@@ -34,7 +34,10 @@ func (a *app) newPlatforms() (platforms, error) {
 		}
 	}
 	if c := a.cfg.Discord; c.Token != "" {
-		options := discord.Options{Token: c.Token, APIURL: c.APIURL, Controls: c.Controls, Webhook: c.PublicKey != "", PublicKey: c.PublicKey, Log: a.log}
+		options := discord.Options{
+			Token: c.Token, APIURL: c.APIURL, Controls: c.Controls, Webhook: c.PublicKey != "", PublicKey: c.PublicKey,
+			AppURL: a.cfg.AppURL(), ClientSecret: c.ClientSecret, Log: a.log,
+		}
 		if p.discord, err = discord.New(options); err != nil {
 			return p, err
 		}

@@ -73,8 +73,12 @@ func (a *app) serve(ctx context.Context) (err error) {
 	if !s.Shared() {
 		services.serveAdmin(heldStore{s, b})
 	}
-	if !a.cfg.HasToken() {
-		l, err := a.addLocalPage(b)
+	if a.cfg.HasToken() {
+		if err := services.serveApp(b); err != nil {
+			return err
+		}
+	} else {
+		l, err := a.addLocalPage(b, services)
 		if err != nil {
 			return err
 		}
@@ -99,12 +103,16 @@ func (a *app) serve(ctx context.Context) (err error) {
 	return nil
 }
 
-func (a *app) addLocalPage(b *bot.Bot) (net.Listener, error) {
+func (a *app) addLocalPage(b *bot.Bot, s *services) (net.Listener, error) {
+	swipeApp, err := s.startApp(b, "")
+	if err != nil {
+		return nil, err
+	}
 	l, err := listen("web.listen", a.cfg.Web.Listen)
 	if err != nil {
 		return nil, err
 	}
-	page, err := web.New(web.Options{Listener: l, Log: a.log})
+	page, err := web.New(web.Options{Listener: l, App: swipeApp, Log: a.log})
 	if err != nil {
 		l.Close()
 		return nil, err
@@ -117,10 +125,11 @@ func (a *app) addLocalPage(b *bot.Bot) (net.Listener, error) {
 // services are what runs beside the bot. They outlast it, so that a webhook request
 // whose press is committed while the bot winds down still gets its answer.
 type services struct {
-	app    *app
-	group  *errgroup.Group
-	ctx    context.Context
-	cancel context.CancelFunc
+	app   *app
+	group *errgroup.Group
+	// botCtx ends when the bot begins to stop, and ctx when it has.
+	botCtx, ctx context.Context
+	cancel      context.CancelFunc
 }
 
 // newServices also returns the bot's context, which ends with ctx or when a service fails.
@@ -128,7 +137,7 @@ func newServices(ctx context.Context, a *app) (context.Context, *services) {
 	group, botCtx := errgroup.WithContext(ctx)
 	botCtx, stopBot := context.WithCancel(botCtx)
 	lasting, stopServices := context.WithCancel(context.WithoutCancel(ctx))
-	return botCtx, &services{app: a, group: group, ctx: lasting, cancel: func() { stopBot(); stopServices() }}
+	return botCtx, &services{app: a, group: group, botCtx: botCtx, ctx: lasting, cancel: func() { stopBot(); stopServices() }}
 }
 
 func (s *services) stop() error {

@@ -53,7 +53,7 @@ function sit(seat) {
     online(up) {
       offline.hidden = up;
     },
-    update({ words, language = "", commands, history, notice }) {
+    update({ words, language = "", commands, history, notice, swipe }) {
       if (words) {
         showWords(words);
         noteVisit(seat.player, language);
@@ -61,6 +61,7 @@ function sit(seat) {
       if (commands) composer.commands = commands;
       if (history) log.update(history);
       if (notice) showToast(notice);
+      if (swipe) location.assign(`${swipe}#${new URLSearchParams(seat)}`);
     },
   });
 }

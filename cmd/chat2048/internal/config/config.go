@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/goccy/go-yaml"
 
@@ -20,8 +21,8 @@ const (
 // Config holds the settings in force. An empty string is a setting that is off.
 type Config struct {
 	Telegram struct{ Token, APIURL string }
-	Discord  struct{ Token, APIURL, Controls, PublicKey string }
-	Game     struct{ Style string }
+	Discord  struct{ Token, APIURL, Controls, PublicKey, ClientSecret string }
+	Game     struct{ Style, TimeZone string }
 	Store    struct{ Path, URL string }
 	Backup   struct {
 		Keep int
@@ -29,6 +30,7 @@ type Config struct {
 	}
 	Limits  struct{ Pacing bool }
 	Web     struct{ Listen string }
+	App     struct{ Listen, URL string }
 	Ops     struct{ Listen string }
 	Webhook struct{ Listen, URL string }
 	Log     struct{ Level, Format string }
@@ -46,13 +48,17 @@ func (c *Config) settings() []setting {
 		bind("discord.api_url", &c.Discord.APIURL, realDiscord, parseOrigin),
 		bind("discord.controls", &c.Discord.Controls, "buttons", oneOf("buttons", "reactions", "both")),
 		bind("discord.public_key", &c.Discord.PublicKey, "", orOff(parsePublicKey)),
+		bind("discord.client_secret", &c.Discord.ClientSecret, "", parseToken).masked(maskWhole),
 		bind("game.style", &c.Game.Style, "auto", oneOf("auto", "text", "emoji", "picture", "animated")),
+		bind("game.time_zone", &c.Game.TimeZone, "UTC", parseTimeZone),
 		bind("store.path", &c.Store.Path, "", parseStoreFile).asPath(),
 		bind("store.url", &c.Store.URL, "", orOff(parseDatabase)).masked(redact.Database),
 		bind("backup.keep", &c.Backup.Keep, 7, parseCount),
 		bind("backup.dir", &c.Backup.Dir, "", parseText).asPath(),
 		bind("limits.pacing", &c.Limits.Pacing, true, parseBool),
 		bind("web.listen", &c.Web.Listen, "127.0.0.1:2048", parseAddress),
+		bind("app.listen", &c.App.Listen, "", orOff(parseAddress)),
+		bind("app.url", &c.App.URL, "", orOff(parseAppURL)),
 		bind("ops.listen", &c.Ops.Listen, "", orOff(parseAddress)),
 		bind("webhook.listen", &c.Webhook.Listen, "", orOff(parseAddress)),
 		bind("webhook.url", &c.Webhook.URL, "", orOff(parseURL)),
@@ -66,13 +72,19 @@ func maskWhole(string) string { return redact.Mask }
 // HasToken reports whether there is a platform to serve.
 func (c *Config) HasToken() bool { return c.Telegram.Token != "" || c.Discord.Token != "" }
 
+// TimeZone is where midnight starts the game's day.
+func (c *Config) TimeZone() *time.Location {
+	zone, _ := time.LoadLocation(c.Game.TimeZone) // parseTimeZone has loaded it
+	return zone
+}
+
 // BackupDir is where the daily backups go.
 func (c *Config) BackupDir() string { return cmp.Or(c.Backup.Dir, c.Store.Path+".backups") }
 
 // Secrets lists what must never be printed.
 func (c *Config) Secrets() []string {
 	_, telegramKey, _ := strings.Cut(c.Telegram.Token, ":")
-	return append(redact.Passwords(c.Store.URL), c.Telegram.Token, telegramKey, c.Discord.Token)
+	return append(redact.Passwords(c.Store.URL), c.Telegram.Token, telegramKey, c.Discord.Token, c.Discord.ClientSecret)
 }
 
 // Print writes the settings as YAML, with the secrets masked.

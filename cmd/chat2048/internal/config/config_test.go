@@ -112,6 +112,10 @@ func TestMistakesGetTheFileTheLineAndWhatWasExpected(t *testing.T) {
 		"limits:\n  pacing: maybe":                      ":2: limits.pacing: expected true or false",
 		"backup:\n  keep: -1":                           ":2: backup.keep: expected a whole number",
 		"web:\n  listen: localhost":                     ":2: web.listen: expected host:port",
+		"app:\n  url: http://example.org":               ":2: app.url: expected an https URL",
+		"app:\n  url: https://example.org//a":           ":2: app.url: expected a plain path",
+		"game:\n  time_zone: Mars/Olympus":              ":2: game.time_zone: expected the IANA name",
+		"discord:\n  client_secret: hush hush":          ":2: discord.client_secret: expected the token alone",
 		"web:\n  listen: 99999":                         ":2: web.listen: expected host:port",
 		"game:\n  style: [text]":                        ":2: game.style: expected one plain value",
 		"game:\n  style: text\n  Style: auto":           ":3: game.style: expected only one of this and",
@@ -276,8 +280,11 @@ func TestConflicts(t *testing.T) {
 		discord + key:           "discord.public_key needs webhook.listen",
 		discord + listen + hook: "needs telegram.token",
 		telegram + listen + key: "needs discord.token",
-		discord + listen + key + "discord.controls: reactions": "reactions need the gateway",
-		telegram + listen + plain:                              "must be https",
+		discord + listen + key + "discord.controls: reactions":        "reactions need the gateway",
+		telegram + "app.url: https://example.org":                     "app.url needs app.listen",
+		telegram + "app.listen: 8049\napp.url: http://localhost:8049": "app.url must be https",
+		discord + "app.listen: 8049\napp.url: http://localhost:8049":  "",
+		telegram + listen + plain:                                     "must be https",
 	} {
 		err := mustLoad(t, content).Conflict()
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+	_ "time/tzdata" // a container or Windows may have no zones of its own
 	"unicode"
 )
 
@@ -115,6 +117,14 @@ func parseToken(text string) (string, error) {
 		return "", errors.New("expected the token alone, without quotes, spaces or anything else around or in it")
 	}
 	return m[1], nil
+}
+
+// parseTimeZone refuses "Local", on which processes that share a store might not agree.
+func parseTimeZone(text string) (string, error) {
+	if _, err := time.LoadLocation(text); err != nil || text == "Local" {
+		return "", errors.New("expected the IANA name of a time zone, with its capitals, such as Europe/Madrid or UTC")
+	}
+	return text, nil
 }
 
 func parsePublicKey(text string) (string, error) {

@@ -42,7 +42,7 @@ func (c *Config) Conflict() error {
 		// A Bot API server of one's own has no such rule.
 		return errors.New("webhook.url must be https, on port 443, 80, 88 or 8443: Telegram posts nowhere else")
 	}
-	return nil
+	return c.appConflict()
 }
 
 func telegramReaches(webhook string) bool {

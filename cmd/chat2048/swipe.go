@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"chat2048/bot"
+	swipe "chat2048/bot/app"
+)
+
+// startApp returns the swipe app, for the public address or, with none, for the local page.
+func (s *services) startApp(b *bot.Bot, address string) (http.Handler, error) {
+	server, err := swipe.New(b.ForApp(), swipe.Options{URL: address, Log: s.app.log})
+	if err == nil {
+		// Its sockets close as the bot begins to stop, so that no move comes after the last redraw.
+		s.group.Go(func() error { server.Run(s.botCtx); return nil })
+	}
+	return server, err
+}
+
+// serveApp serves the app to the platforms. It is never called together with the local page, whose players have no proof.
+func (s *services) serveApp(b *bot.Bot) error {
+	cfg := s.app.cfg
+	if cfg.AppURL() == "" {
+		if cfg.App.Listen != "" {
+			s.app.log.Warn("the app is off until app.url is set")
+		}
+		return nil
+	}
+	if cfg.Discord.Token != "" && cfg.Discord.ClientSecret == "" {
+		s.app.log.Warn("the app is off on Discord until discord.client_secret is set")
+	}
+	server, err := s.startApp(b, cfg.AppURL())
+	if err != nil {
+		return err
+	}
+	return s.serveHTTP("app.listen", cfg.App.Listen, server)
+}
+
+type appChecker interface {
+	CheckApp(ctx context.Context) (missing []string, err error)
+}
+
+// checkApp lists what is still missing. That is no failure, as the game works without the app.
+func (a *app) checkApp(ctx context.Context, p platforms) (err error) {
+	address := a.cfg.AppURL()
+	if address == "" {
+		unset := "app.listen and app.url"
+		if a.cfg.App.Listen != "" {
+			unset = "app.url"
+		}
+		if p.discord != nil && a.cfg.Discord.ClientSecret == "" {
+			unset += ", and discord.client_secret for Discord"
+		}
+		fmt.Fprintf(a.out, "app: off, except on the local page; to turn it on, set %s\n", unset)
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, tokenTimeout)
+	defer cancel()
+	var missing []string
+	ask := func(platform string, adapter appChecker) {
+		lines, failure := adapter.CheckApp(ctx)
+		for _, line := range lines {
+			missing = append(missing, platform+": "+line)
+		}
+		if failure != nil {
+			err = errors.Join(err, fmt.Errorf("check the app on %s: %w", platform, failure))
+		}
+	}
+	if p.telegram != nil {
+		ask("telegram", p.telegram)
+	}
+	if p.discord != nil {
+		ask("discord", p.discord)
+	}
+	if !a.cfg.HasToken() {
+		missing = append(missing, "a token, without which app.listen is not served")
+	} else if trouble := visitApp(ctx, address); trouble != nil {
+		missing = append(missing, fmt.Sprintf("the page does not come from this address (%v): is the bot serving, and does the proxy lead to app.listen?", trouble))
+	}
+	fmt.Fprintln(a.out, "app:", address)
+	for _, line := range missing {
+		fmt.Fprintln(a.out, "  missing:", line)
+	}
+	if len(missing) == 0 && err == nil {
+		fmt.Fprintln(a.out, "  nothing is missing")
+	}
+	return err
+}
+
+// visitApp follows no redirect, as Telegram's bridge would not.
+func visitApp(ctx context.Context, address string) error {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return err
+	}
+	request.Close = true
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	page, err := io.ReadAll(io.LimitReader(response.Body, 64<<10))
+	if err == nil && (response.StatusCode != http.StatusOK || !strings.Contains(string(page), "<title>2048</title>")) {
+		return fmt.Errorf("something else answers, with %s", response.Status)
+	}
+	return err
+}

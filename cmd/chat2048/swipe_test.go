@@ -1,0 +1,62 @@
+package main
+
+import (
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/gorilla/websocket"
+)
+
+// greetApp returns the app's answer to a hello as the local page's first player.
+func greetApp(t *testing.T, page string) string {
+	t.Helper()
+	conn, response, err := websocket.DefaultDialer.Dial("ws"+strings.TrimPrefix(page, "http")+"/socket", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	response.Body.Close()
+	_ = conn.WriteMessage(websocket.TextMessage, []byte(`{"platform":"web","proof":"player=1&chat=private"}`))
+	_, answer, _ := conn.ReadMessage()
+	return string(answer)
+}
+
+func unusedAddress(t *testing.T) string {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer l.Close()
+	return l.Addr().String()
+}
+
+func TestTheLocalSignInExistsOnlyOnTheLocalPage(t *testing.T) {
+	t.Parallel()
+	address := unusedAddress(t)
+	m := newMachine(t).with("CHAT2048_APP_LISTEN="+address, "CHAT2048_APP_URL=http://"+address)
+	local := m.start()
+	expectIn(t, greetApp(t, local.await(`Play at (\S+)`)+"/app"), `"welcome"`, "Score 0")
+	if status, _ := request(t.Context(), http.MethodGet, "http://"+address, "", nil); status == http.StatusOK {
+		t.Error("app.listen is served together with the local page")
+	}
+	local.stop()
+
+	served := m.withTelegram().start("serve")
+	expectIn(t, greetApp(t, served.url("app.listen")), `{"farewell":`)
+}
+
+func TestCheckSaysWhatTheAppLacks(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t).withTelegram()
+	expectIn(t, m.succeed("check"), "app: off", "app.url")
+
+	address := unusedAddress(t)
+	m = m.with("CHAT2048_APP_LISTEN="+address, "CHAT2048_APP_URL=http://"+address+"/play")
+	expectIn(t, m.succeed("check"), "app: http://"+address+"/play/", "missing: telegram: the Main Mini App is off", "is the bot serving")
+
+	m.telegram.EnableMainApp()
+	m.start("serve").url("app.listen")
+	expectIn(t, m.succeed("check"), "nothing is missing")
+}

@@ -22,6 +22,7 @@ import (
 	"chat2048/bot"
 	"chat2048/bot/internal/games"
 	"chat2048/engine"
+	"chat2048/internal/browsertest"
 	"chat2048/store"
 )
 
@@ -75,12 +76,12 @@ func (p *program) start() {
 func (p *program) restart(windows ...*window) {
 	p.stop()
 	for _, w := range windows {
-		w.see("#offline", "")
+		w.See("#offline", "")
 		eval[bool](w, `Boolean(window.oldMessage = $(".message"))`)
 	}
 	p.start()
 	for _, w := range windows {
-		w.await(`$("#offline").hidden && !oldMessage.isConnected && $(".message") !== null`)
+		w.Await(`$("#offline").hidden && !oldMessage.isConnected && $(".message") !== null`)
 	}
 }
 
@@ -97,7 +98,7 @@ var (
 )
 
 func (w *window) position() position {
-	w.t.Helper()
+	w.T.Helper()
 	shown := eval[[]string](w, `[$(".active .figure img").alt, $(".active .text").innerText]`)
 	_, cells, _ := strings.Cut(shown[0], ":")
 	var values []int64
@@ -106,13 +107,13 @@ func (w *window) position() position {
 		values = append(values, value)
 	}
 	board, err := engine.BoardOf(values...)
-	must(w.t, err)
+	must(w.T, err)
 	status := statusPattern.FindStringSubmatch(shown[1])
 	if status == nil {
-		w.t.Fatalf("no status line in %q", shown[1])
+		w.T.Fatalf("no status line in %q", shown[1])
 	}
 	moves, err := strconv.Atoi(status[2])
-	must(w.t, err)
+	must(w.T, err)
 	return position{board: board, score: status[1], moves: moves}
 }
 
@@ -127,13 +128,13 @@ func (p position) open() (moves []engine.Direction) {
 }
 
 func (w *window) pressKey(d engine.Direction) {
-	w.keys([...]string{engine.Left: kb.ArrowLeft, engine.Right: kb.ArrowRight, engine.Up: kb.ArrowUp, engine.Down: kb.ArrowDown}[d])
+	w.Keys([...]string{engine.Left: kb.ArrowLeft, engine.Right: kb.ArrowRight, engine.Up: kb.ArrowUp, engine.Down: kb.ArrowDown}[d])
 }
 
 // expectMove waits for the board that follows a move: the slide, and one new tile.
 func (w *window) expectMove(from position, d engine.Direction) position {
-	w.t.Helper()
-	w.see(activeBoard, fmt.Sprintf("Moves %d ·", from.moves+1))
+	w.T.Helper()
+	w.See(activeBoard, fmt.Sprintf("Moves %d ·", from.moves+1))
 	to, slid, added := w.position(), from.board.Slide(d, engine.Classic).After, 0
 	for cell := range slid.Cells() {
 		if slid.At(cell) == 0 && to.board.At(cell) != 0 {
@@ -142,14 +143,14 @@ func (w *window) expectMove(from position, d engine.Direction) position {
 		}
 	}
 	if added != 1 || slid != to.board {
-		w.t.Fatalf("%v led from %v to %v", d, from.board, to.board)
+		w.T.Fatalf("%v led from %v to %v", d, from.board, to.board)
 	}
 	return to
 }
 
 // play makes up to limit moves with the arrow keys.
 func (w *window) play(limit int) position {
-	w.t.Helper()
+	w.T.Helper()
 	p := w.position()
 	for ; limit > 0 && len(p.open()) > 0; limit-- {
 		w.pressKey(p.open()[0])
@@ -159,38 +160,38 @@ func (w *window) play(limit int) position {
 }
 
 func (w *window) finish() position {
-	w.t.Helper()
+	w.T.Helper()
 	p := w.play(999)
-	w.see(activeBoard, "Game over")
+	w.See(activeBoard, "Game over")
 	return p
 }
 
 // choose presses buttons of the newest message, one after another.
 func (w *window) choose(labels ...string) {
-	w.t.Helper()
+	w.T.Helper()
 	for _, label := range labels {
-		w.click(newest+" .button", label)
+		w.Click(newest+" .button", label)
 	}
 }
 
 // seePicture waits for the newest message to show a picture with some text.
 func (w *window) seePicture(text string) {
-	w.t.Helper()
-	w.see(newest, text)
-	w.await(`$(%s)?.naturalWidth > 0`, newest+" .figure img")
+	w.T.Helper()
+	w.See(newest, text)
+	w.Await(`$(%s)?.naturalWidth > 0`, newest+" .figure img")
 }
 
 func TestBrowserWholeGameByKeyboardAcrossARestart(t *testing.T) {
 	c, program := realPage(t)
-	w := c.open("", desktop())
+	w := c.open("", browsertest.Desktop())
 	before := w.play(20)
 
 	program.stop()
-	w.see("#offline", "")
+	w.See("#offline", "")
 	w.pressKey(before.open()[0]) // A move made blind is not kept.
 	eval[bool](w, `Boolean(window.oldBoard = $(".active"))`)
 	program.start()
-	w.await(`$("#offline").hidden && $(".active") !== null && $(".active") !== oldBoard`)
+	w.Await(`$("#offline").hidden && $(".active") !== null && $(".active") !== oldBoard`)
 	if after := w.position(); after != before {
 		t.Fatalf("the game was %+v, and came back as %+v", before, after)
 	}
@@ -199,26 +200,26 @@ func TestBrowserWholeGameByKeyboardAcrossARestart(t *testing.T) {
 	end := w.finish()
 	w.command("/stats")
 	w.seePicture("best score " + end.score)
-	w.tabTo(".button", "New game")
-	w.keys(kb.Enter)
-	w.see(activeBoard, "Score 0 · Moves 0")
+	w.TabTo(".button", "New game")
+	w.Keys(kb.Enter)
+	w.See(activeBoard, "Score 0 · Moves 0")
 	w.play(1)
 }
 
 func TestBrowserARestartBringsBackEachPlayersGame(t *testing.T) {
 	c, program := realPage(t)
-	one, two, three := c.open("player=1&chat=group"), c.open("player=2&chat=group", phone()), c.open("player=3&chat=group")
+	one, two, three := c.open("player=1&chat=group"), c.open("player=2&chat=group", browsertest.Phone()), c.open("player=3&chat=group")
 	one.command("/daily")
-	one.see(activeBoard, "Daily puzzle")
+	one.See(activeBoard, "Daily puzzle")
 	two.command("/solo 3")
-	two.see(activeBoard, "Player 2's game")
+	two.See(activeBoard, "Player 2's game")
 	daily, finished, shared := one.play(3), two.finish(), three.play(2)
 
 	program.restart(one, two, three)
-	one.see(activeBoard+".private", "Daily puzzle")
-	two.see(".board.mine", "Game over")
-	two.see(".board.mine", "Score "+finished.score)
-	three.see(activeBoard+".mine", "Moves 2")
+	one.See(activeBoard+".private", "Daily puzzle")
+	two.See(".board.mine", "Game over")
+	two.See(".board.mine", "Score "+finished.score)
+	three.See(activeBoard+".mine", "Moves 2")
 	if one.position() != daily || three.position() != shared {
 		t.Error("a game came back changed")
 	}
@@ -228,7 +229,7 @@ func TestBrowserARestartBringsBackEachPlayersGame(t *testing.T) {
 
 func TestBrowserADeletedPlayerIsNotStoredAgainUntilTheyPlay(t *testing.T) {
 	c, program := realPage(t)
-	w := c.open("", phone())
+	w := c.open("", browsertest.Phone())
 	w.play(2)
 	c.open("player=2&chat=group").play(1)
 	inGroup := c.open("player=1&chat=group")
@@ -236,58 +237,58 @@ func TestBrowserADeletedPlayerIsNotStoredAgainUntilTheyPlay(t *testing.T) {
 	must(t, program.bot.Forget(t.Context(), id))
 
 	program.restart(w, inGroup)
-	inGroup.see(activeBoard, "Moves 1")
-	w.see(newest+" .button", "Play")
-	w.do(chromedp.Reload())
-	w.await(`document.activeElement.matches(".button")`)
+	inGroup.See(activeBoard, "Moves 1")
+	w.See(newest+" .button", "Play")
+	w.Do(chromedp.Reload())
+	w.Await(`document.activeElement.matches(".button")`)
 	if err := program.store.Export(t.Context(), io.Discard, id); !errors.Is(err, store.ErrNoPlayer) {
 		t.Errorf("exporting the deleted player: %v", err)
 	}
-	w.keys(kb.Enter)
-	w.see(activeBoard, "Score 0 · Moves 0")
+	w.Keys(kb.Enter)
+	w.See(activeBoard, "Score 0 · Moves 0")
 	equal(t, "messages", eval[int](w, `$$(".message").length`), 1)
 }
 
 func TestBrowserKeepsTheChosenLanguageOverARestart(t *testing.T) {
 	c, program := realPage(t)
-	w := c.open("player=2&chat=group", desktop())
+	w := c.open("player=2&chat=group", browsertest.Desktop())
 	w.command("/settings")
 	w.choose("Language", "Español")
-	w.see("#seats", "Privado")
+	w.See("#seats", "Privado")
 	program.restart(w)
-	w.do(chromedp.Reload())
-	w.see("#seats", "Privado")
+	w.Do(chromedp.Reload())
+	w.See("#seats", "Privado")
 }
 
 func TestBrowserStatsOfANamedPlayer(t *testing.T) {
 	c, _ := realPage(t)
-	w := c.open("player=2&chat=group", phone())
+	w := c.open("player=2&chat=group", browsertest.Phone())
 	w.command("/stats @player3")
-	w.see(newest+".bot", "Player 3")
+	w.See(newest+".bot", "Player 3")
 }
 
 func TestBrowserMidnightBringsAnotherDailyPuzzle(t *testing.T) {
 	c, program := realPage(t)
-	w := c.open("", phone())
+	w := c.open("", browsertest.Phone())
 	w.command("/daily")
-	w.see(activeBoard, "Daily puzzle")
-	yesterday := w.text(activeBoard + " .title")
+	w.See(activeBoard, "Daily puzzle")
+	yesterday := w.Text(activeBoard + " .title")
 	w.finish()
 
 	program.skip(12 * time.Hour)
 	w.command("/daily")
-	w.see(activeBoard, "Score 0 · Moves 0")
-	if today := w.text(activeBoard + " .title"); today == yesterday {
+	w.See(activeBoard, "Score 0 · Moves 0")
+	if today := w.Text(activeBoard + " .title"); today == yesterday {
 		t.Errorf("both puzzles are called %q", today)
 	}
 }
 
 func TestBrowserSwipesPlayTheAnimatedStyle(t *testing.T) {
 	c, _ := realPage(t)
-	w := c.open("", phone())
+	w := c.open("", browsertest.Phone())
 	w.command("/settings")
 	w.choose("Style", "Animated")
-	w.see(newest, "Style: Animated")
+	w.See(newest, "Style: Animated")
 
 	// The policy keeps a script from reading a picture back, so note each one's type as it is made.
 	eval[bool](w, `{
@@ -299,56 +300,56 @@ func TestBrowserSwipesPlayTheAnimatedStyle(t *testing.T) {
 	p := w.position()
 	for range 8 {
 		d := p.open()[0]
-		w.swipe(activeBoard+" .figure", [...]point{engine.Left: {X: -80}, engine.Right: {X: 80}, engine.Up: {Y: -80}, engine.Down: {Y: 80}}[d])
+		w.Swipe(activeBoard+" .figure", [...]browsertest.Point{engine.Left: {X: -80}, engine.Right: {X: 80}, engine.Up: {Y: -80}, engine.Down: {Y: 80}}[d])
 		p = w.expectMove(p, d)
-		w.await(`$$(".active .figure img").map((img) => img.naturalWidth > 0 && types[img.src]).join() === "image/gif"`)
+		w.Await(`$$(".active .figure img").map((img) => img.naturalWidth > 0 && types[img.src]).join() === "image/gif"`)
 	}
 }
 
 func TestBrowserDailyPuzzle(t *testing.T) {
 	c, _ := realPage(t)
-	one, two := c.open("player=1&chat=group", desktop()), c.open("player=2&chat=group", phone())
+	one, two := c.open("player=1&chat=group", browsertest.Desktop()), c.open("player=2&chat=group", browsertest.Phone())
 
 	one.command("/daily")
-	one.see(activeBoard+".private", "Daily puzzle")
+	one.See(activeBoard+".private", "Daily puzzle")
 	start := one.position()
 	end := one.finish()
-	one.see(activeBoard, "Streak 1")
-	one.click(".button", "Share")
-	two.see(newest, "Player 1 scored "+end.score)
+	one.See(activeBoard, "Streak 1")
+	one.Click(".button", "Share")
+	two.See(newest, "Player 1 scored "+end.score)
 	equal(t, "boards that the other player sees", eval[int](two, `$$(".board").length`), 1)
 
 	two.command("/daily")
-	two.see(activeBoard+".private", "Daily puzzle")
+	two.See(activeBoard+".private", "Daily puzzle")
 	if two.position() != start || two.finish() != end {
 		t.Error("the same moves made a different game for the second player")
 	}
-	two.click(".button", "Standings")
-	two.see(newest, "Player 1 — "+end.score)
-	two.see(newest, "Player 2 — "+end.score)
+	two.Click(".button", "Standings")
+	two.See(newest, "Player 1 — "+end.score)
+	two.See(newest, "Player 2 — "+end.score)
 }
 
 func TestBrowserDuel(t *testing.T) {
 	c, _ := realPage(t)
-	one, two := c.open("player=1&chat=group", desktop()), c.open("player=2&chat=group", phone())
+	one, two := c.open("player=1&chat=group", browsertest.Desktop()), c.open("player=2&chat=group", browsertest.Phone())
 
 	one.command("/duel @player2")
 	two.choose("Accept")
 	one.choose("Open my board")
 	for _, w := range []*window{one, two} {
-		w.see(activeBoard+".private", "Player 1 vs Player 2")
+		w.See(activeBoard+".private", "Player 1 vs Player 2")
 	}
 	if one.position() != two.position() {
 		t.Error("the players were dealt different boards")
 	}
 	end := one.finish()
-	one.see(activeBoard, "when the other player has finished")
+	one.See(activeBoard, "when the other player has finished")
 	two.finish()
 	for _, w := range []*window{one, two} {
-		w.see(newest, "It is a draw.\nPlayer 1: "+end.score+"\nPlayer 2: "+end.score)
+		w.See(newest, "It is a draw.\nPlayer 1: "+end.score+"\nPlayer 2: "+end.score)
 	}
 	two.choose("Rematch")
-	one.see(newest, "Player 2 challenges Player 1")
+	one.See(newest, "Player 2 challenges Player 1")
 }
 
 func TestBrowserVotedGame(t *testing.T) {
@@ -357,10 +358,10 @@ func TestBrowserVotedGame(t *testing.T) {
 
 	two.command("/settings")
 	two.choose("This chat's settings")
-	two.see("#toast", "Only a moderator")
+	two.See("#toast", "Only a moderator")
 	one.command("/settings")
 	one.choose("This chat's settings", "Mode", "Voting")
-	three.see(activeBoard, "Voting")
+	three.See(activeBoard, "Voting")
 
 	p := one.position()
 	outvoted, winner := p.open()[0], p.open()[1]
@@ -374,42 +375,42 @@ func TestBrowserVotedGame(t *testing.T) {
 
 func TestBrowserLeaderboards(t *testing.T) {
 	c, _ := realPage(t)
-	one, two := c.open("player=1&chat=group", desktop()), c.open("player=2&chat=group", phone())
+	one, two := c.open("player=1&chat=group", browsertest.Desktop()), c.open("player=2&chat=group", browsertest.Phone())
 	var rows []string
 	for i, w := range []*window{one, two} {
 		name := fmt.Sprint("Player ", i+1)
 		w.command("/solo 3")
-		w.see(activeBoard, name+"'s game")
+		w.See(activeBoard, name+"'s game")
 		rows = append(rows, name+" — "+w.finish().score)
 	}
 
 	two.command("/top 3")
 	for _, row := range rows {
-		two.see(newest, row)
+		two.See(newest, row)
 	}
 	two.choose("Today")
-	two.see(newest+" .title", "Today")
-	two.see(newest, rows[1])
+	two.See(newest+" .title", "Today")
+	two.See(newest, rows[1])
 
-	three := c.open("player=3&chat=private", phone())
+	three := c.open("player=3&chat=private", browsertest.Phone())
 	three.command("/top global 3")
-	three.see(newest, strings.Replace(rows[0], "Player 1", "A player", 1)) // Its name is not public.
+	three.See(newest, strings.Replace(rows[0], "Player 1", "A player", 1)) // Its name is not public.
 }
 
 func TestBrowserHintReviewAndReplay(t *testing.T) {
 	c, _ := realPage(t)
-	w := c.open("", phone())
+	w := c.open("", browsertest.Phone())
 	w.command("/new 3")
-	w.await(`$(".active .figure img").alt.split(";").length === 3`)
+	w.Await(`$(".active .figure img").alt.split(";").length === 3`)
 	w.play(10)
 
 	w.choose("Hint", "Yes")
-	w.see("main", "Best move")
-	w.see(activeBoard, "assisted")
+	w.See("main", "Best move")
+	w.See(activeBoard, "assisted")
 
 	end := w.finish()
-	w.click(activeBoard+" .button", "Review")
-	w.await(`$(%s)?.naturalWidth > 0`, newest+":not(.board) .figure img")
-	w.click(activeBoard+" .button", "Replay")
+	w.Click(activeBoard+" .button", "Review")
+	w.Await(`$(%s)?.naturalWidth > 0`, newest+":not(.board) .figure img")
+	w.Click(activeBoard+" .button", "Replay")
 	w.seePicture("for a score of " + end.score)
 }

@@ -21,6 +21,7 @@ import (
 
 	"chat2048/bot/internal/chat"
 	"chat2048/engine"
+	"chat2048/internal/browsertest"
 	"chat2048/render"
 )
 
@@ -48,7 +49,7 @@ func (s *stubbed) next() chat.Event {
 	select {
 	case e := <-s.events:
 		return e
-	case <-time.After(patience):
+	case <-time.After(browsertest.Patience):
 		s.t.Fatal("no event came")
 		return chat.Event{}
 	}
@@ -65,52 +66,52 @@ func (s *stubbed) expectPresses(on chat.MessageID, data ...string) {
 
 func TestBrowserKeysAndSwipesKeepTheirOrder(t *testing.T) {
 	c, s, board := stubbedPage(t)
-	w := c.open(inGroup, phone())
+	w := c.open(inGroup, browsertest.Phone())
 
-	w.keys(strings.Repeat(kb.ArrowLeft+kb.ArrowUp+kb.ArrowUp+kb.ArrowRight+kb.ArrowDown, 10))
+	w.Keys(strings.Repeat(kb.ArrowLeft+kb.ArrowUp+kb.ArrowUp+kb.ArrowRight+kb.ArrowDown, 10))
 	s.expectPresses(board, strings.Fields(strings.Repeat("left up up right down ", 10))...)
 
-	for _, by := range []point{{X: -90, Y: 20}, {X: 5, Y: 5}, {X: 10, Y: 90}, {X: 90}, {Y: -90}} {
-		w.swipe(activeBoard+" .figure", by)
+	for _, by := range []browsertest.Point{{X: -90, Y: 20}, {X: 5, Y: 5}, {X: 10, Y: 90}, {X: 90}, {Y: -90}} {
+		w.Swipe(activeBoard+" .figure", by)
 	}
 	s.expectPresses(board, "left", "down", "right", "up")
 }
 
 func TestBrowserKeysGoToTheRightBoard(t *testing.T) {
 	c, s, shared := stubbedPage(t)
-	w := c.open(inGroup, desktop())
+	w := c.open(inGroup, browsertest.Desktop())
 
 	others := s.post(boardView("another player's"))
-	w.see(newest, "another player's")
-	w.keys(kb.ArrowLeft)
+	w.See(newest, "another player's")
+	w.Keys(kb.ArrowLeft)
 	s.expectPresses(shared, "left")
 
 	w.command("/solo")
 	own, err := s.next().Responder.(chat.Interaction).Send(t.Context(), boardView("asked for"))
 	must(t, err)
-	w.see(activeBoard, "asked for")
-	w.keys(kb.ArrowUp)
+	w.See(activeBoard, "asked for")
+	w.Keys(kb.ArrowUp)
 	s.expectPresses(own, "up")
 
 	s.edit(own, chat.View{Text: "Game over"})
-	w.see(activeBoard, "Game over")
-	w.keys(kb.ArrowDown) // one press too many
-	w.click(".message:first-child .button", "More")
-	w.keys(kb.ArrowRight)
+	w.See(activeBoard, "Game over")
+	w.Keys(kb.ArrowDown) // one press too many
+	w.Click(".message:first-child .button", "More")
+	w.Keys(kb.ArrowRight)
 	s.expectPresses(shared, "more", "right")
 
 	must(t, s.Retire(t.Context(), chat.Place{Chat: groupID}, shared))
-	w.see(activeBoard, "another player's")
-	w.keys(kb.ArrowLeft)
+	w.See(activeBoard, "another player's")
+	w.Keys(kb.ArrowLeft)
 	s.expectPresses(others, "left")
 }
 
 func TestBrowserRedrawKeepsFocusAndLayout(t *testing.T) {
 	c, s, board := stubbedPage(t)
-	for _, screen := range []chromedp.Action[chromedp.Void]{phone(), desktop()} {
+	for _, screen := range []chromedp.Action[chromedp.Void]{browsertest.Phone(), browsertest.Desktop()} {
 		s.edit(board, pictureView(t, "first", 2))
 		w := c.open(inGroup, screen)
-		w.tabTo("[data-arrow=up]", "")
+		w.TabTo("[data-arrow=up]", "")
 		const layout = `JSON.stringify($$(".figure img, .button").map((e) => e.getBoundingClientRect()))`
 		before := eval[string](w, layout)
 		eval[bool](w, `{
@@ -122,9 +123,9 @@ func TestBrowserRedrawKeepsFocusAndLayout(t *testing.T) {
 
 		for i, text := range []string{"two\nlines", "one line", "last"} {
 			s.edit(board, pictureView(t, text, 4<<i))
-			w.await(`$(".figure img").alt === %s`, "picture of "+text)
+			w.Await(`$(".figure img").alt === %s`, "picture of "+text)
 			equal(t, "the layout with "+text, eval[string](w, layout), before)
-			w.keys(kb.Enter)
+			w.Keys(kb.Enter)
 			s.expectPresses(board, "up")
 		}
 		equal(t, "moments without a picture", eval[int](w, `window.blanks`), 0)
@@ -132,20 +133,20 @@ func TestBrowserRedrawKeepsFocusAndLayout(t *testing.T) {
 			eval[bool](w, `$("#log").scrollHeight <= $("#log").clientHeight && $("#log").scrollWidth <= innerWidth`), true)
 
 		s.edit(board, chat.View{Text: "no buttons"})
-		w.see(activeBoard, "no buttons")
+		w.See(activeBoard, "no buttons")
 		equal(t, "the message has the focus", eval[bool](w, `document.activeElement === $(%s)`, activeBoard), true)
 	}
 }
 
 func TestBrowserAKeyBringsItsBoardBackIntoView(t *testing.T) {
 	c, s, board := stubbedPage(t)
-	w := c.open(inGroup, phone())
+	w := c.open(inGroup, browsertest.Phone())
 	for _, talk := range []string{"a\nlittle\ntalk", strings.Repeat("much talk\n", 40)} {
 		s.post(chat.View{Text: talk})
-		w.see(newest, talk)
-		w.keys(kb.ArrowLeft)
+		w.See(newest, talk)
+		w.Keys(kb.ArrowLeft)
 		s.edit(board, pictureView(t, talk[:4], 4))
-		w.see(activeBoard, talk[:4])
+		w.See(activeBoard, talk[:4])
 		equal(t, "the top of the board is in view",
 			eval[bool](w, `$(".active").getBoundingClientRect().top >= $("#log").getBoundingClientRect().top`), true)
 	}
@@ -159,38 +160,38 @@ const inView = `{
 
 func TestBrowserTypedMovesLeaveTheBoardInView(t *testing.T) {
 	c, s, board := stubbedPage(t)
-	w := c.open(inGroup, phone())
+	w := c.open(inGroup, browsertest.Phone())
 	move := func(n int) {
 		line := fmt.Sprint("/move ", strings.Repeat("l", n))
 		w.command(line)
 		s.next()
-		w.see(newest, line)
+		w.See(newest, line)
 	}
 	for n := 1; n <= 8; n++ {
 		move(n)
 		equal(t, "in view before the redraw", eval[bool](w, inView, activeBoard), true)
 		s.edit(board, pictureView(t, fmt.Sprint("move ", n), 4))
-		w.see(activeBoard, fmt.Sprint("move ", n))
+		w.See(activeBoard, fmt.Sprint("move ", n))
 		equal(t, "in view after it", eval[bool](w, inView, activeBoard), true)
 	}
 
 	s.post(chat.View{Text: "news"})
-	w.see(newest, "news")
+	w.See(newest, "news")
 	equal(t, "news under the typed lines is in view", eval[bool](w, inView, newest), true)
 	move(9)
 	s.edit(board, pictureView(t, "back", 8))
-	w.see(activeBoard, "back")
+	w.See(activeBoard, "back")
 	equal(t, "the board is back in view", eval[bool](w, inView, activeBoard), true)
 }
 
 func TestBrowserBareMovesAreNotCompletedIntoCommands(t *testing.T) {
 	c, s, _ := stubbedPage(t)
-	w := c.open(inGroup, desktop())
-	w.click("#seats button", "Private")
-	w.see(newest, "Play")
-	w.click("#command", "")
+	w := c.open(inGroup, browsertest.Desktop())
+	w.Click("#seats button", "Private")
+	w.See(newest, "Play")
+	w.Click("#command", "")
 	for _, moves := range []string{"d", "ldru"} { // The first begins /duel.
-		w.keys(moves, kb.Enter)
+		w.Keys(moves, kb.Enter)
 		e := s.next()
 		equal(t, "the event", []string{e.Command, e.Args}, []string{"", moves})
 	}
@@ -198,21 +199,21 @@ func TestBrowserBareMovesAreNotCompletedIntoCommands(t *testing.T) {
 
 func TestBrowserFocusGoesToAQuestion(t *testing.T) {
 	c, s, _ := stubbedPage(t)
-	w := c.open(inGroup, phone())
+	w := c.open(inGroup, browsertest.Phone())
 	question := func(text string) chat.View {
 		return chat.View{Text: text, Buttons: [][]chat.Button{{{Label: "Yes", Data: "yes"}, {Label: "No", Data: "no"}}}}
 	}
-	w.tabTo(".button", "More")
+	w.TabTo(".button", "More")
 	s.post(question("For another player?"))
-	w.see(newest, "For another player?")
-	w.keys(kb.Enter)
+	w.See(newest, "For another player?")
+	w.Keys(kb.Enter)
 	e := s.next()
 	equal(t, "the press, since the focus stayed", e.Data, "more")
 
 	asked, err := e.Responder.(chat.Interaction).Send(t.Context(), question("Start over?"))
 	must(t, err)
-	w.await(`document.activeElement === $(%s) && document.activeElement.innerText.includes("Start over?")`, newest)
-	w.keys(kb.Enter, kb.Tab, kb.Tab, kb.Enter) // The first is one too many, and confirms nothing.
+	w.Await(`document.activeElement === $(%s) && document.activeElement.innerText.includes("Start over?")`, newest)
+	w.Keys(kb.Enter, kb.Tab, kb.Tab, kb.Enter) // The first is one too many, and confirms nothing.
 	s.expectPresses(asked, "no")
 }
 
@@ -242,26 +243,26 @@ func TestBrowserAServerThatHangsGetsABanner(t *testing.T) {
 	l := &freezer{Listener: listen(t, "127.0.0.1:0")}
 	s := runStubbed(t, l)
 	board := s.post(boardView("board"))
-	w := startChromium(t, l.Addr()).open(inGroup, phone())
+	w := startChromium(t, l.Addr()).open(inGroup, browsertest.Phone())
 
 	l.Lock()
 	thaw := sync.OnceFunc(l.Unlock)
 	defer thaw()
-	w.see("#offline", "not answering")
-	w.keys(kb.ArrowLeft) // A move made blind is not kept.
+	w.See("#offline", "not answering")
+	w.Keys(kb.ArrowLeft) // A move made blind is not kept.
 	thaw()
-	w.await(`$("#offline").hidden`)
-	w.keys(kb.ArrowUp)
+	w.Await(`$("#offline").hidden`)
+	w.Keys(kb.ArrowUp)
 	s.expectPresses(board, "up")
 }
 
 func TestBrowserEverySentenceFollowsTheLanguage(t *testing.T) {
 	c, s, _ := stubbedPage(t)
-	w := c.open(inGroup, desktop())
+	w := c.open(inGroup, browsertest.Desktop())
 	w.command("/settings")
 	_, err := s.next().Responder.(chat.Interaction).Send(t.Context(), chat.View{Text: "меню", Private: true, Language: "ru"})
 	must(t, err)
-	w.await(`document.documentElement.lang === "ru"`)
+	w.Await(`document.documentElement.lang === "ru"`)
 
 	page := eval[string](w, `document.body.innerHTML`)
 	for field, sentence := range reflect.ValueOf(*s.site.catalog.pick("en")).Fields() {
@@ -274,29 +275,29 @@ func TestBrowserEverySentenceFollowsTheLanguage(t *testing.T) {
 
 func TestBrowserCommandBoxSuggests(t *testing.T) {
 	c, s, _ := stubbedPage(t)
-	w := c.open(inGroup, desktop(), speaking("es-MX"))
-	w.see("#seats", "Privado")
+	w := c.open(inGroup, browsertest.Desktop(), browsertest.Speaking("es-MX"))
+	w.See("#seats", "Privado")
 
-	w.keys("/")
-	w.see("#suggestions", "Duelo")
-	w.keys("p", kb.Tab, kb.ArrowUp, kb.Enter)
+	w.Keys("/")
+	w.See("#suggestions", "Duelo")
+	w.Keys("p", kb.Tab, kb.ArrowUp, kb.Enter)
 	e := s.next()
 	equal(t, "the command", []string{e.Command, e.Args, e.User.Locale}, []string{"play", "5", "es-MX"})
 
-	w.keys("/d", kb.Enter) // A duel needs a player, so this sends nothing yet.
-	w.click("#suggestions li", "@player3")
+	w.Keys("/d", kb.Enter) // A duel needs a player, so this sends nothing yet.
+	w.Click("#suggestions li", "@player3")
 	e = s.next()
 	equal(t, "the command", e.Command, "duel")
 	equal(t, "the target", e.Target, &chat.User{ID: "3", Name: "Player 3"})
 
-	w.keys("/nonsense", kb.Escape, "/play ", kb.Enter)
+	w.Keys("/nonsense", kb.Escape, "/play ", kb.Enter)
 	e = s.next()
 	equal(t, "the command", []string{e.Command, e.Args}, []string{"play", ""})
 }
 
 func TestBrowserShowsTextAsText(t *testing.T) {
 	c, s, _ := stubbedPage(t)
-	w := c.open(inGroup, phone())
+	w := c.open(inGroup, browsertest.Phone())
 
 	const markup = `<i id="x">&amp;</i>`
 	w.command("/" + markup)
@@ -309,27 +310,27 @@ func TestBrowserShowsTextAsText(t *testing.T) {
 	must(t, answer.Acknowledge(t.Context(), markup))
 
 	for _, part := range []string{".typed", ".title", "pre", ".card .text", ".button", "#toast"} {
-		w.see(part, markup)
+		w.See(part, markup)
 	}
-	w.see(newest, "Only you can see this")
+	w.See(newest, "Only you can see this")
 	equal(t, "elements made from text", eval[int](w, `$$("#x").length`), 0)
 }
 
 func TestBrowserDownloadsDocuments(t *testing.T) {
 	c, s, _ := stubbedPage(t)
-	w := c.open(inGroup, desktop())
+	w := c.open(inGroup, browsertest.Desktop())
 	dir := t.TempDir()
-	_, err := chromedp.CallBrowser(w.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+	_, err := chromedp.CallBrowser(w.Ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir, EventsEnabled: new(true),
 	})
 	must(t, err)
-	ctx, cancel := context.WithTimeout(w.ctx, patience)
+	ctx, cancel := context.WithTimeout(w.Ctx, browsertest.Patience)
 	defer cancel()
 	downloads := chromedp.BrowserEvents(ctx, browser.DownloadProgress)
 
 	const export = `{"name": "Игрок"}`
 	s.post(chat.View{File: &chat.File{Kind: chat.Document, Name: "export.json", Data: []byte(export)}})
-	w.click(".document", "export.json")
+	w.Click(".document", "export.json")
 	for progress, err := range downloads {
 		must(t, err)
 		if progress.State != browser.DownloadProgressStateInProgress {
@@ -343,20 +344,20 @@ func TestBrowserDownloadsDocuments(t *testing.T) {
 
 func TestBrowserSwitchesPlayerAndChat(t *testing.T) {
 	c, s, board := stubbedPage(t)
-	w := c.open(inGroup, phone())
+	w := c.open(inGroup, browsertest.Phone())
 
-	w.click("#seats button", "Player 3")
-	w.see(activeBoard, "first")
-	w.keys(kb.ArrowLeft)
+	w.Click("#seats button", "Player 3")
+	w.See(activeBoard, "first")
+	w.Keys(kb.ArrowLeft)
 	e := s.next()
 	equal(t, "the press", []string{string(e.User.ID), string(e.Message)}, []string{"3", string(board)})
 
 	s.core.holdReturns.Store(true)
-	w.click("#seats button", "Private")
+	w.Click("#seats button", "Private")
 	e = s.next()
 	equal(t, "the opening", []any{e.Chat.ID, e.Kind}, []any{"private-3", chat.Returned})
 	equal(t, "messages", eval[int](w, `$$(".message").length`), 0)
 
-	w.do(chromedp.Reload())
-	w.await(`$$("[aria-pressed=true]").map((e) => e.value).join() === "private,3"`)
+	w.Do(chromedp.Reload())
+	w.Await(`$$("[aria-pressed=true]").map((e) => e.value).join() === "private,3"`)
 }

@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -35,6 +36,30 @@ func testTooManyLocks(t *testing.T, a, b *Store) {
 	view(t, a, func(tx *Tx) {
 		equal(t, "counts", []uint64{got(tx.Counter("0")), got(tx.Counter("4999"))}, []uint64{2, 2})
 	})
+}
+
+func testReadersShareAChat(t *testing.T, a, b *Store) {
+	read := func(tx *Tx) { got(tx.Chat(group)) }
+	update(t, a, func(tx *Tx) {
+		read(tx)
+		update(t, a, read)
+		update(t, b, read)
+	})
+
+	// Those who go on to write it lose nothing.
+	const writers = 40
+	var all sync.WaitGroup
+	for i := range writers {
+		all.Go(func() {
+			update(t, []*Store{a, b}[i%2], func(tx *Tx) {
+				c := cmp.Or(got(tx.Chat(group)), &Chat{ID: group})
+				c.Tally.Moves++
+				must(tx.PutChat(c))
+			})
+		})
+	}
+	all.Wait()
+	view(t, a, func(tx *Tx) { equal(t, "moves", got(tx.Chat(group)).Tally.Moves, writers) })
 }
 
 // testStraggler holds updates open in the midst of others, some of which then share their transactions.

@@ -43,6 +43,7 @@ func TestPostgresShared(t *testing.T) {
 		"locks":                          testLocks,
 		"board locks":                    testBoardLocks,
 		"more locks than the server has": testTooManyLocks,
+		"readers share a chat":           testReadersShareAChat,
 		"news":                           testNews,
 		"a straggler holds up nobody":    testStraggler,
 		"a refusal costs one update":     testRefusalAmongOthers,

@@ -109,8 +109,9 @@ var (
 	})
 
 	chats = define[Chat](backend.Table{
-		Name: "chats",
-		Key:  []backend.Column{textKey("id")},
+		Name:       "chats",
+		MostlyRead: true,
+		Key:        []backend.Column{textKey("id")},
 		Columns: []backend.Column{
 			textColumn(byPlayer, func(c *Chat) PlayerID { return c.With }),
 			textColumn("server", func(c *Chat) string { return c.Server }),

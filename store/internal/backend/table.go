@@ -50,6 +50,8 @@ type Table struct {
 	Since   int
 	Key     []Column
 	Columns []Column
+	// MostlyRead says that many updates read the same record, and few of them write it.
+	MostlyRead bool
 	// Expiry names the index, if any, on the time at which a record may be dropped.
 	Expiry string
 	// New returns a pointer to an empty record.

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -62,7 +63,10 @@ type DB struct {
 	// failing says that the server refused the last commit.
 	failing atomic.Bool
 
-	local   localLocks
+	local localLocks
+	// written says when a record that is mostly read was last written, by its lock.
+	written *lru.Cache[int64, time.Time]
+
 	riders  line[*request]
 	tellers line[telling]
 	session session
@@ -77,6 +81,9 @@ func Open(ctx context.Context, o Options) (*DB, error) {
 		return nil, err
 	}
 	db := &DB{options: o, sender: rand.Text()}
+	if db.written, err = lru.New[int64, time.Time](busyRecords); err != nil {
+		return nil, err
+	}
 	db.riders = line[*request]{lanes: convoyLanes, groupSize: convoySize, serve: db.drive}
 	db.tellers = line[telling]{lanes: 1, groupSize: tellGroup, serve: db.tellAll}
 	db.session = session{db: db, calls: line[*call]{lanes: 1, groupSize: sessionGroup, serve: db.session.serve}}

@@ -101,7 +101,7 @@ func (t *tx) send(r *request) error {
 	}
 	for _, e := range r.reads {
 		if t.attempt != nil {
-			t.attempt.lock(t.db.keyLock(e.table, e.key), exclusive)
+			t.attempt.lockToRead(e.table, e.key)
 		}
 	}
 	t.err = t.ask(r)
@@ -172,6 +172,7 @@ func (t *tx) Put(table *backend.Table, key backend.Key, record any) (err error) 
 		if e.damage == nil && bytes.Equal(e.packed, packed) {
 			return nil
 		}
+		t.attempt.lockToWrite(table, key)
 		t.noteChanges(e, old, record)
 	}
 	if !e.dirty {

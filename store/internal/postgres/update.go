@@ -15,6 +15,9 @@ const (
 	// An update with more locks or round trips than these would hold up a convoy, and goes alone.
 	riderLocks = 32
 	riderTrips = 8
+	// A record that is mostly read is locked alone for busyFor after it was written. The last busyRecords are kept in mind.
+	busyFor     = 5 * time.Second
+	busyRecords = 4096
 )
 
 // errGiveWay ends an attempt that is to be made again.
@@ -35,8 +38,10 @@ type attempt struct {
 	ctx context.Context
 	// held has the locks of this process, and needed those that the next request is to add.
 	held, needed lockSet
-	convoy       *convoy
-	trips        int
+	// hopeful has the locks that are shared in the hope that their records will not be written.
+	hopeful []int64
+	convoy  *convoy
+	trips   int
 }
 
 // Update implements [backend.Database].
@@ -69,6 +74,29 @@ func (a *attempt) run(fn func(backend.Tx) error) (again bool, err error) {
 func (a *attempt) lock(id int64, mode lockMode) {
 	if a.held[id] < mode {
 		a.needed.add(id, mode)
+	}
+}
+
+// lockToRead shares the lock of a record that is mostly read, so that the games of a group do not wait for each
+// other. Two who share it and then write it have to start again, so one that was just written is locked alone.
+func (a *attempt) lockToRead(table *backend.Table, key backend.Key) {
+	id := a.db.keyLock(table, key)
+	if table.MostlyRead {
+		if at, _ := a.db.written.Peek(id); time.Since(at) > busyFor {
+			a.hopeful = append(a.hopeful, id)
+			a.lock(id, shared)
+			return
+		}
+	}
+	a.lock(id, exclusive)
+}
+
+// lockToWrite takes a record that was read.
+func (a *attempt) lockToWrite(table *backend.Table, key backend.Key) {
+	if table.MostlyRead {
+		id := a.db.keyLock(table, key)
+		a.db.written.Add(id, time.Now())
+		a.lock(id, exclusive)
 	}
 }
 
@@ -116,6 +144,9 @@ func (a *attempt) board(r *request) error {
 	// Another process has one of the locks. Nothing was read yet, so the function need not start again.
 	a.leave()
 	a.alone = true
+	for _, id := range a.hopeful {
+		r.locks.add(id, exclusive) // To wait with a share in hand could keep that process from writing.
+	}
 	return a.board(r)
 }
 

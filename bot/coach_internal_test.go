@@ -55,7 +55,7 @@ func TestTheLongestReviewFitsACaption(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := solver.Mistake{Move: 99_999, Board: s.opening.Board, Cost: 1, Flaw: solver.Flaw{Kind: solver.RisksEnd, Figure: 100, Instead: 90}}
+	m := solver.Mistake{Move: 99_999, Board: s.opening.Board, Cost: 0.5, Flaw: solver.Flaw{Kind: solver.RisksEndNext, Figure: 100, Instead: 90}}
 	report.Mistakes, report.Ending = []solver.Mistake{m, m, m}, solver.Ending{Cause: solver.LostForRoom, Move: 99_999}
 	catalog, err := words.Load()
 	if err != nil {

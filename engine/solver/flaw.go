@@ -1,6 +1,10 @@
 package solver
 
-import "chat2048/engine"
+import (
+	"math"
+
+	"chat2048/engine"
+)
 
 // A Flaw is a way in which one move is worse than another, which anyone can check on the
 // board. The zero Flaw says that there is none so plain.
@@ -19,6 +23,8 @@ type FlawKind uint8
 const (
 	// RisksEnd is a greater chance that the new tile ends the game. The figures are percentages.
 	RisksEnd FlawKind = iota + 1
+	// RisksEndNext is the same for this new tile and the next, whatever move is made between them.
+	RisksEndNext
 	// LeavesCorner takes the largest tile from the corners, where the better move keeps it.
 	LeavesCorner
 	// SplitsPair parts two large equal tiles that the better move merges.
@@ -36,13 +42,18 @@ const (
 	smallTile engine.Tile = 3
 	// crowded is the most empty cells that a nearly full board has.
 	crowded = 2
+	// notableRisk is the least difference, in percent, that is worth looking two tiles ahead for.
+	notableRisk = 4
 )
 
 // flawOf compares two legal moves.
 func flawOf(b engine.Board, r engine.Rules, move, better engine.Direction) Flaw {
 	bad, good := b.Slide(move, r), b.Slide(better, r)
-	if risk, instead := riskOfEnd(bad.After, r), riskOfEnd(good.After, r); risk > instead {
+	if risk, instead := percent(riskOfEnd(bad.After, r, 1)), percent(riskOfEnd(good.After, r, 1)); risk > instead {
 		return Flaw{Kind: RisksEnd, Figure: risk, Instead: instead}
+	}
+	if risk, instead := percent(riskOfEnd(bad.After, r, 2)), percent(riskOfEnd(good.After, r, 2)); risk >= instead+notableRisk {
+		return Flaw{Kind: RisksEndNext, Figure: risk, Instead: instead}
 	}
 	top := b.Top()
 	if top >= largeTile && inCorner(b, top) && !inCorner(bad.After, top) && inCorner(good.After, top) {
@@ -62,20 +73,31 @@ func flawOf(b engine.Board, r engine.Rules, move, better engine.Direction) Flaw 
 	return Flaw{}
 }
 
-// riskOfEnd returns the percentage of new tiles that leave no move. Only one that fills the board can.
-func riskOfEnd(pushed engine.Board, r engine.Rules) (percent int) {
+// riskOfEnd returns the chance that one of the next few new tiles leaves no move, with the
+// safest moves between them.
+func riskOfEnd(pushed engine.Board, r engine.Rules, newTiles int) (risk float64) {
+	empty := count(pushed, 0)
+	if empty > newTiles {
+		return 0
+	}
 	for cell := range pushed.Cells() {
 		if pushed.At(cell) != 0 {
 			continue
 		}
 		for _, tile := range [...]engine.Tile{1, 2} {
-			if pushed.With(cell, tile).Stuck(r) {
-				percent += 10 * tenths(tile)
+			least := 1.0
+			for d := range engine.Directions {
+				if slide := pushed.With(cell, tile).Slide(d, r); slide.Moved {
+					least = min(least, riskOfEnd(slide.After, r, newTiles-1))
+				}
 			}
+			risk += least * float64(tenths(tile)) / float64(10*empty)
 		}
 	}
-	return percent
+	return risk
 }
+
+func percent(share float64) int { return int(math.Round(100 * share)) }
 
 // tenths returns how many new tiles in ten are of this kind.
 func tenths(newTile engine.Tile) int {

@@ -12,11 +12,14 @@ type Hint struct {
 	Choices []Choice
 	// Alike counts the first choices that hardly differ, the best among them.
 	Alike int
-	// Flaw is why the best move beats Rival, the best of the rest that has a flaw. It is
-	// zero if none has.
+	// Flaw is why the best move beats Rival, the first clearly worse move that has a flaw.
+	// It is zero if none has.
 	Flaw  Flaw
 	Rival engine.Direction
 }
+
+// clearlyWorse is the closeness below which a move is worth a warning.
+const clearlyWorse = 0.9
 
 // Hint searches with [HintBudget]. On a stuck board it has no choices.
 func (s *Solver) Hint(ctx context.Context, b engine.Board, r engine.Rules) (Hint, error) {
@@ -30,7 +33,7 @@ func (s *Solver) Hint(ctx context.Context, b engine.Board, r engine.Rules) (Hint
 		switch {
 		case i == 0, i == h.Alike && a.loss(c.Direction) <= a.slack/2 && flaw.Kind != RisksEnd:
 			h.Alike++
-		case flaw != Flaw{}:
+		case flaw.Kind == RisksEnd, flaw.Kind != 0 && c.Closeness < clearlyWorse:
 			h.Flaw, h.Rival = flaw, c.Direction
 			return h, nil
 		}

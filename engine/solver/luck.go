@@ -7,8 +7,13 @@ import (
 	"runtime"
 )
 
-// mostTiles is how many new tiles are weighed. Those of a longer game are sampled evenly.
-const mostTiles = 2000
+const (
+	// mostTiles is how many new tiles are weighed. Those of a longer game are sampled evenly.
+	mostTiles = 2000
+	// widestGap is the most, in units of slack, by which one tile counts as better than
+	// another. Without it, the tile that ends a long game would outweigh all the rest.
+	widestGap = 50
+)
 
 // luck adds up how well each new tile fell, and says what share of all deals would do worse.
 func (st study) luck(ctx context.Context) (int, error) {
@@ -39,15 +44,14 @@ func (st study) luck(ctx context.Context) (int, error) {
 }
 
 // fortune compares the tile that came with each that could have, and returns the mean
-// difference, which is 0 on average, and its variance. A difference counts for less the
-// larger it is, or the tile that ends a game would make every game unlucky.
+// difference, which is 0 on average, and its variance.
 func fortune(outcomes []outcome, came int) (fortune, variance float64) {
 	chance := func(o outcome) float64 { return float64(tenths(o.tile)) / float64(5*len(outcomes)) }
 	for i, o := range outcomes {
 		var mean float64
 		for _, other := range outcomes {
 			gap := o.worth - other.worth
-			mean += chance(other) * gap / (1 + math.Abs(gap))
+			mean += chance(other) * gap / (1 + math.Abs(gap)/widestGap)
 		}
 		if variance += chance(o) * mean * mean; i == came {
 			fortune = mean

@@ -14,12 +14,8 @@ import (
 
 func TestMeasureSkill(t *testing.T) {
 	s := solver.New()
-	t.Run("size=3", func(t *testing.T) {
-		checkSkills(t, s, 3, toTheEnd, map[int]int{0: 50, 50: 20, 75: 20, 90: 20, 100: 20})
-	})
-	t.Run("size=4", func(t *testing.T) {
-		checkSkills(t, s, 4, toTheEnd, map[int]int{0: 30, 50: 10, 75: 10, 90: 10, 100: 10})
-	})
+	checkSkills(t, s, 3, toTheEnd, map[int]int{0: 50, 50: 20, 75: 20, 90: 20, 100: 20})
+	checkSkills(t, s, 4, toTheEnd, map[int]int{0: 30, 50: 10, 75: 10, 90: 10, 100: 10})
 }
 
 // One game's luck is spread from 0 to 99, so a mean needs hundreds. To afford them, the

@@ -110,13 +110,17 @@ func checkSkills(t *testing.T, s *solver.Solver, size, maxMoves int, gamesByPerc
 	t.Helper()
 	last := -1.0
 	for percent := range 101 {
-		if games := gamesByPercent[percent]; games > 0 {
+		games := gamesByPercent[percent]
+		if games == 0 {
+			continue
+		}
+		t.Run(fmt.Sprintf("size=%d/solver=%d", size, percent), func(t *testing.T) {
 			skill, faulted := builtIn(s, solver.Search, solver.PlayBudget).or(random(), percent).rate(t, s, size, games, maxMoves)
 			if skill <= last || percent == 0 && skill >= 10 || percent == 100 && (skill <= 95 || faulted > 0.1) {
 				t.Errorf("size %d: with %d%% of the moves the solver's, the figures are out of line", size, percent)
 			}
 			last = skill
-		}
+		})
 	}
 }
 

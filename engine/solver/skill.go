@@ -41,7 +41,7 @@ func (r Report) SkillOf(counts func(turn int) bool) int {
 	if total.given == 0 {
 		return topRating
 	}
-	// Squaring spreads out good play, and keeps random play that went well near 0.
+	// The power spreads out good play, and keeps random play that went well near 0.
 	avoided := max(1-total.given/total.random, 0)
-	return int(math.Round(topRating * avoided * avoided))
+	return int(math.Round(topRating * avoided * math.Sqrt(avoided)))
 }

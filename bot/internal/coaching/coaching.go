@@ -58,13 +58,16 @@ func Ending(v words.Voice, r solver.Report) string {
 // Mistake says what one of a report's mistakes cost, and why if the board shows it.
 func Mistake(v words.Voice, r solver.Report, m solver.Mistake) string {
 	key := "mistake.strength"
-	if r.Trained {
+	switch {
+	case m.Cost == 1:
+		key = "mistake.all"
+	case r.Trained:
 		key = "mistake.length"
 	}
 	return lines(
 		v.Say("mistake.move", words.Number("Move", m.Move), arrow("Worse", m.Played), arrow("Better", m.Better)),
 		flaw(v, m.Flaw, m.Played, m.Better),
-		v.Say(key, words.Number("Percent", int(math.Round(100*m.Cost)))))
+		v.Say(key, words.Number("Percent", min(int(math.Round(100*m.Cost)), 99))))
 }
 
 // flaw is empty where no plain fact tells the moves apart.
@@ -75,7 +78,12 @@ func flaw(v words.Voice, f solver.Flaw, worse, better engine.Direction) string {
 	}
 	switch f.Kind {
 	case solver.RisksEnd:
+		if f.Figure == 100 {
+			return say("flaw.end")
+		}
 		return say("flaw.risk")
+	case solver.RisksEndNext:
+		return say("flaw.risk_next")
 	case solver.LeavesCorner:
 		return say("flaw.corner")
 	case solver.SplitsPair:

@@ -64,7 +64,11 @@ func TestAMistakeHasAReasonOnlyIfOneHolds(t *testing.T) {
 	}
 	m.Flaw = solver.Flaw{Kind: solver.RisksEnd, Figure: 90}
 	got := coaching.Mistake(v, solver.Report{Trained: true}, m)
-	if !strings.HasSuffix(got, "a 90% chance, against 0% for ⬅️.\nIt cost about 26% of the game that was left.") {
+	if !strings.HasSuffix(got, "a 90% chance, against 0% for ⬅️.\nOn average, that cuts the rest of the game by 26%.") {
+		t.Errorf("got\n%s", got)
+	}
+	m.Flaw.Figure, m.Cost = 100, 1
+	if got := coaching.Mistake(v, solver.Report{}, m); !strings.HasSuffix(got, "whatever tile comes.\nThat gave up the rest of the game.") {
 		t.Errorf("got\n%s", got)
 	}
 }

@@ -7,10 +7,12 @@ hint.only: "💡 The only move is {{.Arrow}}"
 hint.alike: "{{.Arrows}} hardly differ here."
 hint.others: "How close the others are: {{.Others}}"
 
+flaw.end: "{{.Worse}} ends the game, whatever tile comes."
 flaw.risk: "{{.Worse}} risks the end at once: a {{.Figure}}% chance, against {{.Instead}}% for {{.Better}}."
+flaw.risk_next: "{{.Worse}} risks the end within two moves: {{.Figure}}%, against {{.Instead}}% for {{.Better}}."
 flaw.corner: "{{.Worse}} lets the {{.Tile}} out of its corner."
 flaw.pair: "{{.Worse}} parts the two {{.Tile}}s that {{.Better}} merges."
-flaw.wall: "{{.Worse}} walls a small {{.Tile}} in among larger tiles."
+flaw.wall: "{{.Worse}} walls a lone {{.Tile}} in among larger tiles."
 flaw.crowd: "{{.Worse}} leaves fewer cells free: {{.Figure}}, against {{.Instead}} for {{.Better}}."
 
 review.title:
@@ -32,7 +34,8 @@ ending.slips: "The game slipped away through several weaker moves, from move {{.
 ending.tiles: "Bad tiles ended the game: from move {{.Move}} on, the moves gave little away."
 
 mistake.move: "Move {{.Move}}: played {{.Worse}}, better was {{.Better}}"
-mistake.length: "It cost about {{.Percent}}% of the game that was left."
+mistake.all: "That gave up the rest of the game."
+mistake.length: "On average, that cuts the rest of the game by {{.Percent}}%."
 mistake.strength: "It made the position about {{.Percent}}% weaker."
 
 coach.score: "The coach scored {{.Score}} on the same tiles, without knowing them."

@@ -7,7 +7,9 @@ hint.only: "💡 El único movimiento posible es {{.Arrow}}"
 hint.alike: "{{.Arrows}} casi no difieren."
 hint.others: "Cercanía de los demás: {{.Others}}"
 
+flaw.end: "{{.Worse}} acaba la partida, salga lo que salga."
 flaw.risk: "{{.Worse}} arriesga perder ya: {{.Figure}}%, frente a {{.Instead}}% con {{.Better}}."
+flaw.risk_next: "{{.Worse}} arriesga perder en dos turnos: {{.Figure}}%, frente a {{.Instead}}% con {{.Better}}."
 flaw.corner: "{{.Worse}} saca el {{.Tile}} de su esquina."
 flaw.pair: "{{.Worse}} separa los dos {{.Tile}} que {{.Better}} une."
 flaw.wall: "{{.Worse}} encierra un {{.Tile}} entre fichas mayores."
@@ -34,7 +36,8 @@ ending.slips: "La partida se escapó por varios movimientos flojos, a partir del
 ending.tiles: "La acabaron las malas fichas: desde el movimiento {{.Move}} se jugó casi sin fallos."
 
 mistake.move: "Movimiento {{.Move}}: se jugó {{.Worse}}, era mejor {{.Better}}"
-mistake.length: "Costó cerca del {{.Percent}}% de la partida restante."
+mistake.all: "Costó el resto de la partida."
+mistake.length: "En promedio, acorta un {{.Percent}}% la partida restante."
 mistake.strength: "Debilitó la posición cerca de un {{.Percent}}%."
 
 coach.score: "El entrenador hizo {{.Score}} con las mismas fichas, sin conocerlas."

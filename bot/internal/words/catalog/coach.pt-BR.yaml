@@ -7,7 +7,9 @@ hint.only: "💡 A única jogada possível é {{.Arrow}}"
 hint.alike: "{{.Arrows}} quase não diferem."
 hint.others: "Quão perto ficam as outras: {{.Others}}"
 
+flaw.end: "{{.Worse}} encerra a partida, venha a peça que vier."
 flaw.risk: "{{.Worse}} arrisca perder já: {{.Figure}}%, contra {{.Instead}}% com {{.Better}}."
+flaw.risk_next: "{{.Worse}} arrisca perder em duas jogadas: {{.Figure}}%, contra {{.Instead}}% com {{.Better}}."
 flaw.corner: "{{.Worse}} tira o {{.Tile}} do canto."
 flaw.pair: "{{.Worse}} separa os dois {{.Tile}} que {{.Better}} junta."
 flaw.wall: "{{.Worse}} prende um {{.Tile}} entre peças maiores."
@@ -34,7 +36,8 @@ ending.slips: "A partida escapou por várias jogadas fracas, a partir da {{.Move
 ending.tiles: "Peças ruins acabaram com a partida: desde a jogada {{.Move}} quase não houve falhas."
 
 mistake.move: "Jogada {{.Move}}: foi {{.Worse}}, mas era melhor {{.Better}}"
-mistake.length: "Custou cerca de {{.Percent}}% do resto da partida."
+mistake.all: "Custou o resto da partida."
+mistake.length: "Em média, encurta em {{.Percent}}% o resto da partida."
 mistake.strength: "Enfraqueceu a posição em cerca de {{.Percent}}%."
 
 coach.score: "O treinador fez {{.Score}} com as mesmas peças, sem conhecê-las."

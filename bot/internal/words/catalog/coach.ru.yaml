@@ -7,7 +7,9 @@ hint.only: "💡 Единственный ход: {{.Arrow}}"
 hint.alike: "{{.Arrows}} почти равны."
 hint.others: "Насколько близки остальные: {{.Others}}"
 
+flaw.end: "{{.Worse}} заканчивает игру при любой новой плитке."
 flaw.risk: "Риск сразу проиграть: {{.Figure}}% после {{.Worse}} и {{.Instead}}% после {{.Better}}."
+flaw.risk_next: "Риск проиграть за два хода: {{.Figure}}% после {{.Worse}} и {{.Instead}}% после {{.Better}}."
 flaw.corner: "{{.Worse}} выводит {{.Tile}} из угла."
 flaw.pair: "{{.Worse}} разводит две плитки {{.Tile}}, а {{.Better}} их соединяет."
 flaw.wall: "{{.Worse}} запирает {{.Tile}} среди крупных плиток."
@@ -36,7 +38,8 @@ ending.slips: "Игра ускользнула из-за нескольких с
 ending.tiles: "Игру закончили неудачные плитки: с хода {{.Move}} ошибок почти не было."
 
 mistake.move: "Ход {{.Move}}: сыграно {{.Worse}}, лучше было {{.Better}}"
-mistake.length: "Цена — около {{.Percent}}% оставшейся игры."
+mistake.all: "Это стоило всей оставшейся игры."
+mistake.length: "В среднем это сокращает остаток игры на {{.Percent}}%."
 mistake.strength: "Позиция ослабла примерно на {{.Percent}}%."
 
 coach.score: "Счёт тренера на тех же плитках, без подглядывания: {{.Score}}."

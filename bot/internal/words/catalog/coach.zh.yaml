@@ -7,7 +7,9 @@ hint.only: "💡 唯一的走法是 {{.Arrow}}"
 hint.alike: "{{.Arrows}} 相差无几。"
 hint.others: "其他走法的接近程度：{{.Others}}"
 
+flaw.end: "{{.Worse}} 之后无论出现什么方块，游戏都会结束。"
 flaw.risk: "{{.Worse}} 有 {{.Figure}}% 的概率立即结束游戏，{{.Better}} 为 {{.Instead}}%。"
+flaw.risk_next: "{{.Worse}} 有 {{.Figure}}% 的概率在两步内结束游戏，{{.Better}} 为 {{.Instead}}%。"
 flaw.corner: "{{.Worse}} 会让 {{.Tile}} 离开角落。"
 flaw.pair: "{{.Worse}} 会拆开两个 {{.Tile}}，而 {{.Better}} 能合并它们。"
 flaw.wall: "{{.Worse}} 会把一个 {{.Tile}} 困在大方块之间。"
@@ -30,7 +32,8 @@ ending.slips: "从第 {{.Move}} 步起，几步欠佳的走法累积成了败局
 ending.tiles: "本局输在新方块不利：从第 {{.Move}} 步起，走法几乎没有损失。"
 
 mistake.move: "第 {{.Move}} 步：走了 {{.Worse}}，更好的是 {{.Better}}"
-mistake.length: "代价约为剩余对局长度的 {{.Percent}}%。"
+mistake.all: "这一步葬送了整局。"
+mistake.length: "平均会使剩余对局缩短 {{.Percent}}%。"
 mistake.strength: "局面因此减弱约 {{.Percent}}%。"
 
 coach.score: "教练在不预知方块的情况下，同一局得了 {{.Score}} 分。"

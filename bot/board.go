@@ -26,17 +26,20 @@ type boardView struct {
 
 // A face is what a kind of game shows around its grid and its status line.
 type face struct {
-	title   func(*boardView) string
-	lines   func(*boardView) []string
+	// name is the key of what the kind is called.
+	name  string
+	title func(*boardView) string
+	lines func(*boardView) []string
+	// buttons go under the pad.
 	buttons func(*boardView) [][]chat.Button
 }
 
 func faceOf(kind store.Kind) face {
 	return [...]face{
-		store.ChatGame:  {func(*boardView) string { return "" }, (*boardView).casualLines, (*boardView).casualButtons},
-		store.SoloGame:  {(*boardView).soloTitle, (*boardView).casualLines, (*boardView).casualButtons},
-		store.DailyGame: {(*boardView).dailyTitle, (*boardView).dailyLines, (*boardView).dailyButtons},
-		store.DuelGame:  {(*boardView).duelGameTitle, (*boardView).duelLines, (*boardView).duelButtons},
+		store.ChatGame:  {"kind.chat", func(*boardView) string { return "" }, (*boardView).casualLines, (*boardView).casualButtons},
+		store.SoloGame:  {"kind.solo", (*boardView).soloTitle, (*boardView).casualLines, (*boardView).casualButtons},
+		store.DailyGame: {"kind.daily", (*boardView).dailyTitle, (*boardView).dailyLines, (*boardView).dailyButtons},
+		store.DuelGame:  {"kind.duel", (*boardView).duelGameTitle, (*boardView).duelLines, (*boardView).duelButtons},
 	}[kind]
 }
 
@@ -87,7 +90,7 @@ func (v *boardView) status() string {
 	parts := []string{v.say("board.status", words.Number("Score", g.Position.Score), words.Number("Moves", g.Position.Moves))}
 	if m, ok := g.LastMove(); ok {
 		last := chat.Arrow(m.Direction) + " +" + v.voice.Figure(g.Position.Score-g.Previous.Score)
-		if games.IsShared(g) && v.in.Mode != store.Voting {
+		if games.IsShared(g) && v.tx.ModeOf(g, v.in) != store.Voting {
 			last += " · " + v.name(v.tx.LastMover(g))
 		}
 		parts = append(parts, last)
@@ -95,13 +98,18 @@ func (v *boardView) status() string {
 	if g.Won > 0 {
 		parts = append(parts, "🏆")
 	}
+	return strings.Join(append(parts, v.marks(g)...), " · ")
+}
+
+// marks say why a game does not compare with a classic one.
+func (s speaker) marks(g *store.Game) (marks []string) {
 	if g.Rules == engine.Capped {
-		parts = append(parts, v.say("class.capped"))
+		marks = append(marks, s.say("class.capped"))
 	}
 	if g.Assisted {
-		parts = append(parts, v.say("class.assisted"))
+		marks = append(marks, s.say("class.assisted"))
 	}
-	return strings.Join(parts, " · ")
+	return marks
 }
 
 // standing says how the game stands, beyond its score.
@@ -116,12 +124,17 @@ func (v *boardView) casualLines() (lines []string) {
 	g := v.game
 	switch mode, tally := v.tx.ModeOf(g, v.in), v.tx.Tally(g); {
 	case games.IsOver(g):
+		lines = v.achievement()
 	case g.Closed:
 		lines = append(lines, v.say("board.replaced"))
 	case mode == store.Voting || len(tally) > 0:
 		lines = append(lines, v.voteLine(tally))
 	case mode == store.TakeTurns:
 		lines = append(lines, v.say("board.turns"))
+	case games.TermsOf(g.Kind).Communal && games.IsGroup(v.in):
+		lines = append(lines, v.say("board.everyone"))
+	case g.Home != "" && v.in.Private:
+		lines = append(lines, v.say("board.counts_for_group"))
 	}
 	if games.IsShared(g) && v.ended {
 		lines = append(lines, v.credits()...)

@@ -19,6 +19,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/errgroup"
 
+	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games"
@@ -102,7 +103,7 @@ func New(options Options) (*Bot, error) {
 	}}
 	b.intake = newIntake(b.tools.games, b.workers, log, options.Pacing)
 	b.metrics = newMetrics(b.intake, b.platforms, b.tools)
-	b.tools.games.Consume(follower{b.platforms, b.tools.games, b.workers, log}.follow)
+	b.tools.games.Consume(newFollower(b.platforms, b.tools, b.workers, log).follow)
 	if options.Metrics != nil {
 		if err := options.Metrics.Register(b.metrics); err != nil {
 			return nil, fmt.Errorf("register the metrics: %w", err)
@@ -124,6 +125,10 @@ func (b *Bot) Add(adapter chat.Platform) {
 // Run plays until ctx ends or a platform fails for good, as it does with a refused token.
 // It then finishes the work in hand. A bot runs once.
 func (b *Bot) Run(ctx context.Context) error {
+	retry := backoff.Retry{Pausing: func(err error, _ time.Duration) { b.log.Warn("could not read the calendar", "error", err) }}
+	_ = retry.Do(ctx, func(ctx context.Context) error { // it fails only once ctx has ended
+		return b.tools.games.KeepTimeIn(ctx, b.options.TimeZone)
+	})
 	group, running := errgroup.WithContext(ctx)
 	for _, p := range b.platforms.all {
 		group.Go(func() error { return p.adapter.Run(running, core{p, b.intake, b.options.Store}) })
@@ -170,6 +175,12 @@ func (b *Bot) Ready(ctx context.Context) (report string, ok bool) {
 // If it is cut short, calling it again does the rest.
 func (b *Bot) Forget(ctx context.Context, id store.PlayerID) error {
 	return b.tools.games.Forget(ctx, id)
+}
+
+// Unrank takes a player off every leaderboard, or puts them back, and counts the entries that this
+// moves. It works whether or not the bot is running, and deleting the player's data does not lift it.
+func (b *Bot) Unrank(ctx context.Context, id store.PlayerID, off bool) (moved int, err error) {
+	return b.tools.games.Unrank(ctx, id, off)
 }
 
 // poolWorkers leaves most of the cores to presses, whatever the pools are asked to do.

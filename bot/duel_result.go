@@ -27,9 +27,14 @@ func (a *announcement) duelOutcome() *delivery.Announcement {
 	if d == nil {
 		return nil
 	}
+	lines, first, second := a.duelResult(d), d.Challenger.Player, d.Opponent.Player
+	if pair := a.tx.HeadToHead(first, second, d.ID); pair != (store.DuelTally{}) {
+		lines = append(lines, "", a.say("duel.record", words.Text("Name", a.name(first)), words.Text("Other", a.name(second)),
+			words.Number("Won", pair.Won), words.Number("Lost", pair.Lost), words.Number("Drawn", pair.Drawn)))
+	}
 	return a.post(chat.View{
 		Title:   a.duelTitle(d),
-		Text:    strings.Join(a.duelResult(d), "\n"),
+		Text:    strings.Join(lines, "\n"),
 		Buttons: [][]chat.Button{{{Emoji: "⚔️", Label: a.say("button.rematch"), Data: duelData(button.Rematch, d).String(), Style: chat.Primary}}},
 	})
 }
@@ -81,7 +86,7 @@ func (v *boardView) duelButtons() [][]chat.Button {
 	case v.game.Closed:
 		return [][]chat.Button{v.studyRow()}
 	case v.ended:
-		return nil
+		return [][]chat.Button{{filler("below", "⏳")}}
 	}
-	return append(v.arrows(filler("left"), filler("right")), []chat.Button{v.button("🏳️", "button.resign", button.Resign)})
+	return [][]chat.Button{append(v.swipeButton(), v.button("🏳️", "button.resign", button.Resign))}
 }

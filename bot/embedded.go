@@ -28,7 +28,7 @@ func (p *platform) Offer(from chat.User) (title string, v chat.View) {
 
 	tx, g := p.games.Offer(owner)
 	v = p.composeBoard(tx, g, &store.Chat{Embedded: true}, 0).View
-	v.Buttons = arrowKeys(button.Data{Action: button.Deal, ID: uint64(g.ID), Asker: p.askerMark(owner.ID)}, filler("left"), filler("right"))
+	v.Buttons = arrowKeys(button.Data{Action: button.Deal, ID: uint64(g.ID), Asker: p.askerMark(owner.ID)})
 	return p.voice(v.Language).Say("offer.title"), v
 }
 

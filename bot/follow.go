@@ -7,15 +7,24 @@ import (
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/lanes"
 	"chat2048/bot/internal/workers"
+	"chat2048/store"
 )
 
 // The follower consumes the changes that are committed, whoever made them: a press, a timer or the app.
 type follower struct {
 	platforms *platforms
-	games     *games.Service
-	workers   *workers.Group
-	log       *slog.Logger
+	*tools
+	workers *workers.Group
+	log     *slog.Logger
+	checks  *lanes.Lanes[store.GameID, games.Change]
+}
+
+func newFollower(ps *platforms, t *tools, w *workers.Group, log *slog.Logger) *follower {
+	f := &follower{platforms: ps, tools: t, workers: w, log: log}
+	f.checks = lanes.New[store.GameID](w, lanes.Limits{PerLane: 1, Total: 1024, Workers: 1}, f.check)
+	return f
 }
 
 // An announcement is a change on its way to becoming a message in its chat, in that chat's language.
@@ -29,13 +38,19 @@ type announcer func(*announcement) *delivery.Announcement
 
 func announcerOf(kind games.ChangeKind) announcer {
 	return map[games.ChangeKind]announcer{
-		games.DuelEnded:    (*announcement).duelOutcome,
-		games.DayEnded:     (*announcement).summary,
-		games.ResultShared: (*announcement).sharedResult,
+		games.DuelEnded:         (*announcement).duelOutcome,
+		games.DayEnded:          (*announcement).summary,
+		games.ResultShared:      (*announcement).sharedResult,
+		games.ChallengeAccepted: (*announcement).challengeAccepted,
+		games.ChallengeLapsed:   (*announcement).challengeLapsed,
+		games.CardChanged:       (*announcement).card,
+		games.FirstWin:          (*announcement).firstWin,
+		games.RecordSet:         (*announcement).record,
+		games.BotAdded:          (*announcement).greeting,
 	}[kind]
 }
 
-func (f follower) follow(c games.Change) {
+func (f *follower) follow(c games.Change) {
 	switch p := f.platforms.of(c.Place.Chat); {
 	case c.Kind == games.PlayerLeft:
 		f.workers.Go(func(ctx context.Context) {
@@ -43,9 +58,13 @@ func (f follower) follow(c games.Change) {
 				f.log.Warn("a deletion has to wait", "error", err)
 			}
 		})
+	case c.Kind == games.GameRanked:
+		f.checks.Push(c.Game, c) // one that finds no room is listed again
 	case p == nil:
 	case !c.IsOwed():
 		p.courier.Redraw(c)
+	case c.Kind == games.StreakEnding:
+		p.courier.Announce(c, func(tx *games.Tx) *delivery.Announcement { return p.reminder(tx, c.Player) })
 	default:
 		p.courier.Announce(c, func(tx *games.Tx) *delivery.Announcement {
 			in, announce := tx.Chat(c.Place.Chat), announcerOf(c.Kind)

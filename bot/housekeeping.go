@@ -31,6 +31,7 @@ func (b *Bot) keepHouse(ctx context.Context) {
 			}
 			return err
 		}},
+		{name: "gather channels into their servers", every: 10 * time.Minute, do: b.tools.games.GatherServers},
 		{name: "let go of idle games", do: b.tidy},
 		// Not at start-up: the platforms first deliver again what was left unconfirmed, however long ago.
 		{name: "drop expired records", every: time.Minute, last: time.Now(), do: b.tools.games.Sweep},

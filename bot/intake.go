@@ -91,7 +91,9 @@ func (a *arrival) place() store.Place {
 	return store.Place{Chat: a.platform.chatID(a.Chat.ID), Topic: a.Chat.Topic}
 }
 
-func (a *arrival) hasUser() bool { return a.Kind != chat.Moved && a.Kind != chat.Removed }
+func (a *arrival) hasUser() bool {
+	return a.Kind != chat.Moved && a.Kind != chat.Removed && a.Kind != chat.Joined
+}
 
 func (a *arrival) intent() games.Intent {
 	i := games.Intent{Place: a.place(), Server: a.Chat.Server, Private: a.Chat.Private, Player: a.platform.playerID(a.User), Key: a.key()}

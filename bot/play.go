@@ -37,8 +37,11 @@ func (t *turn) comeBack() delivery.Answer {
 
 func (t *turn) typeNew() delivery.Answer {
 	g, r := t.tx.InHand(t.actor)
-	if r != nil {
+	switch {
+	case r != nil:
 		return t.playTogether()
+	case g.Closed && games.TermsOf(g.Kind).Assistable: // its successor is elsewhere
+		return t.resume(g.Kind)
 	}
 	return t.startOver(g, t.event.Args, false, nil)
 }
@@ -62,4 +65,18 @@ func (t *turn) startOver(old *store.Game, options string, sure bool, first deliv
 		return t.askOrRefuse(r, old, "new.ask", button.NewYes, v.String())
 	}
 	return delivery.Board{Game: g, Anew: true, After: first}
+}
+
+func (t *turn) pressMakeOwn(g *store.Game) delivery.Answer {
+	if r := t.tx.MakeOwn(t.actor, g, false); r != nil {
+		return t.askOrRefuse(r, g, "own.ask", button.MakeOwnYes, "")
+	}
+	return delivery.Board{Game: g, InterimNotice: t.say("own.done")}
+}
+
+func (t *turn) confirmMakeOwn(g *store.Game, _ string) delivery.Answer {
+	if r := t.tx.MakeOwn(t.actor, g, true); r != nil {
+		return delivery.Conclusion(t.refusal(r))
+	}
+	return t.conclude("own.done")
 }

@@ -78,7 +78,7 @@ func TestBadInputChangesNothing(t *testing.T) {
 		b := w.Play(w.Ann, w.open(w.Ann, private, "play"), 2)
 		w.Type(w.Ann, private, "dance").Says("no command “dance”")
 		w.Type(w.Ann, private, "new", ":99").Says("“99” is not an option")
-		w.Type(w.Ann, private, "top", ":year").Says("“year” is not an option")
+		w.Type(w.Ann, private, "top", ":year").Says("“year” does not fit")
 		w.Type(w.Ann, private, "move").Says("which moves")
 		w.Type(w.Ann, private, "move", ":left sideways").Says("“sideways” is not a move")
 		w.Type(w.Ann, private, "move", ":"+strings.Repeat("ldru", 17)).Says("at most 64")
@@ -205,7 +205,7 @@ func TestRecordsKeepWhatWasEarnedAndNeverMix(t *testing.T) {
 		w.Finish(w.Ann, w.open(w.Ann, private, "play", ":3 capped"))
 		stats := w.Type(w.Ann, private, "stats").Says("Games 2", "· capped", "· assisted")
 		stats.Says("best score "+conversation.Figure(honest.Score)+",", "best score "+conversation.Figure(helped.Score)+",")
-		w.Type(w.Ann, private, "top", ":3").Says("Nobody is ranked")
+		w.Type(w.Ann, private, "top", ":3").Says("🥇 Ann — " + conversation.Figure(honest.Score) + " ")
 	})
 }
 

@@ -44,6 +44,7 @@ func newRoutes() routes {
 	}
 	game := []chat.Option{size, {Name: "rules", Choices: []string{engine.Classic.String(), engine.Capped.String()}}}
 	user := []chat.Option{{Name: "user", Kind: chat.UserOption}}
+	duelSize := chat.Option{Name: size.Name, Kind: size.Kind, Choices: size.Choices[:games.LargestDuel-engine.MinSize+1]}
 	return routes{
 		commands: []command{
 			{name: "play", run: (*turn).playTogether, options: game, impersonal: true},
@@ -52,10 +53,11 @@ func newRoutes() routes {
 			{name: "move", run: (*turn).typeMoves, options: []chat.Option{{Name: "moves", Required: true}}},
 			{name: "undo", run: inHand((*turn).undo)},
 			{name: "hint", run: inHand((*turn).askHint)},
-			{name: "daily", run: (*turn).daily},
-			{name: "duel", run: (*turn).typeDuel, options: user},
-			{name: "top", run: (*turn).top, impersonal: true, options: []chat.Option{{Name: "scope", Choices: games.Scopes()}, {Name: "period", Choices: games.Periods()}, size}},
+			{name: "daily", run: (*turn).typeDaily},
+			{name: "duel", run: (*turn).typeDuel, options: append(user, duelSize)},
+			{name: "top", run: (*turn).top, impersonal: true, options: []chat.Option{{Name: "scope", Choices: games.Scopes()}, {Name: "period", Choices: append(games.Table{}.Periods(), dailyTable)}, size}},
 			{name: "stats", run: (*turn).stats, options: user},
+			{name: "history", run: (*turn).history},
 			{name: "review", run: inHand((*turn).askReview)},
 			{name: "replay", run: inHand((*turn).replay)},
 			{name: "settings", run: (*turn).settings, impersonal: true},
@@ -64,35 +66,48 @@ func newRoutes() routes {
 			{name: "start", run: (*turn).start, impersonal: true, unlisted: true},
 		},
 		buttons: map[button.Action]buttonHandler{
-			button.Move:      (*turn).pressMove,
-			button.Deal:      (*turn).pressDeal,
-			button.Filler:    func(*turn, button.Data) delivery.Answer { return nil },
-			button.Dismiss:   forAsker((*turn).dismiss),
-			button.New:       onGame((*turn).pressNew),
-			button.NewYes:    confirmedEnd((*turn).confirmNew),
-			button.Undo:      onGame((*turn).undo),
-			button.UndoYes:   confirmed((*turn).confirmUndo),
-			button.Hint:      onGame((*turn).askHint),
-			button.HintYes:   confirmed((*turn).confirmHint),
-			button.Review:    onStudied((*turn).askReview),
-			button.ReviewYes: confirmed((*turn).confirmReview),
-			button.Replay:    onStudied((*turn).replay),
-			button.Swipe:     (*turn).pressSwipe,
-			button.Settings:  func(t *turn, _ button.Data) delivery.Answer { return t.settings() },
-			button.Set:       forAsker((*turn).pressSetting),
-			button.Top:       forAsker((*turn).pressTop),
-			button.Export:    forAsker((*turn).pressExport),
-			button.Forget:    forAsker((*turn).pressForget),
-			button.ForgetYes: forAsker((*turn).confirmForget),
-			button.Daily:     (*turn).pressDaily,
-			button.Standings: (*turn).pressStandings,
-			button.Share:     onGame((*turn).share),
-			button.Accept:    onDuel((*turn).accept),
-			button.Decline:   onDuel((*turn).decline),
-			button.OpenDuel:  onDuel((*turn).openDuel),
-			button.Rematch:   onDuel((*turn).rematch),
-			button.Resign:    onGame((*turn).pressResign),
-			button.ResignYes: confirmedEnd((*turn).confirmResign),
+			button.Move:        (*turn).pressMove,
+			button.Deal:        (*turn).pressDeal,
+			button.Filler:      func(*turn, button.Data) delivery.Answer { return nil },
+			button.Dismiss:     forAsker((*turn).dismiss),
+			button.New:         onGame((*turn).pressNew),
+			button.NewYes:      confirmedEnd((*turn).confirmNew),
+			button.Undo:        onGame((*turn).undo),
+			button.UndoYes:     confirmed((*turn).confirmUndo),
+			button.Hint:        onGame((*turn).askHint),
+			button.HintYes:     confirmed((*turn).confirmHint),
+			button.Review:      onStudied((*turn).askReview),
+			button.ReviewYes:   confirmed((*turn).confirmReview),
+			button.Replay:      onStudied((*turn).replay),
+			button.Swipe:       (*turn).pressSwipe,
+			button.Settings:    asButton((*turn).settings),
+			button.Set:         forAsker((*turn).pressSetting),
+			button.Top:         onTable((*turn).turnPage),
+			button.Export:      forAsker((*turn).pressExport),
+			button.Forget:      forAsker((*turn).pressForget),
+			button.ForgetYes:   forAsker((*turn).confirmForget),
+			button.Daily:       (*turn).pressDaily,
+			button.Standings:   (*turn).pressStandings,
+			button.Share:       onGame((*turn).share),
+			button.Accept:      onDuel((*turn).accept),
+			button.Decline:     onDuel((*turn).decline),
+			button.OpenDuel:    onDuel((*turn).openDuel),
+			button.Rematch:     onDuel((*turn).rematch),
+			button.Play:        asButton((*turn).playTogether),
+			button.Solo:        asButton((*turn).playSolo),
+			button.Commands:    asButton((*turn).listCommands),
+			button.MakeOwn:     onGame((*turn).pressMakeOwn),
+			button.MakeOwnYes:  confirmedEnd((*turn).confirmMakeOwn),
+			button.Remind:      (*turn).pressRemind,
+			button.History:     forAsker((*turn).pressHistory),
+			button.Entries:     onTable((*turn).listEntries),
+			button.Unranked:    onTable((*turn).listUnranked),
+			button.Entry:       onEntry((*turn).showEntry),
+			button.EntryReplay: onEntry((*turn).replayEntry),
+			button.Unrank:      unrank(true),
+			button.Rerank:      unrank(false),
+			button.Resign:      onGame((*turn).pressResign),
+			button.ResignYes:   confirmedEnd((*turn).confirmResign),
 		},
 	}
 }
@@ -129,6 +144,11 @@ func (r routes) press(t *turn) delivery.Answer {
 		return t.tell("question.lapsed")
 	}
 	return handle(t, data)
+}
+
+// asButton makes a button of a command.
+func asButton(run commandHandler) buttonHandler {
+	return func(t *turn, _ button.Data) delivery.Answer { return run(t) }
 }
 
 // inHand makes a command of what can be done to the game that the player has in hand.

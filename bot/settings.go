@@ -24,8 +24,9 @@ type setting struct {
 
 // A place in the menu is written "<whose>", "<whose>.<setting>" or, to choose, "<whose>.<setting>.<choice>".
 const (
-	ownSettings  = "me"
-	chatSettings = "chat"
+	ownSettings    = "me"
+	chatSettings   = "chat"
+	serverSettings = "server"
 	// unset is the choice that follows the chat, the operator or the platform.
 	unset = "default"
 )
@@ -38,10 +39,25 @@ func preference(name string, field *string, choices []string) setting {
 	}}
 }
 
-func toggle(name string, field *bool) setting {
-	s := setting{name, []string{"off", "on"}, "off", func(choice string) { *field = choice == "on" }}
-	if *field {
+func toggle(name string, on bool, set func(bool)) setting {
+	s := setting{name, []string{"off", "on"}, "off", func(choice string) { set(choice == "on") }}
+	if on {
 		s.chosen = "on"
+	}
+	return s
+}
+
+// following adds the choice of following the server to one of a channel's settings.
+func following(s setting, isOwn bool, own *bool) setting {
+	first, choose := s.choices[0], s.choose
+	if s.choices = append([]string{unset}, s.choices...); !isOwn {
+		s.chosen = unset
+	}
+	s.choose = func(choice string) {
+		if *own = choice != unset; !*own {
+			choice = first
+		}
+		choose(choice)
 	}
 	return s
 }
@@ -58,44 +74,89 @@ func (t *turn) preferences(p *store.Preferences) []setting {
 	return all
 }
 
-func (t *turn) settingsOf(whose string) []setting {
-	if whose == ownSettings {
-		return append(t.preferences(&t.actor.Player.Preferences), toggle("public", &t.actor.Player.Public))
+// recordOf returns the chat or the server that a page of the menu is about.
+func (t *turn) recordOf(whose string) *store.Chat {
+	if whose == serverSettings {
+		return t.tx.Group(t.in)
 	}
-	c := t.actor.Chat
-	modes := []string{store.FreeForAll: "free", store.TakeTurns: "turns", store.Voting: "voting"}
-	mode := setting{"mode", modes, modes[c.Mode], func(choice string) { c.Mode = store.Mode(slices.Index(modes, choice)) }}
-	summary := toggle("summary", &c.Summary)
-	switchSummary := summary.choose
-	summary.choose = func(choice string) {
-		switchSummary(choice)
-		c.SummaryTopic = t.actor.Topic
-		t.tx.ScheduleSummary(c)
-	}
-	return append(t.preferences(&c.Preferences), mode, toggle("assistance", &c.Assistance), summary)
+	return t.in
 }
 
+func (t *turn) settingsOf(whose string) []setting {
+	if p := t.actor.Player; whose == ownSettings {
+		return append(t.preferences(&p.Preferences),
+			toggle("public", p.Public, func(on bool) { p.Public = on }),
+			toggle("reminder", p.Reminder, func(on bool) { t.tx.SetReminder(t.actor, on) }))
+	}
+	c := t.recordOf(whose)
+	modes := []string{store.FreeForAll: "free", store.TakeTurns: "turns", store.Voting: "voting"}
+	mode := setting{"mode", modes, modes[c.Mode], func(choice string) { c.Mode = store.Mode(slices.Index(modes, choice)) }}
+	assistance := toggle("assistance", c.Assistance, func(on bool) { c.Assistance = on })
+	summary := toggle("summary", c.Summary, func(on bool) { t.tx.SetSummary(t.actor, c, on) })
+	if c != t.tx.Group(c) {
+		return append(t.preferences(&c.Preferences),
+			following(mode, games.HasOwnMode(c), &c.OwnMode), following(assistance, games.HasOwnAssistance(c), &c.OwnAssistance), summary)
+	}
+	home := setting{"home", []string{"anywhere", "here"}, "elsewhere", func(choice string) { t.tx.SetHome(t.actor, choice == "here") }}
+	switch c.Home {
+	case store.Place{}:
+		home.chosen = "anywhere"
+	case t.actor.Place():
+		home.chosen = "here"
+	}
+	return append(t.preferences(&c.Preferences), mode, assistance, summary, home)
+}
+
+// settings opens the player's own menu, which is for their eyes only.
 func (t *turn) settings() delivery.Answer {
-	whose := ownSettings
-	if t.actor.Player.ID == "" {
-		whose = chatSettings
+	view := chat.View{Title: t.say("button.settings"), Text: t.say("settings.which"), Buttons: t.otherMenus("")}
+	switch {
+	case t.actor.Player.ID == "":
+		if refusal := t.maySet(chatSettings); refusal != nil {
+			return refusal
+		}
+		view = t.menu(chatSettings)
+	case t.canReplyPrivately():
+		view = t.menu(ownSettings)
 	}
-	if refusal := t.maySet(whose); refusal != nil {
-		return refusal
-	}
-	return delivery.Reply{View: t.menu(whose)}
+	return delivery.Reply{View: view, Slot: t.slot("settings")}
 }
 
 // maySet returns nil, or the answer to one who may not. It is asked at each press, since a moderator may have stopped being one.
 func (t *turn) maySet(whose string) delivery.Answer {
 	switch {
 	case whose == ownSettings:
-	case whose != chatSettings || t.actor.Chat.Private || t.actor.Chat.Embedded:
+	case !slices.Contains(t.menus(), whose):
 		return t.tell("button.unknown")
 	case !t.tx.IsModerator(t.actor):
 		return t.tell("settings.moderators_only")
 	}
 	return nil
+}
+
+// menus lists whose settings can be changed here.
+func (t *turn) menus() []string {
+	switch {
+	case !games.IsGroup(t.in):
+		return []string{ownSettings}
+	case t.in.Server == "":
+		return []string{ownSettings, chatSettings}
+	}
+	return []string{ownSettings, serverSettings, chatSettings}
+}
+
+// otherMenus has a row for each menu but the one that is shown.
+func (t *turn) otherMenus(shown string) (rows [][]chat.Button) {
+	for _, whose := range t.menus() {
+		b := t.menuButton(t.say("settings."+whose), whose)
+		if b.Style = chat.Primary; whose == ownSettings && !t.canReplyPrivately() {
+			b = chat.Button{Label: b.Label, URL: t.platform.privateLink(linkSettings)}
+		}
+		if whose != shown && b.Data+b.URL != "" {
+			rows = append(rows, []chat.Button{b})
+		}
+	}
+	return rows
 }
 
 func (t *turn) pressSetting(d button.Data) delivery.Answer {
@@ -121,7 +182,7 @@ func (t *turn) pressSetting(d button.Data) delivery.Answer {
 // applySettings saves a change, and redraws the boards here that it bears on.
 func (t *turn) applySettings(whose string) {
 	affected := []*store.Game{t.tx.Seated(t.actor, store.SoloGame)}
-	if whose == chatSettings || t.actor.Chat.Private {
+	if whose != ownSettings || t.actor.Chat.Private {
 		affected = append(affected, t.tx.Seated(t.actor, store.ChatGame))
 	}
 	if g, _ := t.tx.InHand(t.actor); g != nil && games.TermsOf(g.Kind).Private {
@@ -132,12 +193,12 @@ func (t *turn) applySettings(whose string) {
 			t.tx.Touch(g)
 		}
 	}
-	if whose == chatSettings {
-		t.tx.SaveChat(t.actor.Chat)
-	} else {
+	if whose == ownSettings {
 		t.tx.SavePlayer(t.actor.Player)
-		t.voice = t.look().voice
+	} else {
+		t.tx.SaveChat(t.recordOf(whose))
 	}
+	t.voice = t.look().voice
 }
 
 func (t *turn) menuButton(label string, path ...string) chat.Button {
@@ -152,12 +213,8 @@ func (t *turn) menu(whose string) chat.View {
 		lines = append(lines, t.say("settings.line", words.Text("Setting", label), words.Text("Choice", t.say("choice."+s.chosen))))
 		buttons = append(buttons, t.menuButton(label, whose, s.name))
 	}
-	rows := inRows(2, buttons)
-	if other := map[string]string{ownSettings: chatSettings, chatSettings: ownSettings}[whose]; !t.actor.Chat.Private {
-		switchOver := t.menuButton(t.say("settings."+other), other)
-		switchOver.Style = chat.Primary
-		rows = append(rows, []chat.Button{switchOver})
-	}
+	rows := append(inRows(2, buttons), slices.Concat(t.otherMenus(whose)...))
+	rows = slices.DeleteFunc(rows, func(row []chat.Button) bool { return len(row) == 0 })
 	return chat.View{Title: t.say("settings." + whose), Text: strings.Join(lines, "\n"), Buttons: rows, Private: true}
 }
 

@@ -3,7 +3,6 @@ package bot
 import (
 	"context"
 	"errors"
-	"strconv"
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
@@ -23,18 +22,22 @@ type story struct {
 	names []string
 }
 
-// story reads a game up to the given move.
-func (s speaker) story(id store.GameID, upTo int) story {
-	g := s.tx.Game(id)
+// readStory reads a game up to the given move, without its players' names.
+func readStory(tx *games.Tx, id store.GameID, upTo int) story {
+	g := tx.Game(id)
 	if g == nil {
-		s.tx.Fail(errors.New("the game is gone"))
-		return story{}
+		tx.Fail(errors.New("the game is gone"))
+		return story{game: &store.Game{}}
 	}
-	moves := s.tx.History(g)
+	moves := tx.History(g)
 	opening, err := engine.New(g.Position.Board.Size(), g.Rules, g.Seed)
-	s.tx.Fail(err)
-	told := story{game: g, opening: opening, moves: moves[:min(len(moves), upTo)]}
-	for _, c := range s.tx.Credits(g) {
+	tx.Fail(err)
+	return story{game: g, opening: opening, moves: moves[:min(len(moves), upTo)]}
+}
+
+func (s speaker) story(id store.GameID, upTo int) story {
+	told := readStory(s.tx, id, upTo)
+	for _, c := range s.tx.Credits(told.game) {
 		told.names = append(told.names, s.name(c.Player))
 	}
 	return told
@@ -77,7 +80,7 @@ func (t *turn) divert(g *store.Game, link string) delivery.Answer {
 		return t.refuse(r)
 	}
 	if games.IsSecretIn(g, t.in) && !t.canReplyPrivately() {
-		return t.inPrivate(link, strconv.FormatUint(uint64(g.ID), 10))
+		return t.inPrivate(link, linkTo(g.ID))
 	}
 	return nil
 }

@@ -30,11 +30,19 @@ func (p *platform) linkedGame(link string) (store.GameID, bool) {
 	return store.GameID(id), err == nil && link == p.appLink(store.GameID(id))
 }
 
-// withSwipe adds the button that opens the game in the app, if there is anything to do with it there.
+// withSwipe adds a row for the button that opens the app, if there is one.
 func (v *boardView) withSwipe(rows [][]chat.Button) [][]chat.Button {
+	if row := v.swipeButton(); row != nil {
+		return append(rows, row)
+	}
+	return rows
+}
+
+// swipeButton opens the game in the app. There is none unless there is something to do with it there.
+func (v *boardView) swipeButton() []chat.Button {
 	p, g := v.platform, v.game
 	if _, on := p.appHost(); !on || g.Closed || v.ended && !games.TermsOf(g.Kind).Assistable {
-		return rows
+		return nil
 	}
 	swipe := chat.Button{Data: button.Data{Action: button.Swipe, ID: uint64(g.ID)}.String()}
 	if linker, ok := p.adapter.(chat.AppLinker); ok {
@@ -43,11 +51,11 @@ func (v *boardView) withSwipe(rows [][]chat.Button) [][]chat.Button {
 			swipe.URL = p.privateLink(linkSwipe, link)
 		}
 		if swipe.URL == "" {
-			return rows // the platform has yet to tell the bot its name
+			return nil // the platform has yet to tell the bot its name
 		}
 	}
 	swipe.Label, swipe.Style = v.say("app.swipe"), chat.Success
-	return append(rows, []chat.Button{swipe})
+	return []chat.Button{swipe}
 }
 
 // followSwipeLink answers, in the private chat, a button of a group in which the app cannot open.

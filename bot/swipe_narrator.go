@@ -52,26 +52,11 @@ func (n narrator) Describe(tx *games.Tx, a games.Actor, voice words.Voice, g *st
 	c.Status += " · " + v.say("board.over")
 	board := g.Position.Board
 	boast := []string{v.say("app.boast", words.Number("Score", g.Position.Score), tileOf(board.Top()), words.Text("Size", square(board.Size())))}
-	if games.TermsOf(g.Kind).Ranked {
-		c.Lines = append(v.ownRank(a.Player.ID), c.Lines...)
-	} else {
+	if !games.TermsOf(g.Kind).Ranked {
 		boast = append([]string{c.Title}, boast...)
 	}
 	c.Boast = strings.Join(append(boast, ladder(board.Top())), "\n")
 	return c
-}
-
-// ownRank says where a player stands on the leaderboard that `top` shows first, if they are on it.
-func (v *boardView) ownRank(player store.PlayerID) []string {
-	table := games.HomeTable(v.in, v.game.Position.Board.Size())
-	own := v.tx.EntryOf(v.tx.Leaderboard(table, v.in), player)
-	if own == nil || games.IsShared(v.game) {
-		return nil
-	}
-	return []string{
-		"🏆 " + v.say("scope."+table.Scope) + " · " + square(table.Size),
-		v.say("top.yours", words.Text("Place", v.place(own)), words.Number("Score", own.Score)),
-	}
 }
 
 func (n narrator) CanAdvise(player store.PlayerID) bool { return n.hints.Open(player) }

@@ -115,8 +115,12 @@ func TestDuelsAreForTwoPeople(t *testing.T) {
 		w.TypeAt(w.Ann, group, "stats", w.Bo).Says("Moves 0").Omits("best score")
 
 		w.TypeAt(w.Ann, group, "duel", w.Cy)
-		w.Skip(24 * time.Hour)
-		w.Tap(w.Cy, group, "Accept").Says("no longer open")
+		challenge = w.Find(w.Cy, "challenges Cy", group)
+		w.During(w.Cy, func() { w.Skip(24 * time.Hour) }).Says("not accepted in time")
+		if lapsed := w.Find(w.Cy, "not accepted in time", group); lapsed.ID != challenge.ID || len(lapsed.Buttons) > 0 {
+			w.T.Errorf("the challenge became %+v", lapsed)
+		}
+		w.Press(w.Cy, challenge, "Accept").Says("no longer open")
 		w.platform.Adjust = func(e *chat.Event) { e.Target.Bot = true }
 		w.TypeAt(w.Ann, group, "duel", w.Cy).Says("not a bot")
 	})
@@ -131,7 +135,7 @@ func TestTopHasPagesAndStopsCountingAtAThousand(t *testing.T) {
 			}
 			return err
 		}))
-		w.Type(w.Ann, private, "top", ":3").Says("10. A player — 89,991", "Your rank: 1,000+")
+		w.Type(w.Ann, private, "top", ":3").Says("10. A player — 89,991", "Ann: rank 1,000+")
 		w.Tap(w.Ann, private, "Next").Says("11. A player", "20. A player").Omits("🥇")
 		w.Tap(w.Ann, private, "Previous").Says("🥇")
 	})

@@ -60,7 +60,7 @@ func (t *turn) play() (answer delivery.Answer) {
 		}
 	}
 	t.origin.To, t.origin.Voice = delivery.To(t.actor.Chat, t.actor.Topic), t.voice
-	t.origin.Prepare(t.tx, answer)
+	t.platform.courier.Prepare(t.tx, t.origin, answer)
 	return answer
 }
 
@@ -82,6 +82,9 @@ func (t *turn) take() (_ delivery.Answer, memory time.Duration) {
 		return t.move(g, t.event.Direction), pressMemory
 	case chat.Returned:
 		return t.comeBack(), 0
+	case chat.Joined:
+		t.meet()
+		t.tx.Arrive(t.actor)
 	case chat.Moved:
 		t.followMove()
 	case chat.Removed:

@@ -28,7 +28,7 @@ func TestAGameBegunWithButtonsEndsWithSwipes(t *testing.T) {
 		}
 		c.finish()
 		score := scoreOf(c.state)
-		w.expect(strings.Join(c.state.Result.Lines, "\n"), "Your rank: 1, with "+score)
+		w.expect(strings.Join(c.state.Result.Lines, "\n"), "A personal best", "Rank 1 in this group")
 		w.expect(c.state.Result.Share, score, "3×3")
 		w.expect(w.newest(ann, group).Text, fmt.Sprintf("Score %s · Moves %d", score, c.state.Moves), "Game over")
 		w.expect(w.say(ann, group, "top 3").Text, "Ann — "+score)

@@ -102,6 +102,7 @@ func (d *driver) Messages(who conversation.Person, in conversation.Room) (seen [
 			continue
 		}
 		shown := conversation.Message{ID: m.ID, Room: in, Text: strings.TrimSpace(markup.ReplaceAllString(m.Content+m.Embed, "$1"))}
+		shown.Text = strings.NewReplacer("<@1>", "Ann", "<@2>", "Bo", "<@3>", "Cy").Replace(shown.Text)
 		for _, f := range m.Files {
 			shown.File = f.Data
 		}

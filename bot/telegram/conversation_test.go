@@ -118,7 +118,7 @@ func (d *driver) Messages(who conversation.Person, in conversation.Room) (seen [
 		if m.Place != place {
 			continue
 		}
-		shown := conversation.Message{ID: m.InlineID, Room: in, Text: m.Text, File: m.File.Data}
+		shown := conversation.Message{ID: m.InlineID, Room: in, Text: strings.NewReplacer(chat.PlayerTextStart, "", chat.PlayerTextEnd, "").Replace(m.Text), File: m.File.Data}
 		if in != elsewhere {
 			shown.ID = strconv.FormatInt(m.ID, 10)
 		}

@@ -78,6 +78,9 @@ func (c content) size() int {
 
 func contentOf(v chat.View) content {
 	c := content{Title: v.Title, Grid: v.Grid, Text: v.Text, Language: v.Language}
+	if v.Mention != nil {
+		c.Text = strings.Replace(c.Text, chat.MentionMark, v.Mention.Name, 1)
+	}
 	if f := v.File; f != nil {
 		c.File = &file{Name: f.Name, Type: mediaType(f.Kind), Description: f.Description, Data: f.Data}
 	}

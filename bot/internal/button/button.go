@@ -31,12 +31,12 @@ const (
 	Swipe     Action = "swipe"   // ID game
 	Settings  Action = "menu"    // none
 	Set       Action = "set"     // Arg path in the menu, Asker
-	Top       Action = "top"     // Number page, Arg scope, period and size, Asker
+	Top       Action = "top"     // Number page, Arg table
 	Export    Action = "export"  // Asker
 	Forget    Action = "erase"   // Asker
 	ForgetYes Action = "erase!"  // Number minute of the question, Asker
 	Daily     Action = "daily"   // ID earlier attempt, or none for today's
-	Standings Action = "stand"   // none
+	Standings Action = "stand"   // Number day, or none for today
 	Share     Action = "share"   // ID game
 	Accept    Action = "accept"  // ID duel
 	Decline   Action = "refuse"  // ID duel
@@ -44,6 +44,22 @@ const (
 	Rematch   Action = "again"   // ID duel
 	Resign    Action = "quit"    // ID game
 	ResignYes Action = "quit!"   // ID game, Number revision, Asker
+
+	Play       Action = "play"   // none
+	Solo       Action = "solo"   // none
+	Commands   Action = "list"   // none
+	MakeOwn    Action = "own"    // ID game
+	MakeOwnYes Action = "own!"   // ID game, Asker
+	Remind     Action = "remind" // Number 1 for on
+	History    Action = "past"   // Number page, Asker
+
+	// These have the fields of Top. Those of one entry have a mark of its player as Asker, and obey anyone.
+	Entries     Action = "rows"
+	Unranked    Action = "offs"
+	Entry       Action = "row"
+	EntryReplay Action = "watch"
+	Unrank      Action = "off"
+	Rerank      Action = "on"
 )
 
 // Data is what a button carries.

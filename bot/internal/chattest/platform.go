@@ -193,6 +193,9 @@ func (s *Platform) Delete(id string) {
 // Seen returns the message as a person sees it.
 func (m Posted) Seen() conversation.Message {
 	seen := conversation.Message{ID: string(m.ID), Text: strings.Join([]string{m.Title, m.Grid, m.Text}, "\n")}
+	if m.Mention != nil {
+		seen.Text = strings.Replace(seen.Text, chat.MentionMark, m.Mention.Name, 1)
+	}
 	if strings.HasPrefix(m.Place.Chat, privatePrefix) {
 		seen.Room = conversation.Private
 	}

@@ -84,7 +84,7 @@ func daily(w *World) {
 		ann = w.Finish(w.Ann, again)
 	}
 	Heard{w.T, ann.Text}.Says("Rank 1", "Streak 1")
-	w.Press(w.Ann, ann.Message, "Review").Says("midnight UTC")
+	w.Press(w.Ann, ann.Message, "Review").Says("when its day is over")
 	w.Press(w.Ann, ann.Message, "Share")
 	w.Sees(w.Cy, Group).Says(w.Ann.Name + " scored " + Figure(ann.Score)).Omits("Moves")
 	if again := w.OpenDaily(w.Ann); again.Moves != ann.Moves {
@@ -184,7 +184,7 @@ func leaderboards(w *World) {
 	w.Finish(w.Bo, w.Board(w.Bo, "", Private))
 	w.Restart()
 
-	w.Type(w.Ann, Group, "top", "size:3").Says("🥇 "+w.Ann.Name+" — "+Figure(ann.Score), "Your rank: 1").Omits("🥈")
+	w.Type(w.Ann, Group, "top", "size:3").Says("🥇 "+w.Ann.Name+" — "+Figure(ann.Score), w.Ann.Name+": rank 1").Omits("🥈")
 	w.Type(w.Ann, Group, "top", "scope:global", "size:3").Says("🥈", "A player").Omits(w.Bo.Name)
 	w.Type(w.Bo, Private, "settings")
 	w.Tap(w.Bo, Private, "Public name")

@@ -7,13 +7,24 @@ import (
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/words"
+	"chat2048/store"
 )
 
 // An Announcement is a message that is owed for a change, and answers nobody.
 type Announcement struct {
 	Draft
-	To    Destination
-	Voice words.Voice
+	// To is where it goes, unless ToUser is set. Then that is the user's private chat.
+	To     Destination
+	ToUser chat.UserID
+	Voice  words.Voice
+	// Replaces is the message to edit. Without one, a new message is sent.
+	Replaces chat.MessageID
+	// Retires is a message in RetiresIn that is removed once this one is written.
+	Retires   chat.MessageID
+	RetiresIn Destination
+	// Written, if set, stores which message it was, or "" if it could not be written. It makes this
+	// an announcement that is kept up to date, and so is composed again when its turn has come.
+	Written func(*games.Tx, chat.MessageID)
 }
 
 // An Announcer composes an announcement, or returns nil if there is nothing to tell after all.
@@ -46,34 +57,77 @@ func (c *Courier) announce(ctx context.Context, change games.Change, compose Ann
 		return err
 	}
 	defer unlock()
-	var a *Announcement
 	var owed bool
-	err = c.Games.View(ctx, func(tx *games.Tx) {
-		if owed = tx.Owes(change); owed {
-			a = compose(tx)
-		}
-	})
+	read := func(ctx context.Context) (a *Announcement, err error) {
+		err = c.Games.View(ctx, func(tx *games.Tx) {
+			if owed = tx.Owes(change); owed {
+				a = compose(tx)
+			}
+		})
+		return a, err
+	}
+	a, err := read(ctx)
 	if err != nil || !owed {
 		return err
 	}
+	var sent chat.MessageID
 	if a != nil {
-		m := message{Draft: a.Draft, to: a.To, voice: a.Voice, urgent: true}
-		m.Key = c.Games.ShortMAC("send", change.Key()) // the same after a restart
-		if _, err := c.outbox.announce(ctx, m); isFinal(err) {
-			c.Log.Warn("gave up on a message", "chat", m.to.id, "error", err)
+		if sent, err = c.writeAnnouncement(ctx, change, a, read); isFinal(err) {
+			sent = ""
+			c.Log.Warn("gave up on a message", "chat", change.Place.Chat, "error", err)
 		} else if err != nil {
 			return err
+		} else if a.Retires != "" {
+			c.outbox.retire(a.RetiresIn, a.Retires)
 		}
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settlePatience)
 	defer cancel()
-	return c.Games.Update(ctx, func(tx *games.Tx) { tx.Settle(change) })
+	return c.Games.Update(ctx, func(tx *games.Tx) {
+		if tx.Settle(change); a != nil && a.Written != nil {
+			a.Written(tx, sent)
+		}
+	})
+}
+
+// writeAnnouncement leaves in a what it has written, which reread may have brought up to date.
+func (c *Courier) writeAnnouncement(ctx context.Context, change games.Change, a *Announcement, reread func(context.Context) (*Announcement, error)) (chat.MessageID, error) {
+	if a.ToUser != "" {
+		var err error
+		if a.To, err = c.privateChatOf(ctx, a.ToUser); err != nil {
+			return "", err
+		}
+	}
+	// The key is the same after a restart, so that a platform can tell a repeat.
+	key := c.Games.ShortMAC("send", change.Key(), string(a.Retires))
+	m := message{Draft: a.Draft, to: a.To, voice: a.Voice, replaces: a.Replaces, urgent: true}
+	if m.Key = key; a.Written != nil {
+		m.newest = func(ctx context.Context) chat.View {
+			if newer, _ := reread(ctx); newer != nil && newer.To == a.To && newer.Replaces == a.Replaces {
+				*a = *newer
+			}
+			a.Key, a.Language = key, a.Voice.Language()
+			return c.finish(a.Draft)
+		}
+	}
+	return c.outbox.announce(ctx, m)
+}
+
+func (r *route) privateChatOf(ctx context.Context, user chat.UserID) (Destination, error) {
+	opener, ok := r.Platform.(chat.PrivateOpener)
+	if !ok {
+		return Destination{}, chat.ErrRefused
+	}
+	ctx, cancel := context.WithTimeout(ctx, callDeadline)
+	defer cancel()
+	address, err := opener.OpenPrivate(ctx, user)
+	return Destination{id: store.ChatID(r.traits.Qualify(address)), place: chat.Place{Chat: address}, private: true}, err
 }
 
 // announce writes a message through its chat. Where the bot is only a visitor, it borrows the latest interaction.
 func (ob *outbox) announce(ctx context.Context, m message) (chat.MessageID, error) {
 	o, visited := ob.visits.Peek(m.to.place)
-	if !m.to.shut || !visited || !time.Now().Before(o.interaction.Expires()) {
+	if !m.to.shut || !visited || m.replaces != "" || !time.Now().Before(o.interaction.Expires()) {
 		return ob.deliver(ctx, m, nil)
 	}
 	if o.kind == chat.Pressed {

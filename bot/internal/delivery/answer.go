@@ -96,7 +96,7 @@ func (AfterCommit) isAnswer() {}
 func (Job) isAnswer()         {}
 
 // Prepare stores, in the event's own transaction, which message is to show the board that answers it.
-func (o *Origin) Prepare(tx *games.Tx, answer Answer) {
+func (c *Courier) Prepare(tx *games.Tx, o *Origin, answer Answer) {
 	b, ok := answer.(Board)
 	here := tx.Chat(o.To.id)
 	if !ok || here == nil {
@@ -107,7 +107,11 @@ func (o *Origin) Prepare(tx *games.Tx, answer Answer) {
 	// A command's interaction cannot reach the old message.
 	case b.Anew, needsInteraction(g, here) && o.kind == chat.Typed:
 		if g.Place != (store.Place{Chat: here.ID, Topic: o.To.place.Topic}) || g.Post.Private {
-			g.Post.Retired = "" // it is out of reach from here
+			if from := tx.Chat(g.Place.Chat); from != nil && !needsInteraction(g, from) && messageOf(g, from) != "" {
+				to, old := To(from, g.Place.Topic), messageOf(g, from)
+				tx.OnCommit(func(*games.Records) { c.outbox.retire(to, old) })
+			}
+			g.Post.Retired = "" // the board's writer cannot reach it from here
 		} else if g.Post.Message != "" {
 			g.Post.Retired = g.Post.Message
 		}

@@ -49,7 +49,9 @@ type canvas struct {
 	// replaces is the message to edit, or empty for a new one.
 	replaces   chat.MessageID
 	hadPicture bool
-	through    chat.Interaction
+	// retires says that an older message is still to be removed.
+	retires bool
+	through chat.Interaction
 	// inPlay says that the board is on show and its game goes on, so that it goes first.
 	inPlay bool
 	// unreachable says that the board is behind, but that there is no way to write it now.
@@ -145,6 +147,7 @@ func (w *boardWriter) prepare(ctx context.Context, committed *games.Records) (c 
 			version:    g.Post.Version,
 			replaces:   messageOf(g, here),
 			hadPicture: g.Post.Picture,
+			retires:    g.Post.Retired != "",
 		}
 		c.inPlay = c.replaces != "" && !g.Closed
 		if g.Post.Picture && c.Picture == nil && w.traits.PicturesStay {
@@ -184,7 +187,7 @@ func (w *boardWriter) write(ctx context.Context, c *canvas, call *boardCall) ver
 	if c.through != nil {
 		w.interaction.reaches = message
 	}
-	if c.replaces == "" || c.hadPicture != (view.File != nil) {
+	if c.replaces == "" || c.retires || c.hadPicture != (view.File != nil) {
 		w.record(ctx, c, message, view.File != nil)
 	}
 	if c.version < newest {

@@ -49,6 +49,8 @@ type message struct {
 	// replaces is the message to edit. Without one, a new message is sent.
 	replaces chat.MessageID
 	urgent   bool
+	// newest, if set, gives the view once the turn has come.
+	newest func(context.Context) chat.View
 	// started, if set, is called when the message's wait for a turn is over.
 	started func()
 	// done, if set, is told how the message ended.
@@ -264,6 +266,9 @@ func (ob *outbox) deliver(ctx context.Context, m message, through chat.Interacti
 	write := func(ctx context.Context, to Destination) (err error) {
 		if m.started != nil {
 			m.started()
+		}
+		if m.newest != nil {
+			view = m.newest(ctx)
 		}
 		sent, err = ob.write(ctx, to, through, m.replaces, view)
 		return err

@@ -29,6 +29,7 @@ func askFirst(g *store.Game, sure bool) *Refusal {
 
 func (tx *Tx) markAssisted(a Actor, g *store.Game) {
 	if !g.Assisted {
+		tx.keepEarned(g)
 		g.Assisted = true
 		tx.touch(a, g, GameChanged)
 	}

@@ -30,6 +30,20 @@ const (
 	DayEnded ChangeKind = "day-ended"
 	// ResultShared has Game, and the Place that the result is for.
 	ResultShared ChangeKind = "result-shared"
+	// ChallengeAccepted and ChallengeLapsed have Duel and Place.
+	ChallengeAccepted ChangeKind = "challenge-accepted"
+	ChallengeLapsed   ChangeKind = "challenge-lapsed"
+	// CardChanged has Day, and a group's id as its Place.
+	CardChanged ChangeKind = "card-changed"
+	// StreakEnding asks for a reminder. It has Player.
+	StreakEnding ChangeKind = "streak-ending"
+	// FirstWin and RecordSet have Game and Place, and Player unless the game is shared.
+	FirstWin  ChangeKind = "first-win"
+	RecordSet ChangeKind = "record-set"
+	// BotAdded has Place.
+	BotAdded ChangeKind = "bot-added"
+	// GameRanked asks for [Tx.ToCheck] and [Tx.Checked]. It has Game.
+	GameRanked ChangeKind = "game-ranked"
 	// PlayerLeft asks for [Service.FinishLeaving]. It has Player.
 	PlayerLeft ChangeKind = "player-left"
 )

@@ -113,6 +113,7 @@ func (tx *Tx) expectPlayers(g *store.Game, players []store.PlayerID) {
 
 // becomeShared makes a game the chat's, with the first player's moves so far as their part in it.
 func (tx *Tx) becomeShared(g *store.Game) {
+	tx.keepEarned(g)
 	first := g.Credits[0]
 	tx.addPart(g.Place.Chat, first.Player, int64(first.Moves), first.Points)
 	if c := tx.Chat(g.Place.Chat); c != nil {

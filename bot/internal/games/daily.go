@@ -1,11 +1,8 @@
 package games
 
 import (
-	"cmp"
-	"math/rand/v2"
 	"slices"
 	"strconv"
-	"time"
 
 	"chat2048/store"
 )
@@ -13,11 +10,8 @@ import (
 const (
 	// dailyGroups is how many groups' standings one player takes part in.
 	dailyGroups = 10
-	// standingsKept is for how many days a day's standings can be seen.
-	standingsKept = 3
-	// summarySpread is the time after midnight over which the groups' summaries are spread,
-	// since Telegram allows a broadcast only about 30 messages a second.
-	summarySpread = 10 * time.Minute
+	// resultsKept is how many of a player's results are kept: enough to add up a week.
+	resultsKept = 7
 )
 
 // Daily opens the actor's one attempt at today's puzzle.
@@ -61,10 +55,12 @@ func (tx *Tx) usedDaily(id store.PlayerID, day store.Day) string {
 // Enrol enters the actor in their group's standings, with today's result if they have one.
 func (tx *Tx) Enrol(a Actor) {
 	c, daily := a.Chat, &a.Player.Daily
-	if c.Private || c.Embedded {
+	if !IsGroup(c) || a.Player.ID == "" {
 		return
 	}
-	others := slices.DeleteFunc(daily.Chats, func(id store.ChatID) bool { return id == c.ID })
+	others := slices.DeleteFunc(daily.Chats, func(id store.ChatID) bool {
+		return id == c.ID || c.Server != "" && tx.Chat(id) != nil && groupID(tx.Chat(id)) == groupID(c)
+	})
 	daily.Chats = append(others[max(0, len(others)-dailyGroups+1):], c.ID)
 	daily.Origin = a.Place()
 	tx.SavePlayer(a.Player)
@@ -74,38 +70,42 @@ func (tx *Tx) Enrol(a Actor) {
 	}
 }
 
-// EnrolFromAfar is Enrol for a group that the actor only names. Since anyone can do that,
-// it reports false unless they have played there.
-func (tx *Tx) EnrolFromAfar(a Actor, group store.ChatID) bool {
+// EnrolFromAfar is Enrol for a group that the actor only names, and reports whether it did so.
+// Unless they were invited, as by the group's own button, they must have played there.
+func (tx *Tx) EnrolFromAfar(a Actor, group store.ChatID, invited bool) bool {
 	c := tx.Chat(group)
-	if c == nil || tx.Member(c.ID, a.Player.ID) == nil {
+	if c == nil || !invited && tx.Member(c.ID, a.Player.ID) == nil {
 		return false
 	}
-	if a.Player.Daily.Origin.Chat != c.ID {
-		tx.Enrol(Actor{Player: a.Player, Chat: c})
+	there := Actor{Player: a.Player, Chat: c}
+	if card := CardOf(tx.Group(c), tx.Today()); card != nil && card.Place.Chat == c.ID {
+		there.Topic = card.Place.Topic
+	} else if origin := a.Player.Daily.Origin; origin.Chat == c.ID {
+		there.Topic = origin.Topic
 	}
+	tx.Enrol(there)
 	return true
 }
 
-// Standings returns a day's leaderboard in a group, or that of all players for a private chat or nil.
-func Standings(day store.Day, c *store.Chat) Leaderboard {
-	name := "daily/" + strconv.Itoa(int(day))
-	if c != nil && !c.Private {
-		name += "/chat=" + string(c.ID)
-	}
-	return Leaderboard{name, startOf(day + standingsKept)}
+// FinishedInTime reports whether an attempt was finished on its own day, and so is ranked.
+func (tx *Tx) FinishedInTime(g *store.Game) bool {
+	return g.Counted && g.Touched.Before(tx.EndOf(g.Day))
 }
 
-// FinishedInTime reports whether an attempt was finished on its own day, and so is ranked.
-func FinishedInTime(g *store.Game) bool { return g.Counted && dayOf(g.Touched) <= g.Day }
+// KeepsStreak reports whether finishing an attempt now would add to the streak that its player has today.
+func (tx *Tx) KeepsStreak(g *store.Game) bool {
+	streak, today := tx.Player(g.Owner).Daily.Streak, tx.Today()
+	before := StreakOn(streak, today)
+	extend(&streak, g.Day, today)
+	return StreakOn(streak, today) > before
+}
 
 func (tx *Tx) finishDaily(g *store.Game) {
 	p := tx.Player(g.Owner)
-	tx.extend(&p.Daily.Streak, g.Day)
+	extend(&p.Daily.Streak, g.Day, tx.Today())
 	tx.SavePlayer(p)
-	if FinishedInTime(g) {
-		tx.enterRank(Standings(g.Day, nil), g, p.ID)
-	}
+	tx.scheduleReminder(p)
+	tx.enterResult(nil, g)
 	for _, id := range p.Daily.Chats {
 		if c := tx.Chat(id); c != nil {
 			tx.enterStandings(c, g)
@@ -113,53 +113,38 @@ func (tx *Tx) finishDaily(g *store.Game) {
 	}
 }
 
-func (tx *Tx) enterStandings(c *store.Chat, g *store.Game) {
-	tx.extend(&c.Streak, g.Day)
-	tx.SaveChat(c)
-	if FinishedInTime(g) {
-		tx.enterRank(Standings(g.Day, c), g, g.Owner)
+// enterResult puts an attempt on the day's and the week's tables, of a chat's group or of all players.
+// It reports whether that is news.
+func (tx *Tx) enterResult(c *store.Chat, g *store.Game) bool {
+	if !tx.FinishedInTime(g) {
+		return false
 	}
-}
-
-// Share has the result of a finished attempt posted, and returns where. From a private chat it
-// goes, once, to the group in which the puzzle was asked for; after that, there, to be passed on.
-func (tx *Tx) Share(a Actor, g *store.Game) (store.Place, *Refusal) {
-	if r := cmp.Or(mayPlay(a, g), refuseIf(g.Day == 0 || !g.Counted, NothingToShare)); r != nil {
-		return store.Place{}, r
+	p, result := tx.Player(g.Owner), store.DailyResult{Day: g.Day, Score: g.Position.Score}
+	if results := p.Daily.Results; !slices.Contains(results, result) {
+		p.Daily.Results = append(results[max(0, len(results)-resultsKept+1):], result)
+		tx.SavePlayer(p)
 	}
-	place := a.Place()
-	if origin := a.Player.Daily.Origin; a.Chat.Private && !g.Shared {
-		if c := tx.Chat(origin.Chat); c != nil && !c.Visiting && !c.Refusing {
-			place, g.Shared = origin, true
-			tx.SaveGame(g)
+	week := store.Rank{Player: p.ID, At: g.Touched}
+	for _, r := range p.Daily.Results {
+		if mondayOf(r.Day) == mondayOf(g.Day) {
+			week.Score += r.Score
 		}
 	}
-	tx.owe(Change{Kind: ResultShared, Game: g.ID, Place: place})
-	return place, nil
+	tx.enterRank(weekStandings(g.Day, c), week)
+	return tx.enterRank(Standings(g.Day, c), resultOf(g, p.ID))
 }
 
-// ScheduleSummary sets or cancels a group's timer for the coming midnight, as its settings say.
-func (tx *Tx) ScheduleSummary(c *store.Chat) {
-	if !c.Summary {
-		tx.check(tx.db.CancelTimer(store.SummaryTimer, string(c.ID)))
+func (tx *Tx) enterStandings(c *store.Chat, g *store.Game) {
+	group := tx.Group(c)
+	extend(&group.Streak, g.Day, tx.Today())
+	if tx.SaveChat(group); !tx.enterResult(c, g) {
 		return
 	}
-	tx.check(tx.db.SetTimer(store.Timer{
-		Kind: store.SummaryTimer, Subject: string(c.ID), Place: store.Place{Chat: c.ID, Topic: c.SummaryTopic},
-		Due: startOf(tx.Today() + 1).Add(rand.N(summarySpread)),
-	}))
-}
-
-// endDay asks for yesterday's summary, once. A day on which nobody played passes in silence.
-func (tx *Tx) endDay(c *store.Chat) {
-	if c == nil || !c.Summary {
-		return
+	place := store.Place{Chat: c.ID}
+	if origin := tx.Player(g.Owner).Daily.Origin; origin.Chat == c.ID {
+		place = origin
 	}
-	tx.ScheduleSummary(c)
-	ended := Change{Kind: DayEnded, Day: tx.Today() - 1, Place: store.Place{Chat: c.ID, Topic: c.SummaryTopic}}
-	ranks, err := tx.db.Ranks(Standings(ended.Day, c).name, 0, 1)
-	if tx.checkRead(err); len(ranks) > 0 && !tx.Remembers(ended.Key()) {
-		tx.Remember(ended.Key(), startOf(ended.Day+standingsKept))
-		tx.owe(ended)
+	if card := tx.openCard(c, place); card != nil {
+		tx.changeCard(group, card)
 	}
 }

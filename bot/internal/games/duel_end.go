@@ -2,6 +2,7 @@ package games
 
 import (
 	"cmp"
+	"slices"
 
 	"chat2048/store"
 )
@@ -44,6 +45,7 @@ func (tx *Tx) expireDuel(d *store.Duel) {
 	case d.State == store.DuelOffered:
 		d.State = store.DuelDropped
 		tx.saveDuel(d)
+		tx.owe(Change{Kind: ChallengeLapsed, Duel: d.ID, Place: d.Place})
 	case d.State == store.DuelPlaying:
 		tx.endDuel(d)
 	}
@@ -88,4 +90,35 @@ func (tx *Tx) endDuel(d *store.Duel) {
 	d.State = store.DuelFinished
 	tx.saveDuel(d)
 	tx.owe(Change{Kind: DuelEnded, Duel: d.ID, Place: d.Place})
+}
+
+// HeadToHead counts the finished duels between two players, up to the given one, from the first one's side.
+func (tx *Tx) HeadToHead(first, second store.PlayerID, upTo store.DuelID) (tally store.DuelTally) {
+	if first == "" || second == "" {
+		return tally
+	}
+	firsts, err := tx.db.DuelsOf(first)
+	tx.checkRead(err)
+	seconds, err := tx.db.DuelsOf(second)
+	tx.checkRead(err)
+	both := slices.DeleteFunc(firsts, func(id store.DuelID) bool {
+		_, found := slices.BinarySearch(seconds, id)
+		return !found || id > upTo
+	})
+	tx.db.Expect(store.Reads{Duels: both})
+	for _, id := range both {
+		d := tx.Duel(id)
+		if d == nil || d.State != store.DuelFinished {
+			continue
+		}
+		switch winner, _, draw := Outcome(d); {
+		case draw:
+			tally.Drawn++
+		case winner.Player == first:
+			tally.Won++
+		default:
+			tally.Lost++
+		}
+	}
+	return tally
 }

@@ -42,9 +42,12 @@ func (s *Service) Forget(ctx context.Context, id store.PlayerID) error {
 		for _, d := range tx.openDuels(id) {
 			tx.resign(d, id)
 		}
-		if day := tx.Player(id).Daily.Day; day >= tx.Today() {
-			tx.Remember(tx.usedDaily(id, day), startOf(day+1))
+		if day := tx.Player(id).Daily.Day; day >= tx.Today()-1 { // in any time zone
+			tx.Remember(tx.usedDaily(id, day), tx.EndOf(day+1))
 		}
+		tx.refreshCardsOf(id)
+		tx.check(tx.db.CancelTimer(store.ReminderTimer, string(id)))
+		tx.Settle(streakEnding(id))
 		tx.Settle(leaving(id))
 		tx.flush()
 		tx.check(tx.db.ErasePlayer(id))

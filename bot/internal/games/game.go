@@ -102,7 +102,7 @@ func (tx *Tx) Bring(g *store.Game, to *store.Chat, topic string) {
 // count puts the result of a game that has ended into the records, once.
 func (tx *Tx) count(g *store.Game) {
 	if !g.Counted && g.Position.Moves > 0 {
-		g.Counted = true
+		g.Counted, g.Regulars = true, nil
 		tx.SaveGame(g)
 		TermsOf(g.Kind).finish(tx, g)
 	}

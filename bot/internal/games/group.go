@@ -3,6 +3,7 @@ package games
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"chat2048/store"
 )
@@ -70,3 +71,24 @@ func Preferred(own, others store.Preferences) store.Preferences {
 
 // IsGroup reports whether several people can be in a chat.
 func IsGroup(c *store.Chat) bool { return !c.Private && !c.Embedded }
+
+// freshGreeting is how long a greeting stands for another. Adding the bot by a link also sends it a command.
+const freshGreeting = 30 * time.Second
+
+// Greet reports whether the bot is to introduce itself to a chat's group, which it is unless it has just done so.
+func (tx *Tx) Greet(c *store.Chat) bool {
+	group := tx.Group(c)
+	if tx.Now.Sub(group.Greeted).Abs() < freshGreeting {
+		return false
+	}
+	group.Greeted = tx.Now
+	tx.SaveChat(group)
+	return true
+}
+
+// Arrive owes a group that has just added the bot its greeting, in the actor's place.
+func (tx *Tx) Arrive(a Actor) {
+	if IsGroup(a.Chat) && tx.Greet(a.Chat) {
+		tx.owe(Change{Kind: BotAdded, Place: a.Place()})
+	}
+}

@@ -20,48 +20,74 @@ const (
 	PeriodDay   = "day"
 	PeriodWeek  = "week"
 	PeriodAll   = "all"
+	// PeriodYesterday is for the daily puzzle alone.
+	PeriodYesterday = "yesterday"
 )
 
 // Scopes lists every scope.
 func Scopes() []string { return []string{ScopeChat, ScopeServer, ScopeGlobal} }
 
-// Periods lists every period.
-func Periods() []string { return []string{PeriodDay, PeriodWeek, PeriodAll} }
-
-// ScopesOf leaves out the server for a chat that has none.
-func ScopesOf(c *store.Chat) []string {
-	return slices.DeleteFunc(Scopes(), func(scope string) bool { return scope == ScopeServer && c.Server == "" })
-}
-
 // A Table is a choice of leaderboard.
 type Table struct {
 	Scope, Period string
 	Size          int
+	// Daily ranks the daily puzzle, and not the best games of a size. Its week adds up the days.
+	Daily bool
 }
 
-// HomeTable returns the table that a chat sees first, for a size.
+// HomeTable returns the table that a chat sees first, for a size: its group's.
 func HomeTable(c *store.Chat, size int) Table {
-	if c.Private || c.Embedded {
-		return Table{ScopeGlobal, PeriodAll, size}
+	tb := Table{Scope: ScopeChat, Period: PeriodAll, Size: size}
+	switch {
+	case !IsGroup(c):
+		tb.Scope = ScopeGlobal
+	case c.Server != "":
+		tb.Scope = ScopeServer
 	}
-	return Table{ScopeChat, PeriodAll, size}
+	return tb
+}
+
+// Scopes lists those that a table of this kind has in a chat.
+func (tb Table) Scopes(c *store.Chat) []string {
+	return slices.DeleteFunc(Scopes(), func(scope string) bool {
+		if tb.Daily {
+			return scope != ScopeGlobal && scope != HomeTable(c, 0).Scope
+		}
+		return scope == ScopeServer && c.Server == ""
+	})
+}
+
+// Periods lists those that a table of this kind has.
+func (tb Table) Periods() []string {
+	if tb.Daily {
+		return []string{PeriodDay, PeriodYesterday, PeriodWeek}
+	}
+	return []string{PeriodDay, PeriodWeek, PeriodAll}
 }
 
 // String writes the table as a player would type it.
-func (tb Table) String() string { return fmt.Sprintf("%s %s %d", tb.Scope, tb.Period, tb.Size) }
+func (tb Table) String() string {
+	if tb.Daily {
+		return fmt.Sprintf("%s daily %s", tb.Scope, tb.Period)
+	}
+	return fmt.Sprintf("%s %s %d", tb.Scope, tb.Period, tb.Size)
+}
 
-// A Leaderboard is a table at one time and for one chat, or the standings of a daily puzzle.
+// A Leaderboard is a table on one day and for one chat.
 type Leaderboard struct {
 	name string
-	// expires is when it stops mattering, or zero.
-	expires time.Time
+	// lastDay is when it stops mattering, or zero.
+	lastDay store.Day
 }
 
 // Leaderboard returns a table as it is now, for a chat.
-func (tx *Tx) Leaderboard(tb Table, c *store.Chat) Leaderboard { return tb.at(tx.Now, c) }
+func (tx *Tx) Leaderboard(tb Table, c *store.Chat) Leaderboard { return tb.on(tx.Today(), c) }
 
-func (tb Table) at(t time.Time, c *store.Chat) Leaderboard {
-	where, when := tb.Scope, tb.Period
+func (tb Table) on(day store.Day, c *store.Chat) Leaderboard {
+	if tb.Daily {
+		return tb.dailyOn(day, c)
+	}
+	where, when, lastDay := tb.Scope, tb.Period, store.Day(0)
 	switch tb.Scope {
 	case ScopeChat:
 		where += "=" + string(c.ID)
@@ -69,38 +95,75 @@ func (tb Table) at(t time.Time, c *store.Chat) Leaderboard {
 		platform, _, _ := strings.Cut(string(c.ID), ":")
 		where += "=" + platform + ":" + c.Server
 	}
-	var expires time.Time
-	switch day := dayOf(t); tb.Period {
+	switch tb.Period {
 	case PeriodDay:
-		when, expires = Date(day), startOf(day+1)
+		when, lastDay = Date(day), day
 	case PeriodWeek:
-		year, week := t.ISOWeek()
-		sinceMonday := store.Day(t.Weekday()+6) % 7
-		when, expires = fmt.Sprintf("%d-W%02d", year, week), startOf(day-sinceMonday+7)
+		when, lastDay = weekOf(day), mondayOf(day)+6
 	}
-	return Leaderboard{fmt.Sprintf("top/%d/%s/%s", tb.Size, when, where), expires}
+	return Leaderboard{fmt.Sprintf("top/%d/%s/%s", tb.Size, when, where), lastDay}
 }
 
-// rank enters a game on every leaderboard that it belongs on.
-func (tx *Tx) rank(g *store.Game, player store.PlayerID) {
-	c := tx.Chat(g.Place.Chat)
-	if c == nil {
-		return
-	}
-	for _, scope := range ScopesOf(c) {
-		if scope == ScopeChat && c.Embedded {
-			continue // nobody can ask for it
-		}
-		for _, period := range Periods() {
-			tx.enterRank(Table{scope, period, g.Position.Board.Size()}.at(tx.Now, c), g, player)
-		}
-	}
+func weekOf(day store.Day) string {
+	year, week := dateOf(day).ISOWeek()
+	return fmt.Sprintf("%d-W%02d", year, week)
 }
 
-func (tx *Tx) enterRank(l Leaderboard, g *store.Game, player store.PlayerID) {
-	tx.check(tx.db.PutRank(store.Rank{
-		Leaderboard: l.name, Player: player, Score: g.Position.Score, Tile: g.Position.Board.Top(), At: g.Touched, Expires: l.expires,
-	}))
+func (tb Table) dailyOn(day store.Day, c *store.Chat) Leaderboard {
+	if tb.Scope == ScopeGlobal {
+		c = nil
+	}
+	switch tb.Period {
+	case PeriodYesterday:
+		return Standings(day-1, c)
+	case PeriodWeek:
+		return weekStandings(day, c)
+	}
+	return Standings(day, c)
+}
+
+// standingsKept is for how many days a day's standings can be seen.
+const standingsKept = 3
+
+// Standings returns a day's leaderboard in a chat's group, or that of all players for a private chat or nil.
+func Standings(day store.Day, c *store.Chat) Leaderboard {
+	return Leaderboard{fmt.Sprintf("daily/%d%s", day, inGroup(c)), day + standingsKept - 1}
+}
+
+func weekStandings(day store.Day, c *store.Chat) Leaderboard {
+	return Leaderboard{"daily/" + weekOf(day) + inGroup(c), mondayOf(day) + 6}
+}
+
+func inGroup(c *store.Chat) string {
+	if c == nil || !IsGroup(c) {
+		return ""
+	}
+	return "/chat=" + string(groupID(c))
+}
+
+// IsKept reports whether a leaderboard can still be seen.
+func (tx *Tx) IsKept(l Leaderboard) bool { return l.lastDay == 0 || l.lastDay >= tx.Today() }
+
+// enterRank puts a result on a leaderboard that is still kept, and reports whether it is the player's best there.
+func (tx *Tx) enterRank(l Leaderboard, r store.Rank) bool {
+	if !tx.IsKept(l) {
+		return false
+	}
+	if r.Leaderboard, r.Expires = tx.filedAs(l.name, r.Player), (time.Time{}); l.lastDay != 0 {
+		r.Expires = tx.EndOf(l.lastDay)
+	}
+	old, _, err := tx.db.RankOf(r.Leaderboard, r.Player, 0)
+	tx.checkRead(err)
+	tx.check(tx.db.PutRank(r))
+	return old == nil || r.Score > old.Score
+}
+
+// resultOf returns a game as it stands, as its owner's or only player's entry.
+func resultOf(g *store.Game, player store.PlayerID) store.Rank {
+	return store.Rank{
+		Player: player, Score: g.Position.Score, Tile: g.Position.Board.Top(), At: g.Touched,
+		Game: g.ID, Moves: g.Position.Moves, Marked: g.Marked,
+	}
 }
 
 // An Entry is a place on a leaderboard.
@@ -113,10 +176,16 @@ type Entry struct {
 }
 
 // Entries returns up to limit entries, after the first offset, as everyone in a chat may see them.
-// Reading them locks them, so do it in a view.
+// Reading them in an update locks them.
 func (tx *Tx) Entries(in *store.Chat, l Leaderboard, offset, limit int) []Entry {
 	ranks, err := tx.db.Ranks(l.name, offset, limit)
 	tx.checkRead(err)
+	var reads store.Reads
+	for _, r := range ranks {
+		reads.Players = append(reads.Players, r.Player)
+		reads.Members = append(reads.Members, store.Member{Chat: groupID(in), Player: r.Player})
+	}
+	tx.db.Expect(reads)
 	entries := make([]Entry, len(ranks))
 	for i, r := range ranks {
 		entries[i] = Entry{r, offset + i + 1, tx.MayName(r.Player, in)}

@@ -2,7 +2,6 @@ package games
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"chat2048/engine"
@@ -65,7 +64,11 @@ func (tx *Tx) hasUsed(a Actor) bool {
 func (tx *Tx) Following(a Actor, kind store.Kind, id store.GameID) (*store.Game, *Refusal) {
 	g := tx.Game(id)
 	if (g == nil || g.Closed) && TermsOf(kind).Assistable {
-		g = cmp.Or(tx.Seated(a, kind), g)
+		if g != nil && g.Home != "" { // a game that was carried here has no seat, nor has its successor
+			g, _ = tx.InHand(a)
+		} else {
+			g = cmp.Or(tx.Seated(a, kind), g)
+		}
 	}
 	if g == nil {
 		return nil, refuse(GameGone)
@@ -78,15 +81,14 @@ func (tx *Tx) Following(a Actor, kind store.Kind, id store.GameID) (*store.Game,
 
 // Best returns the best score among games like this one: the chat's if it is shared, and else the actor's.
 func (tx *Tx) Best(a Actor, g *store.Game) int64 {
-	records := a.Player.Tally.Records
+	tally := &a.Player.Tally
 	if IsShared(g) {
-		records = a.Chat.Tally.Records
+		tally = &a.Chat.Tally
 	}
-	i := slices.IndexFunc(records, func(r store.Record) bool { return r.Size == g.Position.Board.Size() && r.Class == classOf(g) })
-	if i < 0 {
-		return 0
+	if i, found := findRecord(tally, g); found {
+		return tally.Records[i].Score
 	}
-	return records[i].Score
+	return 0
 }
 
 // VoteOf returns the actor's vote in a game's open round.

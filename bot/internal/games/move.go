@@ -101,7 +101,11 @@ func (tx *Tx) step(g *store.Game, d engine.Direction, players ...store.PlayerID)
 	if won {
 		g.Won = g.Post.Version + 1
 	}
+	g.Touched = tx.Now
 	tx.keepRecords(g, won)
+	if top := step.After.Top(); top >= firstMilestone && top > step.Before.Top() {
+		tx.rank(g)
+	}
 	return step, true
 }
 

@@ -40,7 +40,7 @@ func (tx *Tx) TakeOffer(a Actor, id store.GameID) (g *store.Game, begun bool) {
 	if g := tx.Game(seat.Game); g != nil {
 		return g, false
 	}
-	return tx.replace(a, store.SoloGame, DefaultVariant()), true
+	return tx.replace(a, nil, store.SoloGame, DefaultVariant()), true
 }
 
 // claimOffer reports whether an offer is fresh and has never been taken, even by a player who is forgotten since.

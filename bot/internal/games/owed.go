@@ -14,6 +14,8 @@ import (
 
 const (
 	owedEvery = 5 * time.Second
+	// checkEvery takes the place of owedEvery for checks, which wait in a long line.
+	checkEvery = time.Minute
 	// owedLife is how long a message is owed. After that it is no news.
 	owedLife = 24 * time.Hour
 )
@@ -39,7 +41,11 @@ func changeOf(t store.Timer) Change {
 func (tx *Tx) owe(c Change) { tx.oweSince(c, tx.Now) }
 
 func (tx *Tx) oweSince(c Change, since time.Time) {
-	tx.check(tx.db.SetTimer(store.Timer{Kind: store.OwedTimer, Subject: c.Key(), Place: c.Place, Due: tx.Now.Add(owedEvery), Since: since}))
+	every := owedEvery
+	if c.Kind == GameRanked {
+		every = checkEvery
+	}
+	tx.check(tx.db.SetTimer(store.Timer{Kind: store.OwedTimer, Subject: c.Key(), Place: c.Place, Due: tx.Now.Add(every), Since: since}))
 	tx.note(c)
 }
 

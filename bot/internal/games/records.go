@@ -23,39 +23,71 @@ func classOf(g *store.Game) store.Class {
 
 // keepRecords adds the newest move to the records of whoever the game counts for: its one player, or the chat.
 func (tx *Tx) keepRecords(g *store.Game, won bool) {
-	switch {
-	case !TermsOf(g.Kind).Ranked:
-	case !IsShared(g):
-		p := tx.Player(OnlyPlayer(g))
-		improve(&p.Tally, g, won)
-		tx.SavePlayer(p)
-	default:
-		if c := tx.Chat(g.Place.Chat); c != nil {
-			c.Tally.Moves++
-			improve(&c.Tally, g, won)
-			tx.SaveChat(c)
+	tally := tx.tallyOf(g)
+	if tally == nil {
+		return
+	}
+	if c := tx.Chat(g.Place.Chat); IsShared(g) {
+		tally.Moves++
+		tx.SaveChat(c)
+	} else {
+		tx.SavePlayer(tx.Player(OnlyPlayer(g)))
+	}
+	r := recordFor(tally, g)
+	if g.Position.Score > r.Score && !g.Best {
+		g.Best, g.Record = true, g.Record || IsShared(g) && r.Score > 0
+	}
+	r.Score, r.Tile = max(r.Score, g.Position.Score), max(r.Tile, g.Position.Board.Top())
+	if won {
+		if r.Wins++; r.Wins == 1 && r.Class == store.ClassicClass {
+			tx.announce(FirstWin, g)
 		}
 	}
 }
 
-func improve(tally *store.Tally, g *store.Game, won bool) {
-	want := store.Record{Size: g.Position.Board.Size(), Class: classOf(g)}
-	i, found := slices.BinarySearchFunc(tally.Records, want, func(a, b store.Record) int {
-		return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(a.Size, b.Size))
-	})
-	if !found {
-		tally.Records = slices.Insert(tally.Records, i, want)
+// tallyOf returns the totals that a game counts toward, or nil.
+func (tx *Tx) tallyOf(g *store.Game) *store.Tally {
+	switch c := tx.Chat(g.Place.Chat); {
+	case !TermsOf(g.Kind).Ranked:
+	case !IsShared(g):
+		return &tx.Player(OnlyPlayer(g)).Tally
+	case c != nil:
+		return &c.Tally
 	}
-	r := &tally.Records[i]
-	r.Score, r.Tile = max(r.Score, g.Position.Score), max(r.Tile, g.Position.Board.Top())
-	if won {
-		r.Wins++
-	}
+	return nil
 }
 
-// finishRanked counts the result of a classic game that one player made alone.
+// BestFor returns the best score among the games that one counts with, and whether it is that game's.
+func (tx *Tx) BestFor(g *store.Game) (score int64, own bool) {
+	if tally := tx.tallyOf(g); tally != nil {
+		if i, found := findRecord(tally, g); found {
+			score = tally.Records[i].Score
+		}
+	}
+	return score, g.Best && score == g.Position.Score
+}
+
+func findRecord(tally *store.Tally, g *store.Game) (int, bool) {
+	return slices.BinarySearchFunc(tally.Records, g, func(r store.Record, g *store.Game) int {
+		return cmp.Or(cmp.Compare(r.Class, classOf(g)), cmp.Compare(r.Size, g.Position.Board.Size()))
+	})
+}
+
+// recordFor returns the record of a game's size and class, adding it if need be.
+func recordFor(tally *store.Tally, g *store.Game) *store.Record {
+	i, found := findRecord(tally, g)
+	if !found {
+		tally.Records = slices.Insert(tally.Records, i, store.Record{Size: g.Position.Board.Size(), Class: classOf(g)})
+	}
+	return &tally.Records[i]
+}
+
+// finishRanked counts the result of a classic game.
 func (tx *Tx) finishRanked(g *store.Game) {
-	if OnlyPlayer(g) == "" || classOf(g) != store.ClassicClass {
+	if _, best := tx.BestFor(g); best && g.Record && IsShared(g) && classOf(g) == store.ClassicClass {
+		tx.announce(RecordSet, g)
+	}
+	if !IsRanked(g) {
 		return
 	}
 	p, top := tx.Player(OnlyPlayer(g)), int(g.Position.Board.Top())
@@ -63,5 +95,5 @@ func (tx *Tx) finishRanked(g *store.Game) {
 	p.TopTiles = append(p.TopTiles, make([]int, max(0, top+1-len(p.TopTiles)))...)
 	p.TopTiles[top]++
 	tx.SavePlayer(p)
-	tx.rank(g, p.ID)
+	tx.rankFinally(g)
 }

@@ -54,15 +54,26 @@ const (
 
 	DailyUsed
 	NothingToShare
+	AlreadyShared
+	NoReplay
+	NotInGroup
+	NotModerator
+	// NotAlone refuses to make a game one's own that is not.
+	NotAlone
 
 	NoDuel
 	DuelGone
 	NotYourDuel
 	DuelWithSelf
 	DuelNeedsGroup
-	DuelExists
+	// DuelUnderWay, DuelAwaitsOther and DuelOfferedElsewhere refuse a second duel between two players.
+	DuelUnderWay
+	DuelAwaitsOther
+	DuelOfferedElsewhere
+	DuelTooLarge
 	TooManyDuels
 	OwnChallenge
+	NotYourChallenge
 	AlreadyAccepted
 
 	// Reasons counts the reasons.

@@ -38,8 +38,11 @@ func (tx *Tx) Seated(a Actor, kind store.Kind) *store.Game { return tx.Game(tx.s
 // InHand returns the game that the actor last opened or moved in their place, or else the chat's game.
 func (tx *Tx) InHand(a Actor) (*store.Game, *Refusal) {
 	g := tx.Game(tx.seat(a.Place(), a.Player.ID).Focus)
-	if g == nil || g.Closed && TermsOf(g.Kind).Communal {
+	switch {
+	case g == nil || mayPlay(a, g) != nil:
 		g = tx.Seated(a, store.ChatGame)
+	case g.Closed && TermsOf(g.Kind).Assistable:
+		g = tx.Seated(a, g.Kind)
 	}
 	return g, refuseIf(g == nil, NoGame)
 }
@@ -73,10 +76,10 @@ func (tx *Tx) Resume(a Actor, kind store.Kind, choose Choice) (g *store.Game, wa
 	g = tx.Seated(a, kind)
 	if g == nil || HasEnded(g) {
 		wanted = choose(DefaultVariant())
-		return tx.replace(a, kind, wanted), wanted
+		return tx.replace(a, g, kind, wanted), wanted
 	}
 	if wanted = choose(VariantOf(g)); wanted != VariantOf(g) && g.Players() == 0 {
-		return tx.replace(a, kind, wanted), wanted
+		return tx.replace(a, g, kind, wanted), wanted
 	}
 	return tx.open(a, g), wanted
 }
@@ -94,20 +97,35 @@ func (tx *Tx) mayEnd(a Actor, g *store.Game) *Refusal {
 
 // StartOver ends a game, and returns the one that takes its seat.
 func (tx *Tx) StartOver(a Actor, g *store.Game, v Variant, sure bool) (*store.Game, *Refusal) {
-	costly := g.Position.Moves >= worthAsking && !HasEnded(g)
-	if r := cmp.Or(isOpen(g), tx.mayEnd(a, g), refuseIf(costly && !sure, Unconfirmed)); r != nil {
+	if r := cmp.Or(isOpen(g), tx.mayEnd(a, g), refuseIf(isCostly(g) && !sure, Unconfirmed)); r != nil {
 		return nil, r
 	}
-	return tx.replace(a, g.Kind, v), nil
+	return tx.replace(a, g, g.Kind, v), nil
 }
 
-// replace puts a new game in a seat, and ends the one that was there.
-func (tx *Tx) replace(a Actor, kind store.Kind, v Variant) *store.Game {
-	old := tx.Seated(a, kind)
-	g := tx.seatGame(a, tx.deal(a, kind, v, tx.service.sources.seed()))
-	if old == nil {
-		return g
+// isCostly reports whether ending a game would lose enough to ask first.
+func isCostly(g *store.Game) bool { return g != nil && g.Position.Moves >= worthAsking && !HasEnded(g) }
+
+// replace deals a game in place of another, if there is one.
+func (tx *Tx) replace(a Actor, old *store.Game, kind store.Kind, v Variant) *store.Game {
+	g := tx.deal(a, kind, v, tx.service.sources.seed())
+	if old == nil || tx.Seated(a, kind) == old {
+		tx.seatGame(a, g)
+	} else { // it was carried here from a group, whose seat it keeps
+		g.Home = old.Home
+		if home := tx.seat(store.Place{Chat: old.Home}, a.Player.ID); home.Game == old.ID {
+			tx.fill(home, g.ID)
+		}
+		tx.open(a, g)
 	}
+	if old != nil && !old.Closed {
+		tx.makeWay(a, old, g)
+	}
+	return g
+}
+
+// makeWay ends a game whose seat another has taken.
+func (tx *Tx) makeWay(a Actor, old, g *store.Game) {
 	defer tx.noteGame(Actor{}, old, GameReplaced)
 	if a.Chat.Embedded {
 		g.Post, old.Post = store.Post{Message: old.Post.Message, Address: old.Post.Address}, store.Post{} // the chat is that one message
@@ -121,7 +139,7 @@ func (tx *Tx) replace(a Actor, kind store.Kind, v Variant) *store.Game {
 		old.Post = store.Post{Version: old.Post.Version, Shown: old.Post.Version}
 	}
 	if tx.deleteUnplayed(old) {
-		return g
+		return
 	}
 	if tx.count(old); IsOver(old) {
 		old.Closed = true // its board needs no change
@@ -129,12 +147,14 @@ func (tx *Tx) replace(a Actor, kind store.Kind, v Variant) *store.Game {
 	} else {
 		tx.cutShort(old)
 	}
-	return g
+}
+
+func (tx *Tx) fill(seat *store.Seat, id store.GameID) {
+	seat.Game = id
+	tx.check(tx.db.PutSeat(seat))
 }
 
 func (tx *Tx) seatGame(a Actor, g *store.Game) *store.Game {
-	seat := tx.seatFor(a, g.Kind)
-	seat.Game = g.ID
-	tx.check(tx.db.PutSeat(seat))
+	tx.fill(tx.seatFor(a, g.Kind), g.ID)
 	return tx.open(a, g)
 }

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -31,6 +32,7 @@ type Service struct {
 	log      *slog.Logger
 	sources  *Sources
 	clock    clock
+	calendar atomic.Pointer[calendar]
 	consume  func(Change)
 	watchers watchers
 	leavers  singleflight.Group
@@ -44,6 +46,7 @@ func New(o Options) *Service {
 		store: o.Store, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), sources: cmp.Or(o.Sources, &Sources{}),
 		clock: clock{tell: time.Now}, consume: func(Change) {}, watchers: watchers{wanted: make(chan struct{})},
 	}
+	s.calendar.Store(utcCalendar())
 	if s.sources.Clock != nil {
 		s.clock.tell = s.sources.Clock
 	}

@@ -1,22 +1,41 @@
 package games
 
 import (
-	"time"
+	"cmp"
+	"slices"
 
 	"chat2048/store"
 )
 
-const dayLength = 24 * time.Hour
+// A run is the days after one, up to another.
+type run struct{ after, last store.Day }
 
-func dayOf(t time.Time) store.Day { return store.Day(t.Unix() / int64(dayLength.Seconds())) }
+// merge returns the streak of the days that are in either of two.
+func merge(a, b store.Streak) store.Streak {
+	var runs []run
+	for _, s := range []store.Streak{a, b} {
+		runs = append(runs, run{s.Last - store.Day(s.Length), s.Last}, run{s.PriorLast - store.Day(s.PriorLength), s.PriorLast})
+	}
+	slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.after, b.after) })
+	var prior, latest run
+	best := max(a.Best, b.Best)
+	for _, r := range runs {
+		if r.after > latest.last {
+			prior, latest = latest, r
+		}
+		latest.last = max(latest.last, r.last)
+		best = max(best, int(latest.last-latest.after))
+	}
+	return store.Streak{
+		Last: latest.last, Length: int(latest.last - latest.after), Best: best,
+		PriorLast: prior.last, PriorLength: int(prior.last - prior.after),
+	}
+}
 
-func startOf(d store.Day) time.Time { return time.Unix(int64(d)*int64(dayLength.Seconds()), 0).UTC() }
-
-// Today is the day of the transaction.
-func (tx *Tx) Today() store.Day { return dayOf(tx.Now) }
-
-// Date writes a day as 2006-01-02.
-func Date(d store.Day) string { return startOf(d).Format(time.DateOnly) }
+// extend adds a day whose puzzle was finished, perhaps after a later one was.
+func extend(s *store.Streak, day, today store.Day) {
+	*s = merge(asOf(*s, today), store.Streak{Last: day, Length: 1})
+}
 
 // asOf drops the newest run of a streak if it lies in the future, where only a wrong clock can have put it.
 func asOf(s store.Streak, today store.Day) store.Streak {
@@ -24,26 +43,6 @@ func asOf(s store.Streak, today store.Day) store.Streak {
 		s.Last, s.Length, s.PriorLast, s.PriorLength = s.PriorLast, s.PriorLength, 0, 0
 	}
 	return s
-}
-
-func (tx *Tx) extend(s *store.Streak, day store.Day) {
-	*s = asOf(*s, tx.Today())
-	extend(s, day)
-}
-
-// extend adds a day whose puzzle was finished, perhaps after a later one was.
-func extend(s *store.Streak, day store.Day) {
-	switch {
-	case day == s.Last+1:
-		s.Last, s.Length = day, s.Length+1
-	case day > s.Last:
-		s.PriorLast, s.PriorLength, s.Last, s.Length = s.Last, s.Length, day, 1
-	case day == s.Last-store.Day(s.Length):
-		if s.Length++; s.PriorLast == day-1 {
-			s.Length, s.PriorLast, s.PriorLength = s.Length+s.PriorLength, 0, 0
-		}
-	}
-	s.Best = max(s.Best, s.Length)
 }
 
 // StreakOn returns the length of a streak that is still alive on a day.

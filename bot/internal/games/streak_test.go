@@ -21,7 +21,7 @@ func TestStreak(t *testing.T) {
 	} {
 		var s store.Streak
 		for _, day := range tc.finished {
-			extend(&s, day)
+			extend(&s, day, 10)
 		}
 		if got := StreakOn(s, 10); got != tc.want || s.Best != tc.best {
 			t.Errorf("%s: streak %d, best %d", name, got, s.Best)

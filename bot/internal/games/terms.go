@@ -14,6 +14,8 @@ type Terms struct {
 	// Ranked puts the game into bests and on the leaderboards.
 	Ranked bool
 
+	// shareable lets the result be posted.
+	shareable bool
 	// sealed keeps the moves out of the player's totals, where a rival would see them, until the end.
 	sealed bool
 	// mayStudy says whether the game may be reviewed or replayed now.
@@ -25,9 +27,9 @@ type Terms struct {
 // TermsOf returns the terms of a kind of game. It panics for one that has none.
 func TermsOf(kind store.Kind) Terms {
 	return [...]Terms{
-		store.ChatGame:  {Communal: true, Assistable: true, Ranked: true, mayStudy: anyTime, finish: (*Tx).finishRanked},
-		store.SoloGame:  {Assistable: true, Ranked: true, mayStudy: anyTime, finish: (*Tx).finishRanked},
-		store.DailyGame: {Private: true, mayStudy: afterItsDay, finish: (*Tx).finishDaily},
+		store.ChatGame:  {Communal: true, Assistable: true, Ranked: true, shareable: true, mayStudy: anyTime, finish: (*Tx).finishRanked},
+		store.SoloGame:  {Assistable: true, Ranked: true, shareable: true, mayStudy: anyTime, finish: (*Tx).finishRanked},
+		store.DailyGame: {Private: true, shareable: true, mayStudy: afterItsDay, finish: (*Tx).finishDaily},
 		store.DuelGame:  {Private: true, sealed: true, mayStudy: afterItsDuel, finish: (*Tx).finishSide},
 	}[kind]
 }

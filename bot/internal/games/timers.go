@@ -30,7 +30,10 @@ func timerRules() []timerRule {
 	within := func(d time.Duration) func(*Tx) time.Time {
 		return func(tx *Tx) time.Time { return tx.Now.Add(d + clockJump) }
 	}
-	closeRound := func(tx *Tx, t store.Timer) { tx.closeRound(tx.Game(numberOf[store.GameID](t))) }
+	byEndOf := func(days store.Day) func(*Tx) time.Time {
+		return func(tx *Tx) time.Time { return tx.EndOf(tx.Today() + days).Add(timerSpread) }
+	}
+	closeRound := func(tx *Tx, t store.Timer) { tx.closeRound(Actor{}, tx.Game(numberOf[store.GameID](t))) }
 	return []timerRule{
 		store.RoundTimer: {closeRound, within(RoundLength), closeRound},
 		store.DuelTimer: {
@@ -38,12 +41,12 @@ func timerRules() []timerRule {
 			within(duelLife),
 			func(tx *Tx, t store.Timer) { tx.renewDuel(tx.Duel(numberOf[store.DuelID](t))) },
 		},
-		store.SummaryTimer: {
-			func(tx *Tx, t store.Timer) { tx.endDay(tx.Chat(store.ChatID(t.Subject))) },
-			func(tx *Tx) time.Time { return startOf(tx.Today() + 1).Add(summarySpread) },
-			func(tx *Tx, t store.Timer) { tx.endDay(tx.Chat(store.ChatID(t.Subject))) },
+		store.SummaryTimer: {(*Tx).endDay, byEndOf(0), (*Tx).endDay},
+		store.OwedTimer:    {(*Tx).oweStill, within(checkEvery), func(tx *Tx, t store.Timer) { tx.owe(changeOf(t)) }},
+		store.ReminderTimer: {
+			(*Tx).remind, byEndOf(1), func(tx *Tx, t store.Timer) { tx.scheduleReminder(tx.Player(store.PlayerID(t.Subject))) },
 		},
-		store.OwedTimer: {(*Tx).oweStill, within(owedEvery), func(tx *Tx, t store.Timer) { tx.owe(changeOf(t)) }},
+		store.CardTimer: {(*Tx).tickCard, within(time.Hour + timerSpread), (*Tx).tickCard},
 	}
 }
 

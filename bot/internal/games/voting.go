@@ -1,6 +1,9 @@
 package games
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
 	"time"
 
 	"chat2048/engine"
@@ -27,8 +30,33 @@ func (tx *Tx) vote(a Actor, g *store.Game, d engine.Direction) (Result, *Refusal
 	// A voter plays in the chat, but is one of the game's players only once a vote of theirs has won.
 	tx.join(g.Place.Chat, a.Player.ID)
 	tx.open(a, g)
-	tx.touch(a, g, GameChanged)
+	if noteRegular(g, a.Player.ID) {
+		tx.closeRound(a, g)
+	} else {
+		tx.touch(a, g, GameChanged)
+	}
 	return Result{Voted: true}, nil
+}
+
+const (
+	// recentRounds is for how many rounds a voter is waited for.
+	recentRounds = 3
+	// maxRegulars keeps a game's record small. With more voters than that, a round takes its full time.
+	maxRegulars = 64
+)
+
+// noteRegular notes a vote, and reports whether everyone who voted in the last few rounds now has.
+func noteRegular(g *store.Game, voter store.PlayerID) bool {
+	round, sum := g.Rounds+1, sha256.Sum256(append(g.Seed[:], voter...))
+	own := store.Regular{Mark: binary.BigEndian.Uint32(sum[:]), Round: round}
+	g.Regulars = slices.DeleteFunc(g.Regulars, func(r store.Regular) bool { return r.Mark == own.Mark || r.Round < round-recentRounds })
+	if len(g.Regulars) < maxRegulars {
+		g.Regulars = append(g.Regulars, own)
+	} else {
+		g.Crowded = round
+	}
+	crowded := g.Crowded > 0 && g.Crowded >= round-recentRounds
+	return round > 1 && !crowded && !slices.ContainsFunc(g.Regulars, func(r store.Regular) bool { return r.Round < round })
 }
 
 func hasRound(g *store.Game) bool { return !g.Round.Ends.IsZero() }
@@ -41,7 +69,7 @@ type Count = store.Ballot
 func (tx *Tx) Tally(g *store.Game) []Count { return g.Tally() }
 
 // closeRound makes the winning move, with credit to all who voted for it.
-func (tx *Tx) closeRound(g *store.Game) {
+func (tx *Tx) closeRound(by Actor, g *store.Game) {
 	if g == nil || !hasRound(g) {
 		return
 	}
@@ -58,5 +86,6 @@ func (tx *Tx) closeRound(g *store.Game) {
 		tx.expectPlayers(g, winners)
 		tx.step(g, tally[0].Direction, winners...)
 	}
-	tx.afterMoves(Actor{}, g)
+	g.Rounds++
+	tx.afterMoves(by, g)
 }

@@ -74,7 +74,7 @@ func TestCatalogsKeepWhatIsNotTranslated(t *testing.T) {
 	})
 }
 
-// The bot reads only English, so a sentence that teaches what to type must keep those words.
+// Discord's menus offer the English words, so a sentence that teaches what to type must keep those.
 func TestCatalogsKeepTheWordsThatPlayersType(t *testing.T) {
 	typed := map[string]string{
 		"command.move":    "ldru",
@@ -160,7 +160,7 @@ func limitOf(key string) int {
 	case group == "command", group == "option":
 		return menuLimit
 	case slices.Contains([]string{"button", "choice", "setting", "scope", "period"}, group),
-		key == "settings.me", key == "settings.chat", strings.HasSuffix(key, "_yes"):
+		key == "settings.me", key == "settings.server", key == "settings.chat", strings.HasSuffix(key, "_yes"):
 		return labelLimit
 	}
 	return toastLimit

@@ -8,40 +8,41 @@ import (
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games"
-	"chat2048/bot/internal/words"
 	"chat2048/store"
 )
 
-func (t *turn) help() delivery.Answer {
-	lines := []string{t.say("help.rules"), ""}
-	for _, c := range t.platform.routes.commands {
-		if !c.unlisted {
-			lines = append(lines, t.say("help.command", words.Text("Name", c.name), words.Text("Description", t.say("command."+c.name))))
-		}
-	}
-	return delivery.Reply{View: chat.View{Title: t.say("help.title"), Text: strings.Join(append(lines, "", t.say("help.examples")), "\n"), Private: true}}
-}
-
 // The first words of the payloads of links into the private chat. Links stay on messages, so these never change.
 const (
-	linkDaily   = "daily"
-	linkDuel    = "duel"
-	linkPrivacy = "privacy"
-	linkReview  = "review"
-	linkReplay  = "replay"
-	linkStats   = "stats"
-	linkSwipe   = "swipe"
+	linkCard     = "card"
+	linkDaily    = "daily"
+	linkDuel     = "duel"
+	linkHistory  = "history"
+	linkPrivacy  = "privacy"
+	linkReplay   = "replay"
+	linkReview   = "review"
+	linkSettings = "settings"
+	linkSolo     = "solo"
+	linkStats    = "stats"
+	linkSwipe    = "swipe"
 )
 
 // start handles the command that opens a private chat, perhaps through a link.
 // Anyone can type any payload, so each leads only to what is the sender's own.
 func (t *turn) start() delivery.Answer {
 	if !t.actor.Chat.Private {
-		return t.help()
+		return t.greet()
 	}
 	switch purpose, rest, _ := strings.Cut(strings.TrimSpace(t.event.Args), "-"); purpose {
 	case linkDaily:
-		return t.followDailyLink(rest)
+		return t.followDailyLink(rest, false)
+	case linkCard:
+		return t.followCardLink(rest)
+	case linkSolo:
+		return t.open(t.tx.CarryOn(t.actor, store.GameID(linked(rest).ID)))
+	case linkHistory:
+		return t.history()
+	case linkSettings:
+		return t.settings()
 	case linkDuel:
 		return onDuel((*turn).openDuel)(t, linked(rest))
 	case linkPrivacy:
@@ -55,9 +56,16 @@ func (t *turn) start() delivery.Answer {
 	case linkSwipe:
 		return t.followSwipeLink(rest)
 	}
+	welcome := chat.View{Text: t.say("help.welcome"), Buttons: [][]chat.Button{{t.dailyButton()}}}
+	if payload := strings.TrimSpace(t.event.Args); payload != "" {
+		welcome.Text = t.say("help.unknown_link", quoted(payload)) + "\n" + welcome.Text
+	}
 	g, _ := t.tx.Resume(t.actor, store.ChatGame, games.Usual)
-	return delivery.Board{Game: g, Anew: true, After: delivery.Reply{View: chat.View{Text: t.say("help.welcome")}}}
+	return delivery.Board{Game: g, Anew: true, After: delivery.Reply{View: welcome, Slot: t.slot("help")}}
 }
+
+// linkTo names a game or a duel in a link.
+func linkTo[ID store.GameID | store.DuelID](id ID) string { return strconv.FormatUint(uint64(id), 10) }
 
 // linked reads the game or the duel that a link names. Zero is none.
 func linked(payload string) button.Data {

@@ -67,11 +67,46 @@ func (n narrator) Advise(ctx context.Context, player store.PlayerID, v words.Voi
 		hint, err = n.solver.Hint(ctx, g.Position.Board, g.Rules)
 		return err
 	})
-	switch {
-	case errors.Is(err, quota.ErrBusy):
-		return 0, v.Say("job.busy"), false
-	case err != nil:
-		return 0, v.Say("error.internal"), false
+	if err != nil {
+		return 0, excuseFor(v, err), false
 	}
 	return hint.Choices[0].Direction, coaching.Hint(v, hint), true
+}
+
+func (n narrator) Study(ctx context.Context, pass swipe.Pass, v words.Voice, g *store.Game) (swipe.Lesson, string) {
+	var told story
+	var report solver.Report
+	err := n.studies.Do(ctx, pass.Player, func() error {
+		err := n.games.View(ctx, func(tx *games.Tx) {
+			told = n.speaker(tx, games.Actor{Chat: tx.Chat(pass.Place.Chat)}, v).story(g.ID, g.Position.Moves)
+		})
+		if err != nil || told.game.Revision != g.Revision { // an undo has opened the game again
+			return cmp.Or(err, quota.ErrBusy)
+		}
+		if report, err = told.studied(ctx, n.solver); err != nil {
+			return err
+		}
+		return n.games.Update(ctx, func(tx *games.Tx) { tx.KeepSkill(g.ID, len(told.moves), report.Skill) })
+	})
+	if err != nil {
+		return swipe.Lesson{}, excuseFor(v, err)
+	}
+	summary := coaching.Ratings(v, report.Skill, report.Luck) + "\n" + coaching.Ending(v, report)
+	lesson, game := swipe.Lesson{Mistakes: map[int]string{}, Summary: strings.TrimSpace(summary)}, told.opening
+	for i, m := range told.moves {
+		var step engine.Step
+		game, step, _ = game.Play(m.Direction)
+		lesson.Steps, lesson.Best = append(lesson.Steps, step), append(lesson.Best, report.Verdicts[i].Best)
+	}
+	for _, m := range report.Mistakes {
+		lesson.Mistakes[m.Move-1] = coaching.Mistake(v, report, m)
+	}
+	return lesson, ""
+}
+
+func excuseFor(v words.Voice, err error) string {
+	if errors.Is(err, quota.ErrBusy) {
+		return v.Say("job.busy")
+	}
+	return v.Say("error.internal")
 }

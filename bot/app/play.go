@@ -20,8 +20,10 @@ type turn struct {
 
 	done  uint64
 	reply message
-	// hinted is the game as it was when a hint was allowed.
-	hinted *store.Game
+	steps []engine.Step
+	// coach, if set, is to work on the game as it was when that was allowed.
+	coach   func(context.Context, words.Voice, *store.Game) message
+	coached *store.Game
 }
 
 // answer plays inputs, and after the commit tells the page what came of them. If that fails
@@ -31,6 +33,7 @@ func (s *session) answer(ctx context.Context, batch []input) error {
 	var committed *games.Records
 	rights := games.RightsUnknown
 	play := func(tx *games.Tx) {
+		tx.Expect(s.intent)
 		t = &turn{Tx: tx, session: s}
 		if t.actor, t.game = s.find(tx); t.game != nil {
 			t.actor.Rights, t.voice = rights, s.look.Voice
@@ -50,13 +53,19 @@ func (s *session) answer(ctx context.Context, batch []input) error {
 		return err
 	}
 	s.done = t.done
-	if t.reply.State, err = s.read(ctx, committed); err != nil {
+	if t.reply.State, err = s.read(ctx, committed, t.steps); err != nil {
 		return err
 	}
-	if g := t.hinted; g != nil {
-		s.workers.Go(func(context.Context) { s.advise(ctx, t.voice, g) })
+	if t.coach != nil {
+		s.workers.Go(func(context.Context) {
+			select {
+			case s.later <- t.coach(ctx, t.voice, t.coached):
+			case <-ctx.Done():
+			}
+		})
 	}
-	return s.page.write(t.reply)
+	s.page.write(t.reply)
+	return nil
 }
 
 // playAll skips the inputs that are stored already, and stores the number of the last with their effects.
@@ -89,7 +98,9 @@ func (t *turn) play(a action) (r *games.Refusal) {
 	case a.Game != nameOf(g.ID):
 		t.reply.Notice = t.voice.Say("app.replaced")
 	case isMove:
-		_, r = t.Move(t.actor, g, direction)
+		var made games.Result
+		made, r = t.Move(t.actor, g, direction)
+		t.steps = append(t.steps, made.Steps...)
 	case a.Do == doNew:
 		r = t.startOver(a.Size, sure)
 	case sure && *a.Sure != g.Revision:
@@ -100,7 +111,11 @@ func (t *turn) play(a action) (r *games.Refusal) {
 		t.reply.Notice = t.voice.Say("job.busy")
 	case a.Do == doHint:
 		if r = t.Hint(t.actor, g, sure); r == nil {
-			t.hinted = new(*g)
+			t.coach, t.coached = t.session.advise, new(*g)
+		}
+	case a.Do == doReview && games.HasEnded(g):
+		if r = t.MayReplay(t.actor, g); r == nil {
+			t.coach, t.coached = t.session.study, new(*g)
 		}
 	default:
 		t.reply.Notice = t.voice.Say("error.unreadable")
@@ -126,18 +141,5 @@ func (t *turn) ask(a action) {
 	a.Sure = new(t.game.Revision)
 	t.reply.Question = &question{
 		Text: t.voice.Say(key, words.Number("Score", t.game.Position.Score)), Yes: t.voice.Say(key + "_yes"), Action: a,
-	}
-}
-
-// advise runs beside the session, so that no move waits for the coach.
-func (s *session) advise(ctx context.Context, v words.Voice, g *store.Game) {
-	move, text, ok := s.bot.Advise(ctx, s.ticket.Player, v, g)
-	m := message{Notice: text}
-	if ok {
-		m = message{Hint: &hint{Move: move.String(), Text: text, Game: nameOf(g.ID), Revision: g.Revision}}
-	}
-	select {
-	case s.later <- m:
-	case <-ctx.Done():
 	}
 }

@@ -60,6 +60,16 @@ func expectTilesAtRest(w *browsertest.Window) {
 	}`)
 }
 
+// expectRoomForAll checks that the board and each button lie on the screen, and apart.
+func expectRoomForAll(w *browsertest.Window) {
+	w.T.Helper()
+	w.Await(`{
+		const boxes = $$("#grid, button").filter((e) => e.checkVisibility()).map((e) => e.getBoundingClientRect());
+		const apart = (a, b) => a === b || a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top;
+		return boxes.every((a) => a.left >= 0 && a.top >= 0 && a.right <= innerWidth && a.bottom <= innerHeight && boxes.every((b) => apart(a, b)));
+	}`)
+}
+
 func movesIn(w *browsertest.Window) int {
 	n, _ := strconv.Atoi(regexp.MustCompile(`Moves (\d+)`).FindStringSubmatch(w.Text(status))[1])
 	return n
@@ -115,6 +125,7 @@ func playThrough(t *testing.T, v venue, first, second string) {
 	if movesIn(w) == 0 {
 		t.Errorf("the app opened at %q", w.Text(status))
 	}
+	expectRoomForAll(w)
 	finishIn(w, bySwipe)
 	expectTilesAtRest(w)
 	score := w.Text("#score")
@@ -236,6 +247,7 @@ func (r rig) playByKeyboard(t *testing.T) {
 	})
 	w := awaitBoard(v.frame(url.Values{"platform": {"telegram"}, "src": {v.launch(marked)}}, browsertest.Desktop(), still))
 	w.See("#title", "<img src=x>")
+	expectRoomForAll(w)
 	browsertest.Eval[bool](w, watchInputs)
 	for range 11 {
 		moveIn(w, byKey)
@@ -267,6 +279,24 @@ func (r rig) playByKeyboard(t *testing.T) {
 	w.Await(`$$("[role=gridcell]").length === 9`)
 	finishIn(w, byKey)
 	w.Await(`$(":focus")?.id === "card"`)
+
+	end, score := boardIn(w), w.Text("#score")
+	w.TabTo("#review", "")
+	w.Keys(kb.Enter)
+	w.See("#lesson", "Skill")
+	if boardIn(w) != end || w.Text("#score") != score {
+		t.Errorf("the review's moves lead to %v, and not to %v", boardIn(w), end)
+	}
+	w.Keys(kb.Home)
+	w.See("#lesson", "Move 1:")
+	w.See("#pointer", "")
+	w.Keys(kb.ArrowRight)
+	w.See("#lesson", "Move 2:")
+	expectTilesAtRest(w)
+	w.Keys(kb.Escape)
+	if w.See("#card", "Game over"); boardIn(w) != end {
+		t.Errorf("after the review the board is %v", boardIn(w))
+	}
 }
 
 // playInPhoneClient has no frame: the client injects its side of the bridge.

@@ -252,6 +252,49 @@ func TestADailyPuzzleKeepsItsTerms(t *testing.T) {
 		c.finish()
 		w.expect(strings.Join(c.state.Result.Lines, "\n"), "Rank 1")
 		w.expect(c.state.Result.Share, "Daily puzzle", scoreOf(c.state))
+		if w.expect(c.do(app.Action{Do: "review"}).Notice, "when its day is over"); c.state.Result.Reviewable {
+			w.Error("today's puzzle offers a review")
+		}
+	})
+}
+
+func TestAFinishedGameCanBeSteppedThrough(t *testing.T) {
+	inWorld(t, func(w *world) {
+		c := w.open(ann, w.say(ann, private, "solo 3"))
+		c.move()
+		if m := c.do(app.Action{Do: "review"}); m.Notice == "" {
+			w.Errorf("in mid-game it gave %+v", m)
+		}
+		c.finish()
+		c.send(app.Action{Do: "review"})
+		r := c.until(func(m app.Message) bool { return m.Review != nil }).Review
+		w.expect(r.Summary, "Skill ", "Luck ")
+		mistakes := 0
+		for i, m := range r.Moves {
+			if m.Mistake != "" {
+				w.expect(m.Mistake, fmt.Sprintf("Move %d:", i+1))
+				if mistakes++; m.Best == m.Move {
+					w.Errorf("the coach would have made the mistake %+v too", m)
+				}
+			}
+		}
+		if !c.state.Result.Reviewable || len(r.Moves) != c.state.Moves || mistakes == 0 {
+			w.Errorf("%d moves have %d reviewed, and %d mistakes", c.state.Moves, len(r.Moves), mistakes)
+		}
+	})
+}
+
+func TestWhatWasSentBeforeThePageClosedIsPlayed(t *testing.T) {
+	inWorld(t, func(w *world) {
+		c := w.open(ann, w.say(ann, private, "solo 6"))
+		for n := range 10 {
+			c.send(app.Action{Do: circling(n)})
+		}
+		c.conn.Close()
+		pass(time.Second)
+		if again := w.connect(app.Hello{Ticket: c.ticket}); again.state.Done != 10 {
+			w.Errorf("%d inputs were played", again.state.Done)
+		}
 	})
 }
 

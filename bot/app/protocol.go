@@ -29,9 +29,10 @@ type (
 
 // What an action can do, besides a direction.
 const (
-	doUndo = "undo"
-	doHint = "hint"
-	doNew  = "new"
+	doUndo   = "undo"
+	doHint   = "hint"
+	doNew    = "new"
+	doReview = "review"
 )
 
 // The server sends messages.
@@ -42,6 +43,7 @@ type (
 		Notice   string    `json:"notice,omitempty"`
 		Question *question `json:"question,omitempty"`
 		Hint     *hint     `json:"hint,omitempty"`
+		Review   *review   `json:"review,omitempty"`
 		Here     *company  `json:"here,omitempty"`
 		Farewell string    `json:"farewell,omitempty"`
 	}
@@ -89,8 +91,9 @@ type (
 	}
 
 	result struct {
-		Lines []string `json:"lines,omitempty"`
-		Share string   `json:"share"`
+		Lines      []string `json:"lines,omitempty"`
+		Share      string   `json:"share"`
+		Reviewable bool     `json:"reviewable,omitempty"`
 	}
 
 	question struct {
@@ -106,11 +109,29 @@ type (
 		Revision uint64 `json:"revision"`
 	}
 
+	review struct {
+		Game     string       `json:"game"`
+		Revision uint64       `json:"revision"`
+		Opening  engine.Board `json:"opening"`
+		Moves    []reviewed   `json:"moves"`
+		Summary  string       `json:"summary"`
+	}
+
+	reviewed struct {
+		step
+		Best    string `json:"best"`
+		Mistake string `json:"mistake,omitempty"`
+	}
+
 	company struct {
 		Names []string `json:"names"`
 		More  int      `json:"more,omitempty"`
 	}
 )
+
+func stepOf(made engine.Step) step {
+	return step{Move: made.Direction.String(), Cell: made.Spawned, Value: made.After.At(made.Spawned).Value()}
+}
 
 func directionNamed(name string) (engine.Direction, bool) {
 	for d := range engine.Directions {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"sync"
 	"time"
 
 	"chat2048/bot/internal/backoff"
@@ -17,6 +16,9 @@ import (
 // maxBatch is how many waiting inputs are played in one transaction. Any more wait in the network.
 const maxBatch = 16
 
+// newsGap is the least time between two states that show others' moves, which bounds what a crowd on one board costs.
+const newsGap = 40 * time.Millisecond
+
 // A session is a signed-in socket. One goroutine plays its inputs and writes all its messages, so
 // that its states are in order. Nothing else ever waits for that goroutine, or for the page.
 type session struct {
@@ -24,6 +26,8 @@ type session struct {
 	page   socket
 	ticket ticket
 	look   swipe.Look
+	// intent names what a move reads.
+	intent games.Intent
 
 	inputs chan input
 	// later has the messages of work that was done aside.
@@ -59,22 +63,35 @@ func (s *session) run(ctx context.Context, grant string) error {
 	if self.Name != "" {
 		defer s.rooms.join(s.ticket.Place, self, s.company)()
 	}
-	s.workers.Go(func(context.Context) { end(s.page.readInputs(func(in input) error { return s.queue(ctx, in) })) })
+	s.workers.Go(func(context.Context) {
+		defer close(s.inputs) // what came before the page went is still played
+		err := s.page.readInputs(func(in input) error { return s.queue(ctx, in) })
+		s.log.Debug("stopped reading from a page", "error", err)
+	})
 
 	beat := time.NewTicker(s.limits.beat)
 	defer beat.Stop()
-	for err == nil {
+	var rested <-chan time.Time
+	for news := s.news.signal; err == nil; {
 		select {
-		case in := <-s.inputs:
+		case in, open := <-s.inputs:
+			if !open {
+				return nil
+			}
 			err = s.answer(ctx, s.batchFrom(in))
-		case <-s.news.signal:
-			err = s.follow(ctx, s.news.take())
+		case <-news:
+			var sent bool
+			if sent, err = s.follow(ctx, s.news.take()); sent {
+				news, rested = nil, time.After(newsGap)
+			}
+		case <-rested:
+			news = s.news.signal
 		case <-s.company:
-			err = s.page.write(message{Here: s.rooms.companyIn(s.ticket.Place)})
+			s.page.write(message{Here: s.rooms.companyIn(s.ticket.Place)})
 		case m := <-s.later:
-			err = s.page.write(m)
+			s.page.write(m)
 		case <-beat.C:
-			if err = s.page.beat(); s.bot.Games.Now().After(s.ticket.Expires) {
+			if s.page.beat(); s.bot.Games.Now().After(s.ticket.Expires) {
 				err = chat.ErrUnproven
 			}
 		case <-ctx.Done():
@@ -84,7 +101,7 @@ func (s *session) run(ctx context.Context, grant string) error {
 	if errors.Is(context.Cause(ctx), errCrowdedOut) {
 		return &swipe.Denial{Text: s.look.Voice.Say("app.crowded")}
 	}
-	return errors.Join(err, context.Cause(ctx))
+	return err
 }
 
 // greet sends the welcome. It returns the player as others are to see them, with no name if there can be no others.
@@ -104,7 +121,7 @@ func (s *session) greet(ctx context.Context, grant string) (self guest, err erro
 		return self, err
 	}
 	m := message{}
-	if m.State, err = s.read(ctx, nil); err != nil {
+	if m.State, err = s.read(ctx, nil, nil); err != nil {
 		return self, err
 	}
 	platform, _, _ := strings.Cut(string(s.ticket.Player), ":")
@@ -112,7 +129,8 @@ func (s *session) greet(ctx context.Context, grant string) (self guest, err erro
 		Ticket: s.seal(s.ticket), vocabulary: vocabularyOf(s.look.Voice), Theme: s.look.Theme,
 		Grant: grant, Invite: s.setups(ctx)[platform].Invite,
 	}
-	return self, s.page.write(m)
+	s.page.write(m)
+	return self, nil
 }
 
 // queue holds an input back, and never drops it, while the player is over their limit.
@@ -139,54 +157,24 @@ func (s *session) batchFrom(first input) []input {
 }
 
 // follow shows what someone else has done.
-func (s *session) follow(ctx context.Context, c games.Change) (err error) {
-	if c.Game != s.shown.game || c.Version <= s.shown.version && c.Kind != games.GameReplaced {
-		return nil
+func (s *session) follow(ctx context.Context, c games.Change) (sent bool, err error) {
+	if c.Version <= s.shown.version && c.Kind != games.GameReplaced {
+		return false, nil
 	}
 	if c.Kind == games.GameReplaced {
 		c.Committed = nil // the next game may have moved on since
 	}
 	var m message
-	if m.State, err = s.read(ctx, c.Committed); err != nil {
-		return err
+	if m.State, err = s.read(ctx, c.Committed, nil); err != nil {
+		return false, err
 	}
-	return s.page.write(m)
+	s.page.write(m)
+	return true, nil
 }
 
 // watch has a game's changes reported. One that came before is missed, so a reading must follow.
 func (s *session) watch(id store.GameID) {
 	s.unwatch()
+	s.news.follow(id)
 	s.unwatch = s.bot.Games.Watch(id, s.news.put)
-}
-
-// news holds the newest change that a session has yet to look at, so that a burst costs it one state.
-type news struct {
-	mu     sync.Mutex
-	newest games.Change
-	signal chan struct{}
-}
-
-func (n *news) put(c games.Change) {
-	n.mu.Lock()
-	sameGame := c.Game == n.newest.Game
-	if c.Game > n.newest.Game || sameGame && n.newest.Kind != games.GameReplaced && c.Version >= n.newest.Version {
-		n.newest = c
-	}
-	n.mu.Unlock()
-	nudge(n.signal)
-}
-
-func (n *news) take() (c games.Change) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	c, n.newest = n.newest, c
-	return c
-}
-
-// nudge never blocks. The channel has room for one signal, which stands for any number.
-func nudge(signal chan<- struct{}) {
-	select {
-	case signal <- struct{}{}:
-	default:
-	}
 }

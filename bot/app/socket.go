@@ -71,9 +71,9 @@ func (s *Server) converse(ctx context.Context, page socket, browser words.Voice)
 		err = s.newSession(page, t).run(ctx, grant)
 	}
 	if denial, ok := errors.AsType[*swipe.Denial](err); ok {
-		_ = page.write(message{Farewell: denial.Text})
+		page.write(message{Farewell: denial.Text})
 	} else if errors.Is(err, chat.ErrUnproven) {
-		_ = page.write(message{Farewell: browser.Say("app.unproven")})
+		page.write(message{Farewell: browser.Say("app.unproven")})
 	}
 	s.log.Debug("a socket of the app ended", "error", err)
 }
@@ -96,6 +96,9 @@ func (s *Server) signIn(ctx context.Context, page socket) (t ticket, grant strin
 	ctx, cancel := context.WithTimeout(ctx, s.limits.signIn)
 	defer cancel()
 	pass, grant, err := s.bot.Admit(ctx, h.Platform, h.Proof, h.Link)
+	if _, denied := errors.AsType[*swipe.Denial](err); err != nil && !denied && !errors.Is(err, chat.ErrUnproven) {
+		s.log.Warn("could not sign a player in to the app", "error", err)
+	}
 	return newTicket(pass, s.bot.Games.Now()), grant, err
 }
 
@@ -110,18 +113,19 @@ func (p socket) read(into any) error {
 	return err
 }
 
-func (p socket) write(m message) error {
-	data, err := json.Marshal(m)
-	if err != nil {
-		return err
-	}
+// write hangs up on a page that is gone or too slow. The reader then ends, and the session after its last input.
+func (p socket) write(m message) {
+	data, _ := json.Marshal(m) // it has no field that can fail
 	_ = p.conn.SetWriteDeadline(time.Now().Add(p.limits.write))
-	return p.conn.WriteMessage(websocket.TextMessage, data)
+	if p.conn.WriteMessage(websocket.TextMessage, data) != nil {
+		_ = p.conn.Close()
+	}
 }
 
 // beat shows each side that the other is there: a script sees no ping, and may be asleep when a message comes.
-func (p socket) beat() error {
-	return errors.Join(p.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(p.limits.write)), p.write(message{}))
+func (p socket) beat() {
+	_ = p.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(p.limits.write)) // the next write fails too
+	p.write(message{})
 }
 
 // readInputs passes inputs on until the page is gone or silent, or sends what is no input.

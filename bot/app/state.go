@@ -42,10 +42,14 @@ func (s *session) find(tx *games.Tx) (games.Actor, *store.Game) {
 	return a, g
 }
 
-// read returns the next state to send, and takes it for shown. It uses the records of a commit, if it has them.
-func (s *session) read(ctx context.Context, committed *games.Records) (next *state, err error) {
+// read returns the next state to send, and takes it for shown. It uses the records of a commit,
+// and the steps that the session made in it, if it has them.
+func (s *session) read(ctx context.Context, committed *games.Records, made []engine.Step) (next *state, err error) {
 	for next == nil && err == nil {
 		err = s.bot.Games.ViewFrom(ctx, committed, func(tx *games.Tx) {
+			if committed == nil && s.intent.Game != 0 {
+				tx.Expect(s.intent)
+			}
 			switch a, g := s.find(tx); {
 			case g == nil:
 			case g.ID != s.shown.game: // it is read again, once no change can be missed
@@ -53,7 +57,11 @@ func (s *session) read(ctx context.Context, committed *games.Records) (next *sta
 				s.watch(g.ID)
 			default:
 				next = s.stateOf(tx, a, g)
+				next.Steps = s.stepsTo(tx, a, g, made)
 				s.shown = shown{g.ID, g.Post.Version, new(g.Position)}
+				s.intent = games.Intent{
+					Place: a.Place(), Server: a.Chat.Server, Private: a.Chat.Private, Player: a.Player.ID, Game: g.ID, Key: s.ticket.counter(),
+				}
 			}
 		})
 	}
@@ -64,7 +72,7 @@ func (s *session) stateOf(tx *games.Tx, a games.Actor, g *store.Game) *state {
 	caption := s.bot.Describe(tx, a, s.look.Voice, g)
 	st := &state{
 		Done: s.done, Game: nameOf(g.ID), Revision: g.Revision,
-		Board: g.Position.Board, Score: g.Position.Score, Moves: g.Position.Moves, Steps: s.stepsTo(tx, a, g),
+		Board: g.Position.Board, Score: g.Position.Score, Moves: g.Position.Moves,
 		Capped: g.Rules == engine.Capped, Won: g.Won > 0, Best: tx.Best(a, g),
 		Title: caption.Title, Status: caption.Status, Notes: caption.Lines,
 		Assist: tx.AllowsHelp(g, a.Chat), Renew: games.TermsOf(g.Kind).Assistable,
@@ -80,36 +88,39 @@ func (s *session) stateOf(tx *games.Tx, a games.Actor, g *store.Game) *state {
 		}
 	}
 	if games.HasEnded(g) {
-		st.Notes, st.Result = nil, &result{Lines: caption.Lines, Share: caption.Boast}
+		st.Notes, st.Result = nil, &result{Lines: caption.Lines, Share: caption.Boast, Reviewable: tx.MayReplay(a, g) == nil}
 	}
 	return st
 }
 
-// stepsTo returns the moves since the position that was shown, as far back as the game's record has them.
-func (s *session) stepsTo(tx *games.Tx, a games.Actor, g *store.Game) (steps []step) {
-	if s.shown.position == nil {
+// stepsTo returns the moves since the position that was shown. Most often those are just the session's own.
+func (s *session) stepsTo(tx *games.Tx, a games.Actor, g *store.Game, made []engine.Step) (steps []step) {
+	if s.shown.position == nil || g.Position.Moves <= s.shown.position.Moves {
 		return nil
 	}
-	recent := g.Recent
-	first, from := 0, recent.Start
-	switch fresh := g.Position.Moves - s.shown.position.Moves; {
-	case fresh <= 0:
-		return nil
-	case fresh == 1:
-		first, from = len(recent.Directions)-1, g.Previous
+	if fresh := g.Position.Moves - s.shown.position.Moves; fresh != len(made) {
+		made = newestSteps(g, fresh)
 	}
-	game := g.At(from)
-	for i := first; i < len(recent.Directions); i++ {
-		var made engine.Step
-		if game, made, _ = game.Play(recent.Directions[i]); game.Moves <= s.shown.position.Moves {
-			continue
-		}
-		steps = append(steps, step{Move: made.Direction.String(), Cell: made.Spawned, Value: made.After.At(made.Spawned).Value()})
+	for _, m := range made {
+		steps = append(steps, stepOf(m))
 	}
 	if mover := tx.LastMover(g); mover != a.Player.ID && tx.ModeOf(g, a.Chat) != store.Voting {
 		steps[len(steps)-1].By = s.bot.Name(tx, a, s.look.Voice, mover)
 	}
 	return steps
+}
+
+// newestSteps returns up to n, as far back as the game's record has them.
+func newestSteps(g *store.Game, n int) []engine.Step {
+	game, moves := g.At(g.Recent.Start), g.Recent.Directions
+	if n == 1 {
+		game, moves = g.At(g.Previous), moves[len(moves)-1:]
+	}
+	steps := make([]engine.Step, len(moves))
+	for i, d := range moves {
+		game, steps[i], _ = game.Play(d)
+	}
+	return steps[max(0, len(steps)-n):]
 }
 
 // voteIn returns nil unless a round is open.

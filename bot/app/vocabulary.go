@@ -13,21 +13,22 @@ type vocabulary struct {
 }
 
 func vocabularyOf(v words.Voice) vocabulary {
+	var blanks []words.Arg // are left for the page to fill
+	for _, name := range []string{"Tile", "Row", "Column", "Move", "Played", "Best"} {
+		blanks = append(blanks, words.Text(name, "{"+name+"}"))
+	}
 	all := map[string]string{}
 	for _, key := range []string{
-		"app.back", "app.best", "app.board", "app.connecting", "app.copied", "app.down", "app.here", "app.how",
-		"app.left", "app.needs_script", "app.reconnecting", "app.result", "app.right", "app.score", "app.see_board",
-		"app.size", "app.up", "app.waiting", "board.empty_cell", "board.over", "board.won",
-		"button.hint", "button.new", "button.no", "button.share", "button.undo",
+		"app.agreed", "app.back", "app.best", "app.board", "app.close", "app.connecting", "app.copied", "app.dealt",
+		"app.differed", "app.down", "app.earlier", "app.here", "app.how", "app.later", "app.left", "app.mistake",
+		"app.moves", "app.needs_script", "app.reconnecting", "app.result", "app.right", "app.score", "app.see_board",
+		"app.size", "app.studying", "app.up", "app.waiting", "board.empty_cell", "board.over", "board.won", "button.hint",
+		"button.new", "button.no", "button.review", "button.share", "button.undo",
 	} {
-		all[key] = v.Say(key)
+		all[key] = v.Say(key, blanks...)
 	}
-	all["app.dealt"] = v.Say("app.dealt", leftBlank("Tile"), leftBlank("Row"), leftBlank("Column"))
 	return vocabulary{Language: v.Language(), Words: all}
 }
-
-// leftBlank leaves a blank for the page to fill.
-func leftBlank(name string) words.Arg { return words.Text(name, "{"+name+"}") }
 
 // languagesOf reads an Accept-Language header, which browsers write in the order of preference.
 func languagesOf(header string) []string {

@@ -48,6 +48,8 @@ type Narrator interface {
 	// Describe reads leaderboards for a game that has ended, so it needs a view.
 	Describe(tx *games.Tx, a games.Actor, v words.Voice, g *store.Game) Caption
 	Explain(tx *games.Tx, a games.Actor, v words.Voice, r *games.Refusal) string
+	// Study waits for the coach's review of a game that has ended. If there is none, excuse says why.
+	Study(ctx context.Context, p Pass, v words.Voice, g *store.Game) (_ Lesson, excuse string)
 	// CanAdvise reports whether the coach has room for the player now.
 	CanAdvise(player store.PlayerID) bool
 	// Advise waits for the coach. It reports false, and says why, if there is no hint.
@@ -72,6 +74,16 @@ type Look struct {
 	Voice words.Voice
 	// Theme is empty if neither the player nor the chat has chosen one.
 	Theme string
+}
+
+// A Lesson is what the coach makes of a game. It holds no seed.
+type Lesson struct {
+	// Steps has each move, of which there is at least one, and Best the coach's move in its place.
+	Steps []engine.Step
+	Best  []engine.Direction
+	// Mistakes explains the few steps that mattered most, by their index.
+	Mistakes map[int]string
+	Summary  string
 }
 
 // A Caption is what is written around a board.

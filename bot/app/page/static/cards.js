@@ -67,6 +67,7 @@ export class ResultCard {
       write(part("card-score"), this.#words.figure(score));
       write(part("card-text"), (result.lines ?? []).join("\n"));
       part("again").hidden = !renew;
+      part("review").hidden = !result.reviewable;
     }
     if (this.#ended === Boolean(result)) return;
     this.#ended = Boolean(result);

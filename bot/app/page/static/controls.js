@@ -77,7 +77,7 @@ function listenToSwipes(move) {
     else move(y < 0 ? "up" : "down");
   };
   addEventListener("pointerdown", (event) => {
-    const onControl = event.target instanceof Element && event.target.closest("button, dialog");
+    const onControl = event.target instanceof Element && event.target.closest("button, input, dialog");
     if (event.button === 0 && !onControl) starts.set(event.pointerId, event);
   });
   addEventListener("pointermove", (event) => judge(event, SWIPE.midway));

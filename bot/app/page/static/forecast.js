@@ -29,7 +29,7 @@ export class Forecast {
   #ahead = Infinity;
   #lastId = 0;
 
-  /** @param {State} state */
+  /** @param {Pick<State, "game" | "board" | "score" | "capped" | "steps" | "ahead" | "result">} state */
   confirm(state) {
     this.#rules = { size: Math.sqrt(state.board.length), capped: state.capped ?? false };
     this.#score = state.score;

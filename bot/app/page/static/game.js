@@ -5,10 +5,11 @@ import { listen } from "./controls.js";
 import { part, write } from "./dom.js";
 import { Forecast } from "./forecast.js";
 import { Panel } from "./panel.js";
+import { Reviewer } from "./review.js";
 
 /** @import { Host } from "./host.js" */
 /** @import { Look } from "./look.js" */
-/** @import { Action, Direction, Message, State, Welcome } from "./protocol.js" */
+/** @import { Action, Direction, Message, State, Step, Welcome } from "./protocol.js" */
 /** @import { Words } from "./words.js" */
 
 /** With this many inputs unanswered, the page says that it is waiting. */
@@ -23,6 +24,7 @@ export class Game {
   #board;
   #panel;
   #card;
+  #reviewer;
   #connection;
   #forecast = new Forecast();
   /** @type {State | undefined} */
@@ -41,6 +43,7 @@ export class Game {
     this.#board = new Board(words);
     this.#panel = new Panel(words);
     this.#card = new ResultCard(words);
+    this.#reviewer = new Reviewer(words, (position, step) => this.#recall(position, step));
     const address = new URL("socket", location.href).href.replace(/^http/, "ws");
     this.#connection = new Connection(() => new WebSocket(address), {
       // Without proof the server has a farewell ready.
@@ -57,6 +60,12 @@ export class Game {
     part("new").onclick = part("again").onclick = () => this.#send({ do: "new" });
     part("size").onclick = () => this.#chooseSize();
     part("share").onclick = () => this.#share();
+    part("review").onclick = () => {
+      this.#panel.toast(this.#words.say("app.studying"));
+      this.#send({ do: "review" });
+    };
+    part("leave-review").onclick = () => this.#leaveReview();
+    addEventListener("keydown", (event) => event.key === "Escape" && this.#leaveReview());
     part("back").hidden = !this.#host.leave;
     part("back").onclick = () => this.#host.leave?.();
     this.#showLink();
@@ -74,10 +83,12 @@ export class Game {
    * @param {boolean} [held] is true of a key that repeats by itself, which must not pile up moves unseen
    */
   #move(direction, held) {
+    if (this.#reviewer.isOpen) return this.#reviewer.steer(direction);
     if (!this.#state || this.#state.result || (held && this.#isWaiting())) return;
     const before = this.#scene();
     this.#send({ do: direction });
     const scene = this.#scene();
+    if (part("pointer").dataset.direction) this.#panel.toast("");
     this.#panel.point();
     part("game").classList.add("begun");
     if (!scene.moved) return this.#board.nudge(direction);
@@ -95,19 +106,47 @@ export class Game {
   }
 
   /** @param {Message} message */
-  #receive({ welcome, state, notice, question, hint, here, farewell }) {
+  #receive({ welcome, state, notice, question, hint, review, here, farewell }) {
     if (farewell) return this.#shut(farewell);
     if (welcome) this.#enter(welcome);
     if (state) this.#follow(state);
     if (here) this.#panel.showCompany(here);
     if (notice) this.#panel.toast(notice);
     if (question) ask(question).then((action) => action && this.#send(action));
-    const idle = this.#connection.unanswered.length === 0;
-    if (hint && idle && hint.game === this.#state?.game && hint.revision === this.#state.revision) {
+    if (hint && this.#isCurrent(hint) && this.#connection.unanswered.length === 0) {
       this.#panel.toast(hint.text);
       this.#panel.point(hint.move);
     }
+    if (review && this.#isCurrent(review)) {
+      this.#panel.toast("");
+      this.#reviewer.open(review, this.#state?.capped);
+    }
     this.#showLink();
+  }
+
+  /** @param {{game: string, revision: number}} about */
+  #isCurrent({ game, revision }) {
+    return game === this.#state?.game && revision === this.#state.revision;
+  }
+
+  /**
+   * Shows a position of the game's past.
+   * @param {{board: number[], score: number}} position
+   * @param {Step} [step]
+   */
+  #recall({ board, score }, step) {
+    if (!this.#state) return;
+    this.#forecast.confirm({ ...this.#state, board, score, steps: step ? [step] : [] });
+    if (step) this.#board.beginSlide();
+    this.#board.show(this.#scene());
+    this.#panel.showScore(score, Boolean(step));
+  }
+
+  #leaveReview() {
+    if (!this.#reviewer.isOpen || !this.#state) return;
+    this.#reviewer.close();
+    this.#recall(this.#state);
+    part("card").focus();
   }
 
   /** @param {Welcome} welcome */
@@ -124,6 +163,8 @@ export class Game {
 
   /** @param {State} state */
   #follow(state) {
+    if (this.#reviewer.isOpen && this.#isCurrent(state)) return;
+    this.#leaveReview();
     const before = state.game === this.#state?.game ? this.#state : undefined;
     this.#state = state;
     this.#forecast.confirm(state);

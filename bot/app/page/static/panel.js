@@ -40,7 +40,7 @@ export class Panel {
   showScore(score, moved) {
     if (moved && score > this.#score) {
       write(part("gain"), `+${this.#words.figure(score - this.#score)}`);
-      animate(part("gain"), { opacity: [1, 1, 0], translate: ["0 0", "0 -1.6em"] }, { duration: 600, easing: "ease-out" });
+      animate(part("gain"), { opacity: [1, 1, 0], translate: ["0 0", "0 -0.5em"] }, { duration: 600, easing: "ease-out" });
     }
     this.#score = score;
     write(part("score"), this.#words.figure(score));
@@ -59,14 +59,13 @@ export class Panel {
    * @param {Direction} [direction]
    */
   point(direction) {
-    if (direction) part("pointer").dataset.direction = direction;
-    else delete part("pointer").dataset.direction;
+    part("pointer").dataset.direction = direction ?? "";
   }
 
   /** @param {Company} company */
   showCompany({ names, more }) {
     const labels = more ? [...names, `+${this.#words.figure(more)}`] : names;
-    part("here").replaceChildren(...labels.map((name) => element("li", { dir: "auto" }, name)));
+    part("here").replaceChildren(...(names.length > 1 ? labels : []).map((name) => element("li", { dir: "auto" }, name)));
   }
 
   /**
@@ -88,6 +87,7 @@ export class Panel {
     }
     clearInterval(this.#countdown);
     part("countdown").hidden = !vote;
+    part("notes").classList.toggle("brief", Boolean(vote));
     if (!vote) return;
     const ends = performance.now() + vote.left;
     const tick = () => write(part("countdown"), String(Math.max(0, Math.ceil((ends - performance.now()) / 1000))));

@@ -13,7 +13,7 @@
 
 /**
  * @typedef {object} Action
- * @property {Direction | "undo" | "hint" | "new"} do
+ * @property {Direction | "undo" | "hint" | "new" | "review"} do
  * @property {string} game
  * @property {number} [size] of a new game
  * @property {number} [sure] the revision at which the player was asked, and said yes
@@ -70,11 +70,20 @@
  * @property {number} left milliseconds of the round
  */
 
-/** @typedef {{lines?: string[], share: string}} Result */
+/** @typedef {{lines?: string[], share: string, reviewable?: boolean}} Result */
 
 /** @typedef {{text: string, yes: string, action: Action}} Question */
 
 /** @typedef {{move: Direction, text: string, game: string, revision: number}} Hint */
+
+/**
+ * @typedef {object} Review
+ * @property {string} game
+ * @property {number} revision
+ * @property {number[]} opening
+ * @property {(Step & {best: Direction, mistake?: string})[]} moves
+ * @property {string} summary
+ */
 
 /** @typedef {{names: string[], more?: number}} Company */
 
@@ -86,6 +95,7 @@
  * @property {string} [notice]
  * @property {Question} [question]
  * @property {Hint} [hint]
+ * @property {Review} [review]
  * @property {Company} [here]
  * @property {string} [farewell] says why there is no use in connecting again
  */

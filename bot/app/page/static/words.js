@@ -22,7 +22,7 @@ export class Words {
 
   /**
    * @param {string} key
-   * @param {Record<string, number>} blanks
+   * @param {Record<string, number | string>} blanks
    */
   say(key, blanks = {}) {
     return (this.#sentences[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => String(blanks[name]));

@@ -10,17 +10,19 @@ import (
 // topRating is the most skill or luck that there is.
 const topRating = 99
 
-// A mark is what a move gave away, and what a random one would have.
-type mark struct{ given, random float64 }
+// A mark is what a move gave away, and the mean and variance of what a random one would have.
+type mark struct{ given, random, variance float64 }
 
 func (a analysis) mark(played engine.Direction) mark {
-	var sum, legal float64
+	var sum, squares, legal float64
 	for d, v := range a.values {
 		if v != expectimax.Blocked {
-			sum, legal = sum+a.demerit(engine.Direction(d)), legal+1
+			demerit := a.demerit(engine.Direction(d))
+			sum, squares, legal = sum+demerit, squares+demerit*demerit, legal+1
 		}
 	}
-	return mark{a.demerit(played), sum / legal}
+	mean := sum / legal
+	return mark{a.demerit(played), mean, max(squares/legal-mean*mean, 0)}
 }
 
 // demerit grows in step with a small loss and as the root of a large one. Otherwise a
@@ -35,13 +37,15 @@ func (r Report) SkillOf(counts func(turn int) bool) int {
 	var total mark
 	for i, m := range r.marks {
 		if counts(i) {
-			total = mark{total.given + m.given, total.random + m.random}
+			total = mark{total.given + m.given, total.random + m.random, total.variance + m.variance}
 		}
 	}
 	if total.given == 0 {
 		return topRating
 	}
-	// The power spreads out good play, and keeps random play that went well near 0.
-	avoided := max(1-total.given/total.random, 0)
+	// In a short game random moves often do well by chance, so the bar is set a little higher.
+	// It stays above 0, as a deviation is at most √3 times the mean.
+	bar := total.random - math.Sqrt(total.variance)/2
+	avoided := max(1-total.given/bar, 0)
 	return int(math.Round(topRating * avoided * math.Sqrt(avoided)))
 }

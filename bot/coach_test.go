@@ -46,3 +46,22 @@ func TestAnAssistedGameAddsNoSkill(t *testing.T) {
 		w.Type(w.Ann, private, "stats").Omits("Skill")
 	})
 }
+
+func TestAFinishedDailyIsRatedAndShowsNoMove(t *testing.T) {
+	onBoth(t, func(w world) {
+		b := w.Again(w.Ann, w.Finish(w.Ann, w.OpenDaily(w.Ann)))
+		skill := skillIn(w.T, b.Text)
+		if !regexp.MustCompile(`The coach scored \d,\d{3} on the same tiles`).MatchString(b.Text) {
+			w.T.Errorf("no score of the coach's in:\n%s", b.Text)
+		}
+		w.Sees(w.Ann, b.Room).Omits("better was")
+		w.Sees(w.Cy, group).Omits("Skill")
+		w.Type(w.Ann, private, "stats").Says(skill + " in 1 reviewed game")
+
+		w.CrossMidnight()
+		today := w.OpenDaily(w.Ann)
+		w.Press(w.Ann, today.Message, "Previous puzzle").Says(skill)
+		w.Tap(w.Ann, today.Room, "Review").Says("Review of", skill+" · ")
+		w.Type(w.Ann, private, "stats").Says(skill + " in 1 reviewed game")
+	})
+}

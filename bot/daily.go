@@ -5,6 +5,7 @@ import (
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/coaching"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/words"
@@ -85,7 +86,7 @@ func (v *boardView) dailyTitle() string { return v.say("daily.title", dateOf(v.g
 func (v *boardView) dailyLines() []string {
 	switch g := v.game; {
 	case v.ended:
-		return []string{v.dailyResult(g)}
+		return append([]string{v.dailyResult(g)}, coaching.Daily(v.voice, g.Rating)...)
 	case g.Day >= v.tx.Today():
 		return []string{v.say("daily.terms")}
 	case v.tx.KeepsStreak(g):

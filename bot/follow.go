@@ -19,11 +19,15 @@ type follower struct {
 	workers *workers.Group
 	log     *slog.Logger
 	checks  *lanes.Lanes[store.GameID, games.Change]
+	// ratings has workers of its own, as a player is waiting for each.
+	ratings *lanes.Lanes[store.GameID, games.Change]
+	par     par
 }
 
 func newFollower(ps *platforms, t *tools, w *workers.Group, log *slog.Logger) *follower {
 	f := &follower{platforms: ps, tools: t, workers: w, log: log}
 	f.checks = lanes.New[store.GameID](w, lanes.Limits{PerLane: 1, Total: 1024, Workers: 1}, f.check)
+	f.ratings = lanes.New[store.GameID](w, lanes.Limits{PerLane: 1, Total: 1024, Workers: poolWorkers()}, f.rate)
 	return f
 }
 
@@ -60,6 +64,8 @@ func (f *follower) follow(c games.Change) {
 		})
 	case c.Kind == games.GameRanked:
 		f.checks.Push(c.Game, c) // one that finds no room is listed again
+	case c.Kind == games.DailyFinished:
+		f.ratings.Push(c.Game, c)
 	case p == nil:
 	case !c.IsOwed():
 		p.courier.Redraw(c)

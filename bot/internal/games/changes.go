@@ -42,6 +42,8 @@ const (
 	RecordSet ChangeKind = "record-set"
 	// BotAdded has Place.
 	BotAdded ChangeKind = "bot-added"
+	// DailyFinished asks for [Tx.Rate]. It has Game.
+	DailyFinished ChangeKind = "daily-finished"
 	// GameRanked asks for [Tx.ToCheck] and [Tx.Checked]. It has Game.
 	GameRanked ChangeKind = "game-ranked"
 	// PlayerLeft asks for [Service.FinishLeaving]. It has Player.

@@ -105,6 +105,7 @@ func (tx *Tx) finishDaily(g *store.Game) {
 	extend(&p.Daily.Streak, g.Day, tx.Today())
 	tx.SavePlayer(p)
 	tx.scheduleReminder(p)
+	tx.owe(Change{Kind: DailyFinished, Game: g.ID})
 	tx.enterResult(nil, g)
 	for _, id := range p.Daily.Chats {
 		if c := tx.Chat(id); c != nil {

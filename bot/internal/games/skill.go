@@ -43,11 +43,12 @@ func AwaitsRating(g *store.Game) bool {
 	return g != nil && g.Day != 0 && IsOver(g) && g.Rating == store.Rating{}
 }
 
-// Rate stores the coach's word on a game that awaits it, and has the board drawn again.
-func (tx *Tx) Rate(id store.GameID, r store.Rating) {
-	if g := tx.Game(id); AwaitsRating(g) {
+// Rate settles a [DailyFinished]. If its game awaits the rating, that is stored and the board drawn again.
+func (tx *Tx) Rate(c Change, r store.Rating) {
+	tx.Settle(c)
+	if g := tx.Game(c.Game); AwaitsRating(g) {
 		g.Rating = r
 		tx.Touch(g)
-		tx.KeepSkill(id, g.Position.Moves, r.Skill)
+		tx.KeepSkill(g.ID, g.Position.Moves, r.Skill)
 	}
 }

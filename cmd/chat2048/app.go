@@ -67,6 +67,10 @@ type heldStore struct {
 	bot *bot.Bot
 }
 
+func (h heldStore) Unrank(ctx context.Context, player store.PlayerID, off bool) (moved int, err error) {
+	return h.bot.Unrank(ctx, player, off)
+}
+
 func (h heldStore) Forget(ctx context.Context, player store.PlayerID) error {
 	return h.bot.Forget(ctx, player)
 }

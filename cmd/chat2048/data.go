@@ -114,3 +114,23 @@ func (c forgetCmd) Run(ctx context.Context, a *app) error {
 	fmt.Fprintf(a.out, "Deleted the data of %s. Backups made before now still hold it.\n", c.Player)
 	return nil
 }
+
+type unrankCmd struct {
+	Player playerArg `arg:"" help:"Such as telegram:101 or discord:80351110224678912."`
+	Undo   bool      `help:"Put the player back."`
+}
+
+// Run takes any id, since a player who has deleted their data can come back.
+func (c unrankCmd) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, writing, func(s admin.Store) error {
+		moved, err := s.Unrank(ctx, store.PlayerID(c.Player), !c.Undo)
+		switch {
+		case err != nil:
+		case c.Undo:
+			fmt.Fprintf(a.out, "Put %s back. Entries restored: %d. What moderators have taken off stays off.\n", c.Player, moved)
+		default:
+			fmt.Fprintf(a.out, "Took %s off every leaderboard, now and in future. Entries hidden: %d.\n", c.Player, moved)
+		}
+		return err
+	})
+}

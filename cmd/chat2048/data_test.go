@@ -47,6 +47,8 @@ func TestCommandsWorkServingOrStopped(t *testing.T) {
 			m.succeed("backup", m.path("copy.db"))
 			expectIn(t, m.with("CHAT2048_STORE_PATH="+m.path("copy.db")).succeed("export"), "Player 101", "Player 202")
 
+			expectIn(t, m.succeed("unrank", "telegram:101"), "Took telegram:101 off")
+			expectIn(t, m.succeed("unrank", "--undo", "telegram:101"), "Put telegram:101 back")
 			m.succeed("forget", "telegram:101")
 			if all := m.succeed("export"); strings.Contains(all, "telegram:101") || !strings.Contains(all, "telegram:202") {
 				t.Errorf("after forgetting telegram:101:\n%s", all)

@@ -29,6 +29,7 @@ type commandLine struct {
 	Restore   restoreCmd   `cmd:"" help:"Put a backup in place of the store. Stop the bot first."`
 	Export    exportCmd    `cmd:"" help:"Print one player's data, or everyone's, as JSON."`
 	Forget    forgetCmd    `cmd:"" help:"Delete a player's data."`
+	Unrank    unrankCmd    `cmd:"" help:"Take a player off every leaderboard, or put them back."`
 	CopyStore copyStoreCmd `cmd:"" help:"Copy everything between a store file and PostgreSQL."`
 
 	Solve    solveCmd    `cmd:"" help:"Read a board per line, and answer each with the best move."`

@@ -163,7 +163,7 @@ func (s *services) serveHTTP(setting, address string, h http.Handler) error {
 func (s *services) serveAdmin(held admin.Store) {
 	warn := func(err error) {
 		if err != nil {
-			s.app.log.Warn("no admin socket: backup, check, export and forget work only once the bot has stopped", "error", err)
+			s.app.log.Warn("no admin socket: backup, check, export, forget and unrank work only once the bot has stopped", "error", err)
 		}
 	}
 	server, err := admin.Listen(s.app.cfg.Store.Path, held, s.app.log)

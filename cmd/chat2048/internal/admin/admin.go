@@ -19,6 +19,8 @@ type Store interface {
 	// Export writes one player's data, or everyone's for "".
 	Export(ctx context.Context, w io.Writer, only store.PlayerID) error
 	Forget(ctx context.Context, player store.PlayerID) error
+	// Unrank takes a player off every leaderboard, or puts them back, and counts the entries that this moves.
+	Unrank(ctx context.Context, player store.PlayerID, off bool) (moved int, err error)
 }
 
 // digestHeader carries the SHA-256 of a response's body.

@@ -40,6 +40,8 @@ func (s failingStore) Export(_ context.Context, w io.Writer, only store.PlayerID
 
 func (s failingStore) Forget(context.Context, store.PlayerID) error { return s.err }
 
+func (s failingStore) Unrank(context.Context, store.PlayerID, bool) (int, error) { return 1, s.err }
+
 func serve(t *testing.T, storeFile string, s Store) *Client {
 	t.Helper()
 	server, err := Listen(storeFile, s, slog.New(slog.DiscardHandler))

@@ -54,13 +54,8 @@ func (c *Client) Backup(ctx context.Context, file string) (leftOut int, err erro
 }
 
 // Check implements [Store].
-func (c *Client) Check(ctx context.Context) (store.Report, error) {
-	var body bytes.Buffer
-	var report store.Report
-	_, err := c.call(ctx, "check", "", &body)
-	if err == nil {
-		err = json.Unmarshal(body.Bytes(), &report)
-	}
+func (c *Client) Check(ctx context.Context) (report store.Report, err error) {
+	err = c.callJSON(ctx, "check", "", &report)
 	return report, err
 }
 
@@ -74,6 +69,24 @@ func (c *Client) Export(ctx context.Context, w io.Writer, only store.PlayerID) e
 func (c *Client) Forget(ctx context.Context, player store.PlayerID) error {
 	_, err := c.call(ctx, "forget", player, io.Discard)
 	return err
+}
+
+// Unrank implements [Store].
+func (c *Client) Unrank(ctx context.Context, player store.PlayerID, off bool) (moved int, err error) {
+	command := "rerank"
+	if off {
+		command = "unrank"
+	}
+	err = c.callJSON(ctx, command, player, &moved)
+	return moved, err
+}
+
+func (c *Client) callJSON(ctx context.Context, command string, player store.PlayerID, answer any) error {
+	var body bytes.Buffer
+	if _, err := c.call(ctx, command, player, &body); err != nil {
+		return err
+	}
+	return json.Unmarshal(body.Bytes(), answer)
 }
 
 func (c *Client) call(ctx context.Context, command string, player store.PlayerID, body io.Writer) (http.Header, error) {

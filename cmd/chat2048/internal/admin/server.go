@@ -59,6 +59,8 @@ func (s *Server) Run(ctx context.Context) error {
 	mux.Handle("POST /check", handler(s.check))
 	mux.Handle("POST /export", handler(s.export))
 	mux.Handle("POST /forget", handler(s.forget))
+	mux.Handle("POST /unrank", s.unrank(true))
+	mux.Handle("POST /rerank", s.unrank(false))
 	return httpd.Serve(ctx, s.listener, mux, s.log)
 }
 
@@ -91,6 +93,16 @@ func (s *Server) check(w http.ResponseWriter, r *http.Request) error {
 
 func (s *Server) forget(_ http.ResponseWriter, r *http.Request) error {
 	return s.store.Forget(r.Context(), player(r))
+}
+
+func (s *Server) unrank(off bool) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		moved, err := s.store.Unrank(r.Context(), player(r), off)
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(w).Encode(moved)
+	}
 }
 
 // backup sends the copy instead of writing it where it is wanted, which a sandboxed bot cannot do.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -62,8 +63,8 @@ func TestABurstCostsFewEditsAndGetsToasts(t *testing.T) {
 func TestAFloodOfCommandsDoesNotStarveTheBoards(t *testing.T) {
 	onPlatform(t, chattest.New(false), func(w world) {
 		ann, bo := w.open(w.Ann, group, "solo"), w.open(w.Bo, group, "solo")
-		for range 300 {
-			w.platform.Type(w.Cy, group, conversation.Command{Name: "help"})
+		for n := range 300 { // each has an answer of its own
+			w.platform.Type(w.Cy, group, conversation.Command{Name: "help" + strconv.Itoa(n)})
 		}
 		w.Pass(time.Second)
 		w.Push(w.Ann, ann)

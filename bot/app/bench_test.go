@@ -22,7 +22,8 @@ import (
 
 const (
 	movesASecond = 6
-	benchSeconds = 15
+	// benchSeconds is long enough for every chat's board to be redrawn in mid-play.
+	benchSeconds = 35
 )
 
 // BenchmarkSockets has players swipe on games of their own, against the real program with its store

@@ -43,7 +43,7 @@ func (s *session) answer(ctx context.Context, batch []input) error {
 	}
 	err := s.bot.Games.Update(ctx, play)
 	if errors.Is(err, games.ErrRightsUnknown) {
-		rights = s.bot.RightsOf(ctx, s.ticket.Pass)
+		rights = s.bot.RightsOf(ctx, s.shown.Pass)
 		err = s.bot.Games.Update(ctx, play)
 	}
 	if err != nil {

@@ -129,7 +129,7 @@ func playThrough(t *testing.T, v venue, first, second string) {
 	finishIn(w, bySwipe)
 	expectTilesAtRest(w)
 	score := w.Text("#score")
-	w.See("#card", "Your rank: 1, with "+score)
+	w.See("#card", "Rank 1 in this group")
 	hears("Score " + score + " · Moves " + strconv.Itoa(movesIn(w)))
 	v.command(ann, "stats", "")
 	hears("best score " + score)

@@ -238,6 +238,30 @@ func TestThePageFollowsANewGameFromTheChat(t *testing.T) {
 	})
 }
 
+func TestThePageFollowsAGameThatIsMadeOwnAndCarriedOn(t *testing.T) {
+	inWorld(t, func(w *world) {
+		c := w.open(ann, w.say(ann, group, "play"))
+		c.move()
+		press := func(label string) {
+			board := w.newest(ann, group)
+			w.host.Press(ann, board, w.button(board, label))
+		}
+		press("👤")
+		c.until(func(app.Message) bool { return c.state.Title == "Ann's game" })
+		w.say(ann, group, "new 5")
+		c.until(func(app.Message) bool { return c.state.Board.Size() == 5 })
+		c.move()
+
+		press("⚡")
+		pass(20 * time.Second)
+		c.do(app.Action{Do: "new", Size: 6})
+		if c.move(); c.state.Board.Size() != 6 || c.state.Moves != 1 {
+			w.Errorf("the state is %+v", c.state)
+		}
+		w.expect(w.newest(ann, private).Text, "Moves 1")
+	})
+}
+
 func TestADailyPuzzleKeepsItsTerms(t *testing.T) {
 	inWorld(t, func(w *world) {
 		c := w.open(ann, w.say(ann, private, "daily"))

@@ -44,7 +44,7 @@ type session struct {
 
 func (s *Server) newSession(page socket, t ticket) *session {
 	return &session{
-		Server: s, page: page, ticket: t, shown: shown{game: t.Game}, unwatch: func() {},
+		Server: s, page: page, ticket: t, shown: shown{Pass: t.Pass}, unwatch: func() {},
 		inputs: make(chan input, maxBatch), later: make(chan message, 1),
 		news: news{signal: make(chan struct{}, 1)}, company: make(chan struct{}, 1),
 	}
@@ -106,7 +106,7 @@ func (s *session) run(ctx context.Context, grant string) error {
 
 // greet sends the welcome. It returns the player as others are to see them, with no name if there can be no others.
 func (s *session) greet(ctx context.Context, grant string) (self guest, err error) {
-	s.watch(s.shown.game)
+	s.watch(s.shown.Game)
 	err = s.bot.Games.View(ctx, func(tx *games.Tx) {
 		a, g := s.find(tx)
 		if g == nil {

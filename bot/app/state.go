@@ -13,7 +13,8 @@ import (
 
 // shown is what a session has sent of its game.
 type shown struct {
-	game    store.GameID
+	// Pass names the game, with its kind and place as they were last seen.
+	swipe.Pass
 	version uint64
 	// position is nil until the page has had one.
 	position *store.Position
@@ -22,10 +23,17 @@ type shown struct {
 // nameOf writes an id as text, since a script's numbers cannot hold it.
 func nameOf(id store.GameID) string { return strconv.FormatUint(uint64(id), 36) }
 
+func passOf(a games.Actor, g *store.Game) swipe.Pass {
+	return swipe.Pass{Player: a.Player.ID, Place: a.Place(), Kind: g.Kind, Game: g.ID}
+}
+
 // find returns the session's player and game, and brings its look up to date.
 // If there is no game, it fails the transaction with what the page is to be told.
 func (s *session) find(tx *games.Tx) (games.Actor, *store.Game) {
-	t := s.ticket
+	t := s.shown.Pass
+	if g := tx.Game(t.Game); g != nil && g.Owner == t.Player {
+		t.Place, t.Kind = g.Place, g.Kind // its owner may have taken it elsewhere, or made it their own
+	}
 	a := games.Actor{Player: tx.Player(t.Player), Chat: tx.Chat(t.Place.Chat), Topic: t.Place.Topic, Live: true}
 	served := a.Chat != nil
 	if served {
@@ -35,7 +43,7 @@ func (s *session) find(tx *games.Tx) (games.Actor, *store.Game) {
 		tx.Fail(chat.ErrUnproven)
 		return a, nil
 	}
-	g, r := tx.Following(a, t.Kind, s.shown.game)
+	g, r := tx.Following(a, t.Kind, t.Game)
 	if r != nil {
 		tx.Fail(&swipe.Denial{Text: s.bot.Explain(tx, a, s.look.Voice, r)})
 	}
@@ -52,13 +60,13 @@ func (s *session) read(ctx context.Context, committed *games.Records, made []eng
 			}
 			switch a, g := s.find(tx); {
 			case g == nil:
-			case g.ID != s.shown.game: // it is read again, once no change can be missed
-				s.shown, committed = shown{game: g.ID}, nil
+			case g.ID != s.shown.Game: // it is read again, once no change can be missed
+				s.shown, committed = shown{Pass: passOf(a, g)}, nil
 				s.watch(g.ID)
 			default:
 				next = s.stateOf(tx, a, g)
 				next.Steps = s.stepsTo(tx, a, g, made)
-				s.shown = shown{g.ID, g.Post.Version, new(g.Position)}
+				s.shown = shown{passOf(a, g), g.Post.Version, new(g.Position)}
 				s.intent = games.Intent{
 					Place: a.Place(), Server: a.Chat.Server, Private: a.Chat.Private, Player: a.Player.ID, Game: g.ID, Key: s.ticket.counter(),
 				}

@@ -8,10 +8,13 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/nicksnyder/go-i18n/v2/i18n"
+	"github.com/nicksnyder/go-i18n/v2/i18n/template"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 )
@@ -35,21 +38,21 @@ func Load() (*Catalog, error) {
 	c := &Catalog{voices: map[string]Voice{}}
 	for _, tag := range Languages() {
 		names, _ := fs.Glob(files, "catalog/*."+tag+".yaml") // it fails only for a bad pattern
-		fixed := map[string]string{}
+		plain := map[string]string{}
 		for _, name := range names {
 			file, err := bundle.LoadMessageFileFS(files, name)
 			if err != nil {
 				return nil, fmt.Errorf("load %s: %w", name, err)
 			}
 			for _, m := range file.Messages {
-				if m.One == "" && !strings.Contains(m.Other, "{{") {
-					fixed[m.ID] = m.Other
+				if !strings.Contains(m.Other, "{{.Count}}") {
+					plain[m.ID] = m.Other
 				}
 			}
 		}
 		c.voices[baseOf(tag)] = Voice{
 			tag:       tag,
-			fixed:     fixed,
+			plain:     plain,
 			localizer: i18n.NewLocalizer(bundle, tag),
 			numbers:   message.NewPrinter(language.Make(tag)),
 		}
@@ -79,8 +82,9 @@ func (c *Catalog) Voice(commandPrefix string, tags ...string) Voice {
 // A Voice speaks one language.
 type Voice struct {
 	tag string
-	// fixed holds the sentences with no blanks, such as the labels that every redraw needs.
-	fixed         map[string]string
+	// plain holds the sentences that have no plural forms. Every redraw needs some, and
+	// filling their blanks through text/template would take a fifteenth of a press.
+	plain         map[string]string
 	localizer     *i18n.Localizer
 	numbers       *message.Printer
 	commandPrefix string
@@ -105,29 +109,49 @@ func Number[N int | int64](name string, n N) Arg { return Arg{name: name, number
 
 // Say returns the sentence with this key. A key that no catalog has comes back in ‹angle quotes›.
 func (v Voice) Say(key string, args ...Arg) string {
-	if sentence, ok := v.fixed[key]; ok {
+	sentence, ok := v.plain[key]
+	if !ok {
+		config := i18n.LocalizeConfig{MessageID: key, TemplateParser: template.IdentityParser{}}
+		if i := slices.IndexFunc(args, func(a Arg) bool { return a.name == "Count" }); i >= 0 {
+			config.PluralCount = args[i].number
+		}
+		// An error that comes with a sentence only says that it is the English one.
+		if sentence, _ = v.localizer.Localize(&config); sentence == "" {
+			return "‹" + key + "›"
+		}
+	}
+	if !strings.Contains(sentence, "{{.") {
 		return sentence
 	}
-	blanks := make(map[string]string, len(args)+1)
-	blanks["Slash"] = v.commandPrefix
-	config := i18n.LocalizeConfig{MessageID: key, TemplateData: blanks}
-	for _, a := range args {
-		if a.isText {
-			blanks[a.name] = a.text
-			continue
+	var filled strings.Builder
+	for before, rest, found := strings.Cut(sentence, "{{."); ; before, rest, found = strings.Cut(rest, "{{.") {
+		if filled.WriteString(before); !found {
+			return filled.String()
 		}
-		blanks[a.name] = v.Figure(a.number)
-		if a.name == "Count" {
-			config.PluralCount = a.number
-		}
+		var blank string
+		blank, rest, _ = strings.Cut(rest, "}}")
+		filled.WriteString(v.fill(blank, args))
 	}
-	// An error that comes with a sentence only says that it is the English one.
-	sentence, err := v.localizer.Localize(&config)
-	if sentence == "" && err != nil {
-		return "‹" + key + "›"
+}
+
+// fill returns what goes in a blank. One that nothing is given for comes back in ‹angle quotes›.
+func (v Voice) fill(blank string, args []Arg) string {
+	switch i := slices.IndexFunc(args, func(a Arg) bool { return a.name == blank }); {
+	case blank == "Slash":
+		return v.commandPrefix
+	case i < 0:
+		return "‹" + blank + "›"
+	case args[i].isText:
+		return args[i].text
+	default:
+		return v.Figure(args[i].number)
 	}
-	return sentence
 }
 
 // Figure writes a number in the language's format.
-func (v Voice) Figure(n int64) string { return v.numbers.Sprintf("%d", n) }
+func (v Voice) Figure(n int64) string {
+	if n >= 0 && n < 1000 { // the same in every language here, and far quicker
+		return strconv.FormatInt(n, 10)
+	}
+	return v.numbers.Sprintf("%d", n)
+}

@@ -18,7 +18,7 @@ const (
 	// Most of a commit's cost is its two syncs, whatever it holds, and a fast disk is done with one
 	// press before the next arrives. So while updates overlap, commits start at least gap apart.
 	// Those of a lone player never overlap, and never wait.
-	gap = 5 * time.Millisecond
+	gap = 4 * time.Millisecond
 )
 
 // A queue gathers updates into groups that share a commit. The first caller in line commits

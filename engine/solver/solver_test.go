@@ -159,7 +159,7 @@ func TestWeightsAreNotLoadedUntilNeeded(t *testing.T) {
 	}
 	_, err = solver.New().Rank(t.Context(), board(t, 2, 0, 0, 0, 0, 0, 0, 0, 2), engine.Classic, 100)
 	runtime.ReadMemStats(&before)
-	if used := before.TotalAlloc - after.TotalAlloc; err != nil || used > 4<<20+128<<10 {
+	if used := before.TotalAlloc - after.TotalAlloc; err != nil || used > 4<<20+256<<10 {
 		t.Errorf("a new solver and a 3×3 search took %d bytes: %v", used, err)
 	}
 }

@@ -47,6 +47,9 @@ func Decode(data []byte) (*Network, error) {
 	for i := range n.weights {
 		n.weights[i] = int16(binary.LittleEndian.Uint16(data[headerSize+2*i:]))
 	}
+	if s, ok := n.layout.(*small); ok {
+		n.layout = &recalling{small: s}
+	}
 	return n, nil
 }
 

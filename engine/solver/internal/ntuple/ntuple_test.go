@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"chat2048/engine/solver/internal/bitboard"
+	"chat2048/engine/solver/internal/expectimax"
 )
 
 func newTrainer(size int, seed uint64) *Trainer {
@@ -95,6 +96,22 @@ func TestSmallValueIgnoresRotationAndReflection(t *testing.T) {
 			if trainer.network.value(view) != trainer.network.value(s.board) {
 				t.Fatalf("a reflection of %012x has another value", s.board)
 			}
+		}
+	}
+}
+
+func TestRecallChangesNoValue(t *testing.T) {
+	trainer := train(3, 1, 20)
+	read, err := Decode(trainer.Encode())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 20_000 {
+		b := trainer.spawn(trainer.untidyBoard(0, true))
+		var got, want expectimax.Moves[bitboard.Board]
+		read.Moves(b, &got)
+		if trainer.network.Moves(b, &want); got != want {
+			t.Fatalf("%012x: got %v, want %v", b, got, want)
 		}
 	}
 }

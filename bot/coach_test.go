@@ -65,3 +65,13 @@ func TestAFinishedDailyIsRatedAndShowsNoMove(t *testing.T) {
 		w.Type(w.Ann, private, "stats").Says(skill + " in 1 reviewed game")
 	})
 }
+
+func TestAReviewThatWasAskedAboutOutlastsTheNextQuestion(t *testing.T) {
+	onBoth(t, func(w world) {
+		w.Play(w.Ann, w.open(w.Ann, private, "play"), 10)
+		w.Type(w.Ann, private, "review")
+		w.Tap(w.Ann, private, "Yes").Says("Skill")
+		w.Type(w.Ann, private, "new").Says("End this game")
+		w.Sees(w.Ann, private).Says("Skill")
+	})
+}

@@ -26,7 +26,10 @@ func (t *turn) hint(g *store.Game, confirmed bool) delivery.Answer {
 	}
 	coach, v, board, rules := t.platform.solver, t.voice, g.Position.Board, g.Rules
 	title := t.say("hint.title", words.Number("Move", g.Position.Moves+1))
-	job := delivery.Job{Pool: t.platform.hints, Player: player, Private: true, Brief: true, Concludes: confirmed, Slot: t.slot("hint")}
+	job := delivery.Job{Pool: t.platform.hints, Player: player, Private: true, Brief: true, Slot: t.slot("hint")}
+	if confirmed {
+		job.Concludes = t.slot("question")
+	}
 	job.Work = func(ctx context.Context) (chat.View, error) {
 		hint, err := coach.Hint(ctx, board, rules)
 		if err != nil {

@@ -79,7 +79,7 @@ func (t *turn) confirmForget(d button.Data) delivery.Answer {
 	}
 	t.tx.Leave(t.actor)
 	service, id, done := t.platform.games, t.actor.Player.ID, chat.View{Text: t.say("privacy.forgotten")}
-	return delivery.Job{Private: true, Concludes: true, Work: func(ctx context.Context) (chat.View, error) {
+	return delivery.Job{Private: true, Concludes: t.slot("privacy"), Work: func(ctx context.Context) (chat.View, error) {
 		return done, service.FinishLeaving(ctx, id)
 	}}
 }

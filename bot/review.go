@@ -17,7 +17,7 @@ func (t *turn) askReview(g *store.Game) delivery.Answer { return t.review(g, fal
 func (t *turn) confirmReview(g *store.Game, _ string) delivery.Answer {
 	answer := t.review(g, true)
 	if job, ok := answer.(delivery.Job); ok {
-		job.Concludes = true
+		job.Concludes = t.slot("question")
 		return job
 	}
 	return answer

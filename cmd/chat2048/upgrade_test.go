@@ -128,7 +128,10 @@ func (u *upgrade) endSolos() {
 	u.expectTotals(bo, solo, earlyMoves) // the daily's; a duel's count when it ends
 
 	long := u.latest(u.long)
-	u.choose(cy, u.question, "Yes", "new game has begun")
+	u.press(cy, u.question, "Yes")
+	u.awaitMessage(club, "the new game", func(m telegramtest.Message) bool {
+		return m.ID > u.question.ID && strings.Contains(m.Text, user(cy).FirstName) && strings.Contains(m.Text, "Moves 0")
+	})
 	u.expectScore(u.ask(cy, club, "/top 6", "6×6").Text, cy, long)
 	u.expectTotals(cy, long, 0)
 }
@@ -197,7 +200,8 @@ func (u *upgrade) records() (texts []string) {
 func (u *upgrade) expectKept(before, after string) {
 	u.t.Helper()
 	rest := figures(after)
-	for _, want := range figures(before) {
+	// Wins now stand with each size that has any.
+	for _, want := range figures(strings.Replace(before, "Wins 0", "", 1)) {
 		i := slices.Index(rest, want)
 		if i < 0 {
 			u.t.Errorf("the upgrade turned\n%s\ninto\n%s", before, after)

@@ -20,8 +20,8 @@ type Job struct {
 	Private bool
 	// Brief says that the result's text is short enough for a notice.
 	Brief bool
-	// Concludes says that the result takes the place of the pressed question.
-	Concludes bool
+	// Concludes, if set, is the slot of the pressed question, which the result replaces.
+	Concludes string
 	// Slot is that of a [Reply].
 	Slot string
 }
@@ -47,7 +47,7 @@ func (c *Courier) startJob(o *Origin, j Job) {
 		switch {
 		case !toast:
 			c.postResult(o, j, result)
-		case j.Concludes:
+		case j.Concludes != "":
 			c.outbox.say(o, Conclusion((<-result).Text))
 		default:
 			c.outbox.notify(o, (<-result).Text)
@@ -58,7 +58,8 @@ func (c *Courier) startJob(o *Origin, j Job) {
 // postResult says that a job is in hand if it takes long, and then puts its result in that message's place.
 func (c *Courier) postResult(o *Origin, j Job, result <-chan chat.View) {
 	var replaces chat.MessageID
-	if j.Concludes {
+	if j.Concludes != "" {
+		c.outbox.vacate(o, j.Concludes)
 		replaces = o.pressed
 	}
 	post := func(v chat.View) error {

@@ -41,6 +41,13 @@ func (ob *outbox) occupy(o *Origin, name string, m chat.MessageID, private bool)
 	}
 }
 
+// vacate takes the pressed message out of its slot, so that it stays.
+func (ob *outbox) vacate(o *Origin, name string) {
+	if old, _ := ob.slots.Peek(slot{o.To.place, name}); old.message == o.pressed {
+		ob.slots.Remove(slot{o.To.place, name})
+	}
+}
+
 // retire removes a message that has been replaced.
 func (ob *outbox) retire(to Destination, old chat.MessageID) {
 	ob.queued(ob.chats.Push(chatLane{chat: to.place.Chat}, func(ctx context.Context) {

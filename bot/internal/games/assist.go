@@ -69,6 +69,9 @@ func (tx *Tx) takeCreditBack(g *store.Game, numbers []int) {
 		credits = append(credits, c)
 	} else {
 		all := tx.Credits(g)
+		if slices.Max(numbers) >= len(all) {
+			return // they could not be read
+		}
 		for _, number := range numbers {
 			credits, players = append(credits, all[number]), append(players, all[number].Player)
 		}

@@ -12,7 +12,9 @@ import (
 const (
 	dayLength = 24 * time.Hour
 	// shortestDay keeps a change of time zone from skipping a day, which would break every streak.
-	shortestDay  = 12 * time.Hour
+	shortestDay = 12 * time.Hour
+	// zoneSlack is by how many days a change of time zone can put off the end of one.
+	zoneSlack    = 2
 	calendarNote = "calendar"
 )
 
@@ -31,7 +33,10 @@ type calendar struct {
 func utcCalendar() *calendar { return &calendar{Zone: "UTC", location: time.UTC} }
 
 func (c *calendar) endOf(d store.Day) time.Time {
-	end := time.Date(1970, time.January, int(d)+2, 0, 0, 0, 0, c.location).UTC()
+	end := time.Date(1970, time.January, int(d)+2, 0, 0, 0, 0, c.location)
+	if end.Hour() == 23 { // summer time has skipped this midnight
+		end = end.Add(time.Hour)
+	}
 	switch since := time.Duration(d - c.Chosen); {
 	case c.Chosen == 0:
 	case since < 0:
@@ -39,7 +44,7 @@ func (c *calendar) endOf(d store.Day) time.Time {
 	case end.Before(c.End.Add(since * shortestDay)):
 		return c.End.Add(since * shortestDay)
 	}
-	return end
+	return end.UTC()
 }
 
 func (c *calendar) dayOf(t time.Time) store.Day {
@@ -67,8 +72,8 @@ func (s *Service) KeepTimeIn(ctx context.Context, zone *time.Location) error {
 	}
 	return s.Update(ctx, func(tx *Tx) {
 		c := tx.storedCalendar()
-		if c.Zone != zone.String() {
-			today := c.dayOf(tx.Now)
+		// Only a wrong clock can have chosen the zone on a day that is yet to come.
+		if today := c.dayOf(tx.Now); c.Zone != zone.String() || c.Chosen > today+1 {
 			if c = (&calendar{zone.String(), today, c.endOf(today - 1), c.endOf(today), zone}); !used {
 				c.Chosen = 0
 			}

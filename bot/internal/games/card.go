@@ -28,10 +28,10 @@ func CardOf(group *store.Chat, day store.Day) *store.Card {
 }
 
 // AskForCard brings today's card to the bottom of the actor's place, and reports whether it
-// will be there. It will not if the group has its home elsewhere.
+// will be there. It will not if the group has its home elsewhere, or the bot cannot post there.
 func (tx *Tx) AskForCard(a Actor) bool {
 	card, here := tx.openCard(a.Chat, a.Place()), a.Place()
-	if card == nil || tx.homeOr(a.Chat, here) != here {
+	if card == nil || tx.homeOr(a.Chat, here) != here || !canPostIn(a.Chat) {
 		return false
 	}
 	if card.Place != here || tx.Now.Sub(card.Posted).Abs() >= freshCard {
@@ -49,7 +49,7 @@ func (tx *Tx) openCard(c *store.Chat, otherwise store.Place) *store.Card {
 	if card != nil && (card.Message != "" || card.Down.Chat != "") {
 		return card
 	}
-	if in := cmp.Or(tx.Chat(place.Chat), c); !IsGroup(in) || in.Visiting || in.Refusing {
+	if in := cmp.Or(tx.Chat(place.Chat), c); !IsGroup(in) || !canPostIn(in) {
 		return nil
 	}
 	if card == nil {
@@ -65,17 +65,14 @@ func (tx *Tx) openCard(c *store.Chat, otherwise store.Place) *store.Card {
 func (tx *Tx) changeCard(group *store.Chat, card *store.Card) {
 	card.Version++
 	tx.SaveChat(group)
-	tx.owe(cardChanged(group, card.Day))
-}
-
-func cardChanged(group *store.Chat, day store.Day) Change {
-	return Change{Kind: CardChanged, Day: day, Place: store.Place{Chat: group.ID}}
+	tx.owe(Change{Kind: CardChanged, Day: card.Day, Place: store.Place{Chat: group.ID}})
 }
 
 // refreshCard has a card redrawn if it is on show. Unlike a change, that does not bring back one that was deleted.
 func (tx *Tx) refreshCard(group *store.Chat, day store.Day) {
 	if card := CardOf(group, day); card != nil && card.Message != "" {
-		tx.owe(cardChanged(group, day))
+		card.Shown++ // it is no further behind on news
+		tx.changeCard(group, card)
 	}
 }
 
@@ -116,9 +113,12 @@ func (tx *Tx) CardWritten(c Change, drawn store.Card, message string) {
 		return
 	}
 	card := CardOf(group, c.Day)
-	switch isNew := drawn.Down.Chat != ""; {
-	case isNew:
-		if card.Down = (store.Place{}); message != "" {
+	switch {
+	case drawn.Down.Chat != "":
+		if card.Down == drawn.Down { // or it has been asked for elsewhere meanwhile
+			card.Down = store.Place{}
+		}
+		if message != "" {
 			card.Place, card.Message, card.Posted = drawn.Down, message, tx.Now
 		}
 	case message != "":
@@ -128,8 +128,8 @@ func (tx *Tx) CardWritten(c Change, drawn store.Card, message string) {
 	default:
 		card.Message = ""
 	}
-	card.Shown = drawn.Version
-	if tx.SaveChat(group); card.Version > card.Shown {
+	card.Shown = max(card.Shown, drawn.Version)
+	if tx.SaveChat(group); card.Version > drawn.Version {
 		tx.owe(c)
 	}
 }

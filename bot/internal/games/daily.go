@@ -20,18 +20,15 @@ func (tx *Tx) Daily(a Actor) (*store.Game, *Refusal) {
 		return nil, r
 	}
 	daily, today := &a.Player.Daily, tx.Today()
-	// Only a clock that was wrong leaves the latest attempt on a later day, or today's behind another.
+	// Only a clock that was wrong leaves today's attempt behind another.
 	switch earlier := tx.Game(daily.Earlier); {
 	case daily.Day == today:
 	case earlier != nil && earlier.Day == today:
 		daily.Day, daily.Game, daily.Earlier = today, daily.Earlier, daily.Game
 	case !tx.Remembers(tx.usedDaily(a.Player.ID, today)):
 		g := tx.deal(a, store.DailyGame, contestVariant(), tx.service.derive("daily", strconv.Itoa(int(today))))
-		if earlier == nil || max(daily.Day-today, today-daily.Day) < max(earlier.Day-today, today-earlier.Day) {
-			daily.Earlier, daily.Game = daily.Game, daily.Earlier
-		}
-		tx.deleteUnplayed(tx.Game(daily.Game)) // nothing will lead to it
-		g.Day, daily.Day, daily.Game = today, today, g.ID
+		tx.deleteUnplayed(earlier) // nothing will lead to it
+		g.Day, daily.Day, daily.Game, daily.Earlier = today, today, g.ID, daily.Game
 	}
 	if g := tx.Game(daily.Game); g != nil && daily.Day == today {
 		return tx.open(a, g), nil
@@ -132,7 +129,11 @@ func (tx *Tx) enterResult(c *store.Chat, g *store.Game) bool {
 		}
 	}
 	tx.enterRank(weekStandings(g.Day, c), week)
-	return tx.enterRank(Standings(g.Day, c), resultOf(g, p.ID))
+	news := tx.enterRank(Standings(g.Day, c), resultOf(g, p.ID))
+	if news {
+		tx.oweCheck(g)
+	}
+	return news
 }
 
 func (tx *Tx) enterStandings(c *store.Chat, g *store.Game) {

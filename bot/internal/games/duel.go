@@ -155,13 +155,13 @@ func (tx *Tx) isOffered(d *store.Duel) *Refusal {
 	)
 }
 
-// Accept deals both players the same game.
+// Accept deals both players the same game, in the duel's chat.
 func (tx *Tx) Accept(a Actor, d *store.Duel) *Refusal {
 	id := a.Player.ID
 	if r := cmp.Or(
 		isPerson(a), tx.isOffered(d),
 		refuseIf(d.Challenger.Player == id, OwnChallenge),
-		refuseIf(d.Opponent.Player != id && (!d.Open || d.Place.Chat != a.Chat.ID), NotYourDuel),
+		refuseIf(d.Opponent.Player != id && !d.Open || d.Place.Chat != a.Chat.ID, NotYourDuel),
 	); r != nil {
 		return r
 	}

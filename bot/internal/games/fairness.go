@@ -42,7 +42,7 @@ func (tx *Tx) filedAs(name string, player store.PlayerID) string {
 func (tx *Tx) groupNamedIn(leaderboard string) store.ChatID {
 	if _, server, ok := strings.Cut(leaderboard, "/server="); ok {
 		_, id, _ := strings.Cut(server, ":")
-		return GroupOf(store.ChatID(server), id)
+		return groupOf(store.ChatID(server), id)
 	}
 	_, id, _ := strings.Cut(leaderboard, "/chat=")
 	if c := tx.Chat(store.ChatID(id)); c != nil {
@@ -96,6 +96,12 @@ func (tx *Tx) refile(player store.PlayerID, change func(*store.Rank)) (changed i
 // checkedPlaces is how far down a leaderboard the games are compared with the coach's play.
 const checkedPlaces = 10
 
+func (tx *Tx) oweCheck(g *store.Game) {
+	if !g.Marked {
+		tx.owe(Change{Kind: GameRanked, Game: g.ID})
+	}
+}
+
 // ToCheck returns how many of a ranked game's moves are to be compared with the coach's:
 // none, unless they have earned one of the first places on a table that others see.
 func (tx *Tx) ToCheck(id store.GameID) (moves int) {
@@ -127,8 +133,9 @@ func (tx *Tx) Checked(c Change, moves int, followsCoach bool) {
 		g.Marked = true
 		tx.SaveGame(g)
 		tx.refile(g.Credits[0].Player, func(r *store.Rank) { r.Marked = r.Marked || r.Game == g.ID })
+		tx.refreshCardsOf(g.Credits[0].Player)
 	}
-	if moves == 0 || tx.ToCheck(c.Game) <= moves {
+	if tx.ToCheck(c.Game) <= moves {
 		tx.Settle(c)
 	}
 }

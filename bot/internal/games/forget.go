@@ -47,8 +47,7 @@ func (s *Service) Forget(ctx context.Context, id store.PlayerID) error {
 		}
 		tx.refreshCardsOf(id)
 		tx.check(tx.db.CancelTimer(store.ReminderTimer, string(id)))
-		tx.Settle(streakEnding(id))
-		tx.Settle(leaving(id))
+		tx.settleAllAbout(id)
 		tx.flush()
 		tx.check(tx.db.ErasePlayer(id))
 		*tx.held = Records{} // they may hold what is erased

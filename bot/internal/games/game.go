@@ -13,8 +13,8 @@ type Variant struct {
 	Rules engine.Rules
 }
 
-// DefaultVariant is the game of those who choose nothing.
-func DefaultVariant() Variant { return Variant{engine.DefaultSize, engine.Classic} }
+// defaultVariant is the game of those who choose nothing.
+func defaultVariant() Variant { return Variant{engine.DefaultSize, engine.Classic} }
 
 // contestVariant is the game of daily puzzles and duels: short enough for a chat's rate limits.
 func contestVariant() Variant { return Variant{engine.MinSize, engine.Classic} }
@@ -102,7 +102,8 @@ func (tx *Tx) Bring(g *store.Game, to *store.Chat, topic string) {
 // count puts the result of a game that has ended into the records, once.
 func (tx *Tx) count(g *store.Game) {
 	if !g.Counted && g.Position.Moves > 0 {
-		g.Counted, g.Regulars = true, nil
+		g.Counted = true
+		g.Regulars, g.Rounds, g.Crowded = nil, 0, 0
 		tx.SaveGame(g)
 		TermsOf(g.Kind).finish(tx, g)
 	}
@@ -112,10 +113,8 @@ func (tx *Tx) count(g *store.Game) {
 func (tx *Tx) cutShort(g *store.Game) {
 	g.Closed = true
 	tx.check(tx.db.EndRound(g))
-	if g.Post.Message == "" { // it needs no board
-		tx.SaveGame(g)
-		tx.noteGame(Actor{}, g, GameEnded)
-	} else {
-		tx.touch(Actor{}, g, GameEnded)
+	before := g.Post
+	if tx.touch(Actor{}, g, GameEnded); before.Message == "" { // only its watchers need the new version
+		g.Post.Shown, g.Post.Stalled = before.Shown+1, before.Stalled
 	}
 }

@@ -11,8 +11,8 @@ import (
 // Settings, standings, streaks and leaderboards belong to a group, and games to a place in it. A group
 // is a chat, unless that is one of a server's channels. The server then has a record like a chat's.
 
-// GroupOf returns the id of the group that a chat on a server, or on none, belongs to.
-func GroupOf(c store.ChatID, server string) store.ChatID {
+// groupOf returns the id of the group that a chat on a server, or on none, belongs to.
+func groupOf(c store.ChatID, server string) store.ChatID {
 	if server == "" {
 		return c
 	}
@@ -20,7 +20,7 @@ func GroupOf(c store.ChatID, server string) store.ChatID {
 	return store.ChatID(platform + ":server:" + server)
 }
 
-func groupID(c *store.Chat) store.ChatID { return GroupOf(c.ID, c.Server) }
+func groupID(c *store.Chat) store.ChatID { return groupOf(c.ID, c.Server) }
 
 // Group returns the record of a chat's group. That of a new server is not stored unless it is saved.
 func (tx *Tx) Group(c *store.Chat) *store.Chat {
@@ -71,6 +71,19 @@ func Preferred(own, others store.Preferences) store.Preferences {
 
 // IsGroup reports whether several people can be in a chat.
 func IsGroup(c *store.Chat) bool { return !c.Private && !c.Embedded }
+
+// canPostIn reports whether the bot can write to a chat unasked. A server's own record is no chat.
+func canPostIn(c *store.Chat) bool {
+	return c != nil && !c.Visiting && !c.Refusing && (c.Server == "" || c.ID != groupID(c))
+}
+
+// homeOr returns the place that a chat's group has chosen for its announcements, or else the other.
+func (tx *Tx) homeOr(c *store.Chat, other store.Place) store.Place {
+	if home := tx.Chat(tx.Group(c).Home.Chat); canPostIn(home) {
+		return tx.Group(c).Home
+	}
+	return other
+}
 
 // freshGreeting is how long a greeting stands for another. Adding the bot by a link also sends it a command.
 const freshGreeting = 30 * time.Second

@@ -150,7 +150,7 @@ func (tx *Tx) enterRank(l Leaderboard, r store.Rank) bool {
 		return false
 	}
 	if r.Leaderboard, r.Expires = tx.filedAs(l.name, r.Player), (time.Time{}); l.lastDay != 0 {
-		r.Expires = tx.EndOf(l.lastDay)
+		r.Expires = tx.EndOf(l.lastDay + zoneSlack)
 	}
 	old, _, err := tx.db.RankOf(r.Leaderboard, r.Player, 0)
 	tx.checkRead(err)

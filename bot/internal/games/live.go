@@ -64,11 +64,12 @@ func (tx *Tx) hasUsed(a Actor) bool {
 func (tx *Tx) Following(a Actor, kind store.Kind, id store.GameID) (*store.Game, *Refusal) {
 	g := tx.Game(id)
 	if (g == nil || g.Closed) && TermsOf(kind).Assistable {
-		if g != nil && g.Home != "" { // a game that was carried here has no seat, nor has its successor
-			g, _ = tx.InHand(a)
-		} else {
-			g = cmp.Or(tx.Seated(a, kind), g)
+		next := tx.Seated(a, kind)
+		// A game that was carried here has no seat, nor has its successor.
+		if held := tx.focus(a); held != nil && held.Home != "" && !TermsOf(kind).Communal && (g == nil || g.Home != "") {
+			next = held
 		}
+		g = cmp.Or(next, g)
 	}
 	if g == nil {
 		return nil, refuse(GameGone)
@@ -77,18 +78,6 @@ func (tx *Tx) Following(a Actor, kind store.Kind, id store.GameID) (*store.Game,
 		return nil, r
 	}
 	return g, nil
-}
-
-// Best returns the best score among games like this one: the chat's if it is shared, and else the actor's.
-func (tx *Tx) Best(a Actor, g *store.Game) int64 {
-	tally := &a.Player.Tally
-	if IsShared(g) {
-		tally = &a.Chat.Tally
-	}
-	if i, found := findRecord(tally, g); found {
-		return tally.Records[i].Score
-	}
-	return 0
 }
 
 // VoteOf returns the actor's vote in a game's open round.

@@ -22,7 +22,7 @@ func (s *Service) Offer(owner *store.Player) (*Tx, *store.Game) {
 	tx := s.begin(nil, nil)
 	tx.held.players.hold(owner.ID, owner)
 	id := store.GameID(newID(tx.Now))
-	g, _ := dealt(id, store.SoloGame, DefaultVariant(), s.offeredSeed(id, owner.ID)) // the default variant is valid
+	g, _ := dealt(id, store.SoloGame, defaultVariant(), s.offeredSeed(id, owner.ID)) // the default variant is valid
 	g.Owner = owner.ID
 	return tx, g
 }
@@ -32,7 +32,7 @@ func (s *Service) Offer(owner *store.Player) (*Tx, *store.Game) {
 func (tx *Tx) TakeOffer(a Actor, id store.GameID) (g *store.Game, begun bool) {
 	seat := tx.seatFor(a, store.SoloGame)
 	if seat.Game == 0 && tx.Game(id) == nil && tx.claimOffer(id) {
-		return tx.seatGame(a, tx.dealAs(a, id, store.SoloGame, DefaultVariant(), tx.service.offeredSeed(id, a.Player.ID))), true
+		return tx.seatGame(a, tx.dealAs(a, id, store.SoloGame, defaultVariant(), tx.service.offeredSeed(id, a.Player.ID))), true
 	}
 	if g, _ := tx.GameFor(a, id); g != nil {
 		return g, false
@@ -40,7 +40,7 @@ func (tx *Tx) TakeOffer(a Actor, id store.GameID) (g *store.Game, begun bool) {
 	if g := tx.Game(seat.Game); g != nil {
 		return g, false
 	}
-	return tx.replace(a, nil, store.SoloGame, DefaultVariant()), true
+	return tx.replace(a, nil, store.SoloGame, defaultVariant()), true
 }
 
 // claimOffer reports whether an offer is fresh and has never been taken, even by a player who is forgotten since.

@@ -2,6 +2,7 @@ package games
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -16,7 +17,7 @@ const (
 	owedEvery = 5 * time.Second
 	// checkEvery takes the place of owedEvery for checks, which wait in a long line.
 	checkEvery = time.Minute
-	// owedLife is how long a message is owed. After that it is no news.
+	// owedLife is for how long a message is tried. The time for which the program was stopped does not count.
 	owedLife = 24 * time.Hour
 )
 
@@ -49,10 +50,10 @@ func (tx *Tx) oweSince(c Change, since time.Time) {
 	tx.note(c)
 }
 
-// oweStill lists a change again, whose timer has been taken.
+// oweStill lists a change again, whose timer has been taken. It has not aged while the timer was overdue.
 func (tx *Tx) oweStill(t store.Timer) {
-	if c := changeOf(t); c.Kind == PlayerLeft || tx.Now.Sub(t.Since) < owedLife {
-		tx.oweSince(c, t.Since)
+	if c, age := changeOf(t), t.Due.Sub(t.Since); c.Kind == PlayerLeft || age < owedLife {
+		tx.oweSince(c, tx.Now.Add(-age))
 	} else {
 		tx.OnCommit(func(*Records) { tx.service.log.Warn("gave up on what was owed", "kind", c.Kind, "chat", c.Place.Chat) })
 	}
@@ -67,3 +68,14 @@ func (tx *Tx) Owes(c Change) bool {
 
 // Settle notes that what was owed for a change is done, or never can be.
 func (tx *Tx) Settle(c Change) { tx.check(tx.db.CancelTimer(store.OwedTimer, c.Key())) }
+
+// settleAllAbout settles each change that names a player.
+func (tx *Tx) settleAllAbout(id store.PlayerID) {
+	owed, err := tx.db.Timers(store.OwedTimer, "", math.MaxInt32)
+	tx.checkRead(err)
+	for _, t := range owed {
+		if c := changeOf(t); c.Player == id {
+			tx.Settle(c)
+		}
+	}
+}

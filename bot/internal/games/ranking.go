@@ -49,8 +49,8 @@ func (tx *Tx) rank(g *store.Game) {
 	for _, l := range tx.leaderboardsOf(g, c) {
 		improved = tx.enterRank(l, result) || improved
 	}
-	if improved && !g.Marked {
-		tx.owe(Change{Kind: GameRanked, Game: g.ID})
+	if improved {
+		tx.oweCheck(g)
 	}
 }
 
@@ -96,14 +96,6 @@ func (tx *Tx) announce(kind ChangeKind, g *store.Game) {
 	tx.owe(Change{Kind: kind, Game: g.ID, Player: OnlyPlayer(g), Place: tx.homeOr(c, here)})
 }
 
-// homeOr returns the place that a chat's group has chosen for its announcements, or else the other.
-func (tx *Tx) homeOr(c *store.Chat, other store.Place) store.Place {
-	if home := tx.Chat(tx.Group(c).Home.Chat); home != nil && !home.Refusing {
-		return tx.Group(c).Home
-	}
-	return other
-}
-
 // entrySearch bounds the games that are looked through for an entry which does not name its own.
 const entrySearch = 500
 
@@ -124,7 +116,7 @@ func (tx *Tx) GameBehind(e Entry) (g *store.Game, moves int, _ *Refusal) {
 	if g == nil || !e.Named || TermsOf(g.Kind).Private {
 		return nil, 0, refuse(NoReplay)
 	}
-	return g, moves, nil
+	return g, min(moves, g.Position.Moves), nil // some may have been taken back since
 }
 
 // gamesOf lists a player's games, latest first.

@@ -60,11 +60,24 @@ func (tx *Tx) tallyOf(g *store.Game) *store.Tally {
 // BestFor returns the best score among the games that one counts with, and whether it is that game's.
 func (tx *Tx) BestFor(g *store.Game) (score int64, own bool) {
 	if tally := tx.tallyOf(g); tally != nil {
-		if i, found := findRecord(tally, g); found {
-			score = tally.Records[i].Score
-		}
+		score = bestIn(tally, g)
 	}
 	return score, g.Best && score == g.Position.Score
+}
+
+// Best returns the score that the actor has to beat in a game, even before they have moved in it.
+func (tx *Tx) Best(a Actor, g *store.Game) int64 {
+	if IsShared(g) {
+		return bestIn(&a.Chat.Tally, g)
+	}
+	return bestIn(&a.Player.Tally, g)
+}
+
+func bestIn(tally *store.Tally, g *store.Game) int64 {
+	if i, found := findRecord(tally, g); found {
+		return tally.Records[i].Score
+	}
+	return 0
 }
 
 func findRecord(tally *store.Tally, g *store.Game) (int, bool) {

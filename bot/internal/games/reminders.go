@@ -17,9 +17,13 @@ func (tx *Tx) SetReminder(a Actor, on bool) {
 	tx.scheduleReminder(a.Player)
 }
 
+func (tx *Tx) reminderTime(p *store.Player) time.Time {
+	return tx.EndOf(asOf(p.Daily.Streak, tx.Today()).Last + 1).Add(-reminderLead)
+}
+
 // scheduleReminder sets no timer for a moment that has passed, so turning it off and on brings no second reminder.
 func (tx *Tx) scheduleReminder(p *store.Player) {
-	due := tx.EndOf(asOf(p.Daily.Streak, tx.Today()).Last + 1).Add(-reminderLead)
+	due := tx.reminderTime(p)
 	if !p.Reminder || due.Before(tx.Now) {
 		tx.check(tx.db.CancelTimer(store.ReminderTimer, string(p.ID)))
 		return
@@ -29,16 +33,16 @@ func (tx *Tx) scheduleReminder(p *store.Player) {
 
 // NeedsReminder reports whether a player wants to hear that their streak ends with this day, and it does.
 func (tx *Tx) NeedsReminder(p *store.Player) bool {
-	return p.Reminder && p.Daily.Streak.Length > 0 && p.Daily.Streak.Last == tx.Today()-1
+	return p.Reminder && asOf(p.Daily.Streak, tx.Today()).Last == tx.Today()-1
 }
 
+// remind sets the timer again if it has come early, as it does after a change of time zone.
 func (tx *Tx) remind(t store.Timer) {
-	if p := tx.Player(store.PlayerID(t.Subject)); tx.NeedsReminder(p) {
-		tx.owe(streakEnding(p.ID))
+	switch p := tx.Player(store.PlayerID(t.Subject)); {
+	case tx.reminderTime(p).After(tx.Now):
+		tx.scheduleReminder(p)
+	case tx.NeedsReminder(p):
+		// Their private chat may not be known. Their own id names the platform as well.
+		tx.owe(Change{Kind: StreakEnding, Player: p.ID, Place: store.Place{Chat: store.ChatID(p.ID)}})
 	}
-}
-
-// streakEnding has the player's id for its chat, as their private one may not be known: it names the platform.
-func streakEnding(id store.PlayerID) Change {
-	return Change{Kind: StreakEnding, Player: id, Place: store.Place{Chat: store.ChatID(id)}}
 }

@@ -37,14 +37,22 @@ func (tx *Tx) Seated(a Actor, kind store.Kind) *store.Game { return tx.Game(tx.s
 
 // InHand returns the game that the actor last opened or moved in their place, or else the chat's game.
 func (tx *Tx) InHand(a Actor) (*store.Game, *Refusal) {
-	g := tx.Game(tx.seat(a.Place(), a.Player.ID).Focus)
-	switch {
-	case g == nil || mayPlay(a, g) != nil:
-		g = tx.Seated(a, store.ChatGame)
-	case g.Closed && TermsOf(g.Kind).Assistable:
+	g := tx.focus(a)
+	if g != nil && g.Closed && TermsOf(g.Kind).Assistable {
 		g = tx.Seated(a, g.Kind)
 	}
+	if g == nil {
+		g = tx.Seated(a, store.ChatGame)
+	}
 	return g, refuseIf(g == nil, NoGame)
+}
+
+// focus returns the game that the actor last opened or moved in their place, if they may still play it.
+func (tx *Tx) focus(a Actor) *store.Game {
+	if g := tx.Game(tx.seat(a.Place(), a.Player.ID).Focus); g != nil && mayPlay(a, g) == nil {
+		return g
+	}
+	return nil
 }
 
 // open stores the actor as a player, with a game in hand.
@@ -75,7 +83,7 @@ func Usual(v Variant) Variant { return v }
 func (tx *Tx) Resume(a Actor, kind store.Kind, choose Choice) (g *store.Game, wanted Variant) {
 	g = tx.Seated(a, kind)
 	if g == nil || HasEnded(g) {
-		wanted = choose(DefaultVariant())
+		wanted = choose(defaultVariant())
 		return tx.replace(a, g, kind, wanted), wanted
 	}
 	if wanted = choose(VariantOf(g)); wanted != VariantOf(g) && g.Players() == 0 {
@@ -127,16 +135,8 @@ func (tx *Tx) replace(a Actor, old *store.Game, kind store.Kind, v Variant) *sto
 // makeWay ends a game whose seat another has taken.
 func (tx *Tx) makeWay(a Actor, old, g *store.Game) {
 	defer tx.noteGame(Actor{}, old, GameReplaced)
-	if a.Chat.Embedded {
-		g.Post, old.Post = store.Post{Message: old.Post.Message, Address: old.Post.Address}, store.Post{} // the chat is that one message
-	}
-	if a.Live {
+	if handOverBoard(old, g, a.Chat); a.Live {
 		tx.touch(a, g, GameChanged) // no answer will show it in the chat
-	}
-	// A board that has not been played to its end makes way for the new one, where the bot can remove it.
-	if !a.Chat.Embedded && (old.Players() == 0 || !IsOver(old) && !a.Chat.Visiting) {
-		g.Post.Retired, g.Post.Address = cmp.Or(old.Post.Message, old.Post.Retired), old.Post.Address
-		old.Post = store.Post{Version: old.Post.Version, Shown: old.Post.Version}
 	}
 	if tx.deleteUnplayed(old) {
 		return
@@ -146,6 +146,20 @@ func (tx *Tx) makeWay(a Actor, old, g *store.Game) {
 		tx.SaveGame(old)
 	} else {
 		tx.cutShort(old)
+	}
+}
+
+// handOverBoard has a game's board take the place of an old one that has not been played to its end, where the bot can remove that.
+func handOverBoard(old, g *store.Game, in *store.Chat) {
+	switch {
+	case in.Embedded: // the chat is that one message
+		g.Post, old.Post = store.Post{Message: old.Post.Message, Address: old.Post.Address}, store.Post{}
+	case old.Place.Chat != in.ID: // it is out of the new board's reach, and is drawn as ended
+	case old.Players() == 0, !IsOver(old) && !in.Visiting:
+		if g.Post.Message == "" || g.Post.Address == old.Post.Address { // a game that is made own has its board already
+			g.Post.Retired, g.Post.Address = cmp.Or(old.Post.Message, old.Post.Retired, g.Post.Retired), old.Post.Address
+		}
+		old.Post = store.Post{Version: old.Post.Version, Shown: old.Post.Version}
 	}
 }
 

@@ -20,7 +20,7 @@ func (tx *Tx) Share(a Actor, g *store.Game) (store.Place, *Refusal) {
 	if TermsOf(g.Kind).Private {
 		origin = a.Player.Daily.Origin
 	}
-	if c := tx.Chat(origin.Chat); a.Chat.Private && c != nil && !c.Visiting && !c.Refusing {
+	if c := tx.Chat(origin.Chat); a.Chat.Private && canPostIn(c) {
 		place = tx.homeOr(c, origin)
 	}
 	g.Shared = true

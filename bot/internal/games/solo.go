@@ -21,7 +21,7 @@ func (tx *Tx) MakeOwn(a Actor, g *store.Game, sure bool) *Refusal {
 	); r != nil {
 		return r
 	}
-	tx.fill(tx.seatFor(a, g.Kind), 0)
+	tx.fill(tx.seat(g.Place, ""), 0)
 	g.Kind, g.Owner = store.SoloGame, a.Player.ID
 	tx.touch(a, tx.seatGame(a, g), GameChanged)
 	if solo != nil && !solo.Closed {
@@ -51,6 +51,7 @@ func (tx *Tx) CarryOn(a Actor, id store.GameID) (*store.Game, *Refusal) {
 	if from := tx.Chat(g.Place.Chat); from != nil && IsGroup(from) {
 		g.Home = from.ID
 		tx.SaveGame(g)
+		tx.join(from.ID, a.Player.ID) // they may not have moved there yet
 	}
 	return tx.open(a, g), nil
 }

@@ -34,7 +34,7 @@ func merge(a, b store.Streak) store.Streak {
 
 // extend adds a day whose puzzle was finished, perhaps after a later one was.
 func extend(s *store.Streak, day, today store.Day) {
-	*s = merge(asOf(*s, today), store.Streak{Last: day, Length: 1})
+	*s = merge(asOf(*s, max(day, today)), store.Streak{Last: day, Length: 1})
 }
 
 // asOf drops the newest run of a streak if it lies in the future, where only a wrong clock can have put it.

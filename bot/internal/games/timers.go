@@ -41,12 +41,10 @@ func timerRules() []timerRule {
 			within(duelLife),
 			func(tx *Tx, t store.Timer) { tx.renewDuel(tx.Duel(numberOf[store.DuelID](t))) },
 		},
-		store.SummaryTimer: {(*Tx).endDay, byEndOf(0), (*Tx).endDay},
-		store.OwedTimer:    {(*Tx).oweStill, within(checkEvery), func(tx *Tx, t store.Timer) { tx.owe(changeOf(t)) }},
-		store.ReminderTimer: {
-			(*Tx).remind, byEndOf(1), func(tx *Tx, t store.Timer) { tx.scheduleReminder(tx.Player(store.PlayerID(t.Subject))) },
-		},
-		store.CardTimer: {(*Tx).tickCard, within(time.Hour + timerSpread), (*Tx).tickCard},
+		store.SummaryTimer:  {(*Tx).endDay, byEndOf(0), (*Tx).endDay},
+		store.OwedTimer:     {(*Tx).oweStill, within(checkEvery), func(tx *Tx, t store.Timer) { tx.owe(changeOf(t)) }},
+		store.ReminderTimer: {(*Tx).remind, byEndOf(1), (*Tx).remind},
+		store.CardTimer:     {(*Tx).tickCard, within(time.Hour + timerSpread), (*Tx).tickCard},
 	}
 }
 

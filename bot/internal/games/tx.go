@@ -119,7 +119,7 @@ func (tx *Tx) Expect(i Intent) {
 		Seats: []store.Seat{{Place: i.Place, Player: i.Player}}, Remembered: []string{i.Key},
 	}
 	if !i.Private {
-		group := GroupOf(i.Place.Chat, i.Server)
+		group := groupOf(i.Place.Chat, i.Server)
 		reads.Chats = append(reads.Chats, group)
 		reads.Members = []store.Member{{Chat: i.Place.Chat, Player: i.Player}, {Chat: group, Player: i.Player}}
 		reads.CreditsIn, reads.VotesIn = i.Game, i.Game

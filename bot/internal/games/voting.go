@@ -50,10 +50,8 @@ func noteRegular(g *store.Game, voter store.PlayerID) bool {
 	round, sum := g.Rounds+1, sha256.Sum256(append(g.Seed[:], voter...))
 	own := store.Regular{Mark: binary.BigEndian.Uint32(sum[:]), Round: round}
 	g.Regulars = slices.DeleteFunc(g.Regulars, func(r store.Regular) bool { return r.Mark == own.Mark || r.Round < round-recentRounds })
-	if len(g.Regulars) < maxRegulars {
-		g.Regulars = append(g.Regulars, own)
-	} else {
-		g.Crowded = round
+	if g.Regulars = append(g.Regulars, own); len(g.Regulars) > maxRegulars || g.Crowded == round {
+		g.Regulars, g.Crowded = nil, round
 	}
 	crowded := g.Crowded > 0 && g.Crowded >= round-recentRounds
 	return round > 1 && !crowded && !slices.ContainsFunc(g.Regulars, func(r store.Regular) bool { return r.Round < round })
@@ -82,10 +80,13 @@ func (tx *Tx) closeRound(by Actor, g *store.Game) {
 			winners = append(winners, v.Player)
 		}
 	}
-	if len(winners) > 0 {
-		tx.expectPlayers(g, winners)
-		tx.step(g, tally[0].Direction, winners...)
+	if len(winners) == 0 { // they have all been forgotten
+		tx.check(tx.db.EndRound(g))
+		tx.Touch(g)
+		return
 	}
+	tx.expectPlayers(g, winners)
+	tx.step(g, tally[0].Direction, winners...)
 	g.Rounds++
 	tx.afterMoves(by, g)
 }

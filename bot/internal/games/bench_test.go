@@ -1,0 +1,55 @@
+package games
+
+import (
+	"fmt"
+	"strconv"
+	"testing"
+
+	"chat2048/store"
+)
+
+// crowdedGame returns a 6×6 game in the club that so many have moved in, and who they are.
+func crowdedGame(w *world, players int) (store.GameID, []person) {
+	id, crowd := w.together(ann, 6), make([]person, players)
+	for i := range crowd {
+		crowd[i] = named(strconv.Itoa(i))
+	}
+	w.update(func(tx *Tx) {
+		for i := range 3000 { // the game is as long for few as for many
+			push(id, 0)(tx, crowd[i%players].actor(tx))
+		}
+	})
+	w.Consume(func(Change) {})
+	return id, crowd
+}
+
+func eachCrowd(b *testing.B, bench func(*testing.B, *world, store.GameID, []person)) {
+	for _, players := range []int{2, 3000} {
+		b.Run(fmt.Sprint(players, " players"), func(b *testing.B) {
+			w := newWorld(b, inFile(b))
+			id, crowd := crowdedGame(w, players)
+			b.ReportAllocs()
+			bench(b, w, id, crowd)
+		})
+	}
+}
+
+// BenchmarkMove commits each move to a file, with the players taking turns.
+func BenchmarkMove(b *testing.B) {
+	eachCrowd(b, func(b *testing.B, w *world, id store.GameID, crowd []person) {
+		for i := 0; b.Loop(); i++ {
+			w.does(crowd[i%len(crowd)], push(id, 0))
+		}
+	})
+}
+
+// BenchmarkVote commits each vote to a file, in a round in which all have voted and now change their minds.
+func BenchmarkVote(b *testing.B) {
+	eachCrowd(b, func(b *testing.B, w *world, id store.GameID, crowd []person) {
+		w.setUp(mod, voting)
+		w.crowdVotes(id, len(crowd))
+		for i := 0; b.Loop(); i++ {
+			w.does(crowd[i%len(crowd)], push(id, 1-i/len(crowd)%2))
+		}
+	})
+}

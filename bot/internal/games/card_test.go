@@ -1,0 +1,173 @@
+package games
+
+import (
+	"testing"
+	"time"
+
+	"chat2048/store"
+)
+
+func (w *world) askForCard(p person) (comesHere bool) {
+	w.as(p, func(tx *Tx, a Actor) { comesHere = tx.AskForCard(a) })
+	return comesHere
+}
+
+func (w *world) card(c store.Chat) store.Card { return *CardOf(w.group(c), w.today()) }
+
+// drawCard takes up the one card that is owed. Calling written ends that as delivery would, with no message for a failure.
+func (w *world) drawCard() (drawn store.Card, written func(message string)) {
+	w.Helper()
+	owed := w.settle(CardChanged)
+	if len(owed) != 1 {
+		w.Fatalf("the cards owed are %+v, want one", owed)
+	}
+	c := owed[0]
+	drawn = *CardOf(w.group(store.Chat{ID: c.Place.Chat}), c.Day)
+	return drawn, func(message string) {
+		w.update(func(tx *Tx) {
+			tx.Settle(c)
+			tx.CardWritten(c, drawn, message)
+		})
+	}
+}
+
+// writeCard expects the card to be posted in a place, or edited if that is the zero one.
+func (w *world) writeCard(posted store.Place, message string) {
+	w.Helper()
+	drawn, written := w.drawCard()
+	equal(w, "where the card is posted", drawn.Down, posted)
+	written(message)
+}
+
+var edited store.Place
+
+func (w *world) setHome(p person, here bool) {
+	w.as(p, func(tx *Tx, a Actor) { tx.SetHome(a, here) })
+}
+
+func (w *world) wantSummary(p person) {
+	w.as(p, func(tx *Tx, a Actor) { tx.SetSummary(a, tx.Group(a.Chat), true) })
+}
+
+func TestAGroupHasOneCardADayWhichFillsUpAndIsBroughtDown(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.askForCard(ann)
+		w.writeCard(ann.place(), "first")
+		w.askForCard(bob)
+		w.expectOwed(CardChanged) // it is still at the bottom
+		w.finishDaily(ann)
+		w.writeCard(edited, "first")
+		w.daily(ann)
+		w.expectOwed(CardChanged) // that is no news
+
+		w.pass(freshCard)
+		w.askForCard(bob)
+		equal(w, "the message that it replaces", w.card(club).Message, "first")
+		w.writeCard(bob.place(), "second")
+
+		w.pass(dayLength)
+		w.settle(CardChanged)
+		w.finishDaily(cat)
+		equal(w, "the message that tomorrow's replaces", w.card(club).Message, "")
+		w.writeCard(cat.place(), "third")
+	})
+}
+
+func TestACardFollowsTheTimeLeftUntilItsDayIsOver(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.askForCard(ann)
+		w.writeCard(ann.place(), "card")
+		w.pass(15 * time.Minute)
+		for range 12 {
+			w.pass(time.Hour)
+			w.writeCard(edited, "card")
+		}
+		w.pass(3 * time.Hour)
+		w.expectOwed(CardChanged)
+	})
+}
+
+func TestADeletedCardComesBackOnlyWithNews(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.askForCard(ann)
+		w.writeCard(ann.place(), "first")
+		w.finishDaily(ann)
+		w.writeCard(edited, "")
+		w.writeCard(ann.place(), "second")
+
+		w.pass(time.Hour + timerSpread)
+		w.writeCard(edited, "")
+		w.pass(2 * time.Hour)
+		w.expectOwed(CardChanged)
+		w.finishDaily(bob)
+		w.writeCard(bob.place(), "third")
+	})
+}
+
+func TestWhatHappensWhileACardIsWrittenIsNotLost(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.askForCard(ann.in(lobby))
+		_, written := w.drawCard()
+		w.askForCard(bob.in(arcade))
+		written("first")
+		w.writeCard(bob.in(arcade).place(), "second")
+
+		w.finishDaily(ann.in(lobby))
+		_, written = w.drawCard()
+		w.must(w.Forget(w.Context(), ann.id))
+		written("second")
+		w.writeCard(edited, "second")
+	})
+}
+
+func TestACardGoesHomeAndNeverWhereTheBotCannotPost(t *testing.T) {
+	inWorld(t, func(w *world) {
+		closed := store.Chat{ID: "test:closed", Server: lobby.Server, Visiting: true}
+		w.askForCard(ann.in(lobby))
+		w.writeCard(ann.in(lobby).place(), "first")
+		equal(w, "it comes where the bot cannot post", w.askForCard(ann.in(closed)), false)
+		w.setHome(mod.in(arcade), true)
+		w.writeCard(mod.in(arcade).place(), "second")
+		equal(w, "it leaves home", w.askForCard(ann.in(lobby)), false)
+		w.expectOwed(CardChanged)
+	})
+}
+
+func TestASummaryComesOnceAfterADayOnWhichSomeoneFinished(t *testing.T) {
+	inWorld(t, func(w *world) {
+		asker, day := mod.inTopic("news"), w.today()
+		w.wantSummary(asker)
+		w.finishDaily(ann)
+		w.pass(13 * time.Hour)
+		w.expectOwed(DayEnded, Change{Day: day, Place: asker.place()})
+		w.told(DayEnded)
+		w.pass(dayLength)
+		equal(w, "summaries of an empty day", w.told(DayEnded), nil)
+
+		w.setHome(mod.inTopic("home"), true)
+		w.finishDaily(ann)
+		w.pass(dayLength)
+		w.expectOwed(DayEnded, Change{Day: day + 2, Place: mod.inTopic("home").place()})
+	})
+}
+
+func TestAServersSummaryGoesHomeOrElseAfterItsCard(t *testing.T) {
+	inWorld(t, func(w *world) {
+		day, player := w.today(), ann.in(arcade)
+		w.wantSummary(mod.in(lobby))
+		w.finishDaily(player)
+		w.pass(dayLength)
+		w.expectOwed(DayEnded, Change{Day: day, Place: mod.in(lobby).place()})
+
+		w.setHome(mod.in(lobby), false)
+		w.settle(CardChanged)
+		w.finishDaily(player)
+		w.writeCard(player.place(), "card")
+		w.pass(dayLength)
+		w.expectOwed(DayEnded, Change{Day: day + 1, Place: player.place()})
+
+		w.finishDaily(player) // the card is never posted
+		w.pass(dayLength)
+		w.expectOwed(DayEnded)
+	})
+}

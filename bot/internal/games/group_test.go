@@ -1,0 +1,74 @@
+package games
+
+import (
+	"fmt"
+	"testing"
+
+	"chat2048/store"
+)
+
+func TestAServerIsOneGroup(t *testing.T) {
+	inWorld(t, func(w *world) {
+		solo := w.finish(ann.in(lobby), w.solo(ann.in(lobby), 3))
+		equal(w, "the table in another channel", w.top(arcade, 3), scores{ann.id: w.score(solo)})
+		equal(w, "the table in another server", w.top(faraway, 3), scores{})
+
+		w.finishDaily(ann.in(lobby))
+		w.pass(dayLength)
+		score := w.score(w.finishDaily(bob.in(arcade)))
+		equal(w, "the streak", StreakOn(w.group(lobby).Streak, w.today()), 2)
+		w.finishDaily(cat.in(lobby))
+		equal(w, "the standings", w.table(lobby, standingsOf(PeriodDay)), scores{bob.id: score, cat.id: score})
+	})
+}
+
+func TestAChannelFollowsItsServerWhereItHasChosenNothing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.setUp(mod.in(lobby), func(server *store.Chat) {
+			server.Mode, server.Assistance, server.Preferences = store.Voting, true, store.Preferences{Theme: "dark", Language: "es"}
+		})
+		settings := func(c store.Chat) Settings { return read(w, func(tx *Tx) Settings { return tx.Settings(&c) }) }
+		equal(w, "with no choice", settings(lobby), Settings{store.Preferences{Theme: "dark", Language: "es"}, store.Voting, true})
+
+		own := arcade
+		own.Mode, own.Preferences.Language = store.TakeTurns, "ru"
+		equal(w, "with its own", settings(own), Settings{store.Preferences{Theme: "dark", Language: "ru"}, store.TakeTurns, true})
+		own = arcade
+		own.OwnMode, own.OwnAssistance = true, true
+		equal(w, "with the defaults as its own", settings(own), Settings{Preferences: settings(lobby).Preferences})
+	})
+}
+
+func TestWhatChannelsKeptApartIsGatheredIntoTheirServerOnce(t *testing.T) {
+	inWorld(t, func(w *world) {
+		today := w.today()
+		keptApart := func(p person, streak store.Streak, score int64) {
+			w.as(p, func(tx *Tx, a Actor) {
+				a.Chat.Streak = streak
+				tx.SavePlayer(a.Player)
+				tx.becomeMember(a.Chat.ID, p.id)
+				tx.Fail(tx.db.PutRank(store.Rank{Leaderboard: fmt.Sprintf("daily/%d/chat=%s", today, a.Chat.ID), Player: p.id, Score: score}))
+			})
+		}
+		keptApart(ann.in(lobby), store.Streak{Last: today, Length: 2, Best: 2}, 100)
+		keptApart(bob.in(arcade), store.Streak{Last: today - 2, Length: 3, Best: 3}, 200)
+		w.must(w.GatherServers(w.Context()))
+
+		equal(w, "the streak", w.group(lobby).Streak, store.Streak{Last: today, Length: 5, Best: 5})
+		equal(w, "the standings", w.table(lobby, standingsOf(PeriodDay)), scores{ann.id: 100, bob.id: 200})
+		equal(w, "he is named in her channel", w.entries(lobby, standingsOf(PeriodDay))[0].Named, true)
+
+		keptApart(cat.in(faraway), store.Streak{}, 300)
+		w.must(w.GatherServers(w.Context()))
+		equal(w, "gathered a second time", w.table(faraway, standingsOf(PeriodDay)), scores{})
+	})
+}
+
+func TestAGroupIsGreetedOnce(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.as(ann.in(lobby), (*Tx).Arrive)
+		w.as(ann.in(arcade), (*Tx).Arrive)
+		w.as(ann.inPrivate(), (*Tx).Arrive)
+		w.expectOwed(BotAdded, Change{Place: ann.in(lobby).place()})
+	})
+}

@@ -42,7 +42,10 @@ type Adapter struct {
 	serving   atomic.Bool
 }
 
-var _ chat.Platform = (*Adapter)(nil)
+var (
+	_ chat.Platform      = (*Adapter)(nil)
+	_ chat.PrivateOpener = (*Adapter)(nil)
+)
 
 // New returns an adapter whose chats are empty.
 func New(o Options) (*Adapter, error) {
@@ -121,13 +124,21 @@ func (a *Adapter) Edit(_ context.Context, in chat.Place, id chat.MessageID, v ch
 	return r.replace(id, contentOf(v))
 }
 
-// Retire takes the buttons off a message.
+// Retire deletes a message.
 func (a *Adapter) Retire(_ context.Context, in chat.Place, id chat.MessageID) error {
 	r, err := a.room(in)
 	if err != nil {
 		return err
 	}
-	return r.change(id, func(c *content) { c.Buttons, c.Retired = nil, true })
+	return r.remove(id)
+}
+
+// OpenPrivate returns the id of a player's private chat.
+func (a *Adapter) OpenPrivate(_ context.Context, user chat.UserID) (string, error) {
+	if p := player(user); p.exists() {
+		return p.privateChat().ID, nil
+	}
+	return "", fmt.Errorf("%w: the page has no player %q", chat.ErrRefused, user)
 }
 
 func (a *Adapter) room(p chat.Place) (*room, error) {

@@ -89,7 +89,7 @@ func TestEveryTabFollowsItsChat(t *testing.T) {
 		equal(t, "a private chat", elsewhere.texts(), []string{elsewhere.words.Welcome})
 
 		must(t, s.Retire(t.Context(), chat.Place{Chat: groupID}, board))
-		equal(t, "the retired board", two.shown()[0].content, content{Text: "second", Retired: true})
+		equal(t, "the chat without the retired board", two.texts(), want[1:])
 	})
 }
 
@@ -114,6 +114,32 @@ func TestPrivateAnswersReachOnlyTheirPlayer(t *testing.T) {
 		equal(t, "the other's chat", other.texts(), []string{"board", "public"})
 		equal(t, "the asking tab's notices", asker.takeNotices(), []string{"a notice"})
 		equal(t, "other tabs' notices", append(sameAsker.takeNotices(), other.takeNotices()...), nil)
+
+		must(t, answer.(chat.Remover).Remove(t.Context(), id))
+		equal(t, "the asker's chat after a removal", sameAsker.texts(), []string{"board", "public"})
+	})
+}
+
+func TestTheBotCanWriteToAPlayerFirst(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *stubbed, l *pipeListener) {
+		address, err := s.OpenPrivate(t.Context(), "2")
+		must(t, err)
+		_, err = s.Send(t.Context(), chat.Place{Chat: address}, boardView("a reminder"))
+		must(t, err)
+		equal(t, "their private chat", l.open(t, "player=2&chat=private").texts(), []string{"a reminder"})
+		if _, err := s.OpenPrivate(t.Context(), "4"); !errors.Is(err, chat.ErrRefused) {
+			t.Errorf("opening a stranger's chat: %v", err)
+		}
+	})
+}
+
+func TestMentionsAndTheWordsOnFillersAreShown(t *testing.T) {
+	shown := contentOf(chat.View{
+		Text: "Your turn, " + chat.MentionMark, Mention: new(player("2").user()),
+		Buttons: [][]chat.Button{{{Filler: true, Label: "·"}, {Filler: true, Label: "Game over"}}},
+	})
+	equal(t, "the content", shown, content{
+		Text: "Your turn, Player 2", Mentions: "2", Buttons: [][]button{{{Filler: true}, {Filler: true, Label: "Game over"}}},
 	})
 }
 

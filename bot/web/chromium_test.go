@@ -39,11 +39,11 @@ func startChromium(t *testing.T, page net.Addr) *chromium {
 // A window is the page in the browser.
 type window struct{ *browsertest.Window }
 
-// open loads the page in English, unless setup says otherwise, and waits for a board.
+// open loads the page in English, unless setup says otherwise, and waits for a message.
 func (c *chromium) open(query string, setup ...browsertest.Step) *window {
 	c.t.Helper()
 	w := &window{c.browser.Open(c.t, c.address+"/?"+query, setup...)}
-	w.See(activeBoard, "")
+	w.See(".message", "")
 	return w
 }
 

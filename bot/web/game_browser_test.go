@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -65,7 +66,7 @@ func (p *program) start() {
 	must(p.t, err)
 	b, err := bot.New(bot.Options{Store: s, Style: "auto", Sources: p.sources})
 	must(p.t, err)
-	page, err := New(Options{Listener: l})
+	page, err := New(Options{Listener: l, App: http.NotFoundHandler()}) // for the button, which makes a fifth row
 	must(p.t, err)
 	b.Add(page)
 	p.bot, p.store = b, s
@@ -99,6 +100,7 @@ var (
 
 func (w *window) position() position {
 	w.T.Helper()
+	w.See(activeBoard, "")
 	shown := eval[[]string](w, `[$(".active .figure img").alt, $(".active .text").innerText]`)
 	_, cells, _ := strings.Cut(shown[0], ":")
 	var values []int64
@@ -209,6 +211,8 @@ func TestBrowserWholeGameByKeyboardAcrossARestart(t *testing.T) {
 func TestBrowserARestartBringsBackEachPlayersGame(t *testing.T) {
 	c, program := realPage(t)
 	one, two, three := c.open("player=1&chat=group"), c.open("player=2&chat=group", browsertest.Phone()), c.open("player=3&chat=group")
+	three.choose("Play together")
+	three.See(activeBoard, "Everyone here")
 	one.command("/daily")
 	one.See(activeBoard, "Daily puzzle")
 	two.command("/solo 3")
@@ -231,7 +235,9 @@ func TestBrowserADeletedPlayerIsNotStoredAgainUntilTheyPlay(t *testing.T) {
 	c, program := realPage(t)
 	w := c.open("", browsertest.Phone())
 	w.play(2)
-	c.open("player=2&chat=group").play(1)
+	other := c.open("player=2&chat=group")
+	other.command("/play")
+	other.play(1)
 	inGroup := c.open("player=1&chat=group")
 	const id = "web:1"
 	must(t, program.bot.Forget(t.Context(), id))
@@ -260,11 +266,42 @@ func TestBrowserKeepsTheChosenLanguageOverARestart(t *testing.T) {
 	w.See("#seats", "Privado")
 }
 
+func TestBrowserThreeNewPlayersMeetTheBotOnPhones(t *testing.T) {
+	c, program := realPage(t)
+	one, two := c.open("player=1&chat=group", browsertest.Phone()), c.open("player=2&chat=group", browsertest.Phone())
+	one.See(newest, "Hello")
+	equal(t, "messages", eval[int](two, `$$(".message").length`), 1)
+
+	two.choose("My own game")
+	two.See(activeBoard, "Player 2's game")
+	equal(t, "rows of buttons", eval[int](two, `$$(".active .buttons > div").length`), 5)
+	equal(t, "the whole board is in view", eval[bool](two, inView, activeBoard), true)
+
+	one.command("/daily")
+	one.See(".message", "Nobody here has finished it yet")
+	one.See(activeBoard+".private", "Daily puzzle")
+	equal(t, "the puzzle is in view, wherever the card landed", eval[bool](one, inView, activeBoard), true)
+	end := one.finish()
+	one.See(activeBoard+" .buttons", "Final score "+end.score)
+	two.See(".message", "Player 1 — "+end.score)
+
+	program.restart(one, two)
+	three := c.open("player=3&chat=group", browsertest.Phone())
+	three.command("/top daily")
+	three.See(newest, "Player 1 — "+end.score)
+	equal(t, "a second hello", strings.Contains(three.Text("#log"), "Hello"), false)
+}
+
 func TestBrowserStatsOfANamedPlayer(t *testing.T) {
 	c, _ := realPage(t)
 	w := c.open("player=2&chat=group", browsertest.Phone())
 	w.command("/stats @player3")
-	w.See(newest+".bot", "Player 3")
+	w.See("#toast", "Player 3 has not played here")
+	other := c.open("player=3&chat=group")
+	other.Click(".button", "Play together")
+	other.play(1)
+	w.command("/stats @player3")
+	w.See(newest+".bot", "📊 Player 3")
 }
 
 func TestBrowserMidnightBringsAnotherDailyPuzzle(t *testing.T) {
@@ -317,7 +354,7 @@ func TestBrowserDailyPuzzle(t *testing.T) {
 	one.See(activeBoard, "Streak 1")
 	one.Click(".button", "Share")
 	two.See(newest, "Player 1 scored "+end.score)
-	equal(t, "boards that the other player sees", eval[int](two, `$$(".board").length`), 1)
+	equal(t, "boards that the other player sees", eval[int](two, `$$(".board").length`), 0)
 
 	two.command("/daily")
 	two.See(activeBoard+".private", "Daily puzzle")
@@ -334,7 +371,8 @@ func TestBrowserDuel(t *testing.T) {
 	one, two := c.open("player=1&chat=group", browsertest.Desktop()), c.open("player=2&chat=group", browsertest.Phone())
 
 	one.command("/duel @player2")
-	two.choose("Accept")
+	two.Click(".mentioned .button", "Accept")
+	one.See(".mentioned", "has accepted")
 	one.choose("Open my board")
 	for _, w := range []*window{one, two} {
 		w.See(activeBoard+".private", "Player 1 vs Player 2")
@@ -356,6 +394,8 @@ func TestBrowserVotedGame(t *testing.T) {
 	c, _ := realPage(t)
 	one, two, three := c.open("player=1&chat=group"), c.open("player=2&chat=group"), c.open("player=3&chat=group")
 
+	three.choose("Play together")
+	three.See(activeBoard, "Everyone here")
 	two.command("/settings")
 	two.choose("This chat's settings")
 	two.See("#toast", "Only a moderator")

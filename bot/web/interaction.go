@@ -17,7 +17,10 @@ type interaction struct {
 	expires time.Time
 }
 
-var _ chat.Interaction = interaction{}
+var (
+	_ chat.Interaction = interaction{}
+	_ chat.Remover     = interaction{}
+)
 
 func (t *tab) interaction() interaction {
 	return interaction{tab: t, expires: time.Now().Add(interactionLife)}
@@ -50,3 +53,5 @@ func (i interaction) message(v chat.View) message {
 func (i interaction) Edit(_ context.Context, id chat.MessageID, v chat.View) error {
 	return i.tab.room.replace(id, contentOf(v))
 }
+
+func (i interaction) Remove(_ context.Context, id chat.MessageID) error { return i.tab.room.remove(id) }

@@ -3,6 +3,7 @@ package web
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"chat2048/bot/internal/chat"
 	"chat2048/engine"
@@ -35,7 +36,8 @@ type content struct {
 	Text    string     `json:"text,omitempty"`
 	File    *file      `json:"file,omitempty"`
 	Buttons [][]button `json:"buttons,omitempty"`
-	Retired bool       `json:"retired,omitempty"`
+	// Mentions is the player whom it addresses, and to whom it stands out.
+	Mentions player `json:"mentions,omitempty"`
 	// Language is the tag of the language that the bot wrote in.
 	Language string `json:"language,omitempty"`
 }
@@ -62,6 +64,11 @@ type button struct {
 
 func (m message) visibleTo(p player) bool { return !m.Private || m.Answers == p }
 
+// supersedes says whether m leaves no need for a player's welcome: it is a board that they see, or the bot's hello.
+func (m message) supersedes(welcome message) bool {
+	return m.visibleTo(welcome.Answers) && (m.Board || m.Answers == "" && len(m.Buttons) > 0)
+}
+
 // playable says whether the content has arrows to press.
 func (c content) playable() bool {
 	return slices.ContainsFunc(slices.Concat(c.Buttons...), func(b button) bool { return b.Arrow != "" })
@@ -79,7 +86,7 @@ func (c content) size() int {
 func contentOf(v chat.View) content {
 	c := content{Title: v.Title, Grid: v.Grid, Text: v.Text, Language: v.Language}
 	if v.Mention != nil {
-		c.Text = strings.Replace(c.Text, chat.MentionMark, v.Mention.Name, 1)
+		c.Text, c.Mentions = strings.Replace(c.Text, chat.MentionMark, v.Mention.Name, 1), player(v.Mention.ID)
 	}
 	if f := v.File; f != nil {
 		c.File = &file{Name: f.Name, Type: mediaType(f.Kind), Description: f.Description, Data: f.Data}
@@ -107,7 +114,10 @@ func mediaType(k chat.FileKind) string {
 
 func buttonOf(b chat.Button) button {
 	if b.Filler {
-		return button{Filler: true}
+		if !strings.ContainsFunc(b.Label, unicode.IsLetter) {
+			b.Label = "" // it only stands for the gap that other platforms cannot leave
+		}
+		return button{Filler: true, Label: b.Label}
 	}
 	out := button{Emoji: b.Emoji, Label: b.Label, Data: b.Data, Style: styleName(b.Style), Arrow: arrowName(b.Emoji)}
 	if strings.HasPrefix(b.URL, "https://") || strings.HasPrefix(b.URL, "http://") {

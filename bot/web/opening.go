@@ -11,14 +11,17 @@ import (
 // welcomeData is the data of the welcome's button, whose press the page answers itself.
 const welcomeData = "page:play"
 
-// open asks for the game that the player had in hand, if they may be missing it. If there is
-// none, a newcomer is dealt one. Anyone else may have deleted their data, and is only welcomed,
-// so that nothing is stored until they act.
+// joinedID is the id of the one event that adds the bot to the group, so that a restart is no second one.
+const joinedID = "joined"
+
+// open asks for the game that the player had in hand, if they may be missing it. If there is none,
+// the bot joins the group, or deals a newcomer a game in their private chat. Anyone else may have
+// deleted their data, and is only welcomed, so that nothing is stored until they act.
 func (t *tab) open(newcomer bool) {
 	if !t.room.claimOpening(t.player) {
 		return
 	}
-	t.submit(chat.Event{Kind: chat.Returned}, &opening{interaction: t.interaction(), deal: newcomer})
+	t.submit(chat.Event{Kind: chat.Returned}, &opening{interaction: t.interaction(), deal: newcomer && t.chat.Private})
 }
 
 func playCommand() chat.Event { return chat.Event{Kind: chat.Typed, Command: "play", Addressed: true} }
@@ -56,6 +59,11 @@ func (o *opening) Acknowledge(ctx context.Context, notice string) error {
 		}}})
 		welcome.Welcome = true
 		t.room.openEmpty(welcome)
+		if !t.chat.Private {
+			group := t.chat
+			group.Locale = t.locale // for the hello, which has no user
+			t.core.Submit(chat.Event{Kind: chat.Joined, ID: joinedID, Chat: group})
+		}
 	})
 	return o.interaction.Acknowledge(ctx, notice)
 }
@@ -95,13 +103,13 @@ func (r *room) openWith(board message) {
 	r.add(board)
 }
 
-// openEmpty ends an opening that brought no board. The welcome is posted unless there is one to see.
+// openEmpty ends an opening that brought no board. The welcome is posted unless something better is there.
 func (r *room) openEmpty(welcome message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	p := welcome.Answers
 	r.arrivals[p] = arrived
-	if !r.hasBoardFor(p) {
+	if !slices.ContainsFunc(r.messages, func(m message) bool { return m.supersedes(welcome) }) {
 		r.messages = slices.DeleteFunc(r.messages, func(m message) bool { return m.Welcome && m.Answers == p })
 		r.add(welcome)
 	}
@@ -115,5 +123,5 @@ func (r *room) showsBoard(p player) bool {
 
 // hasBoardFor says whether p can see a board, of a finished game too. The caller holds r.mu.
 func (r *room) hasBoardFor(p player) bool {
-	return slices.ContainsFunc(r.messages, func(m message) bool { return m.visibleTo(p) && m.Board && !m.Retired })
+	return slices.ContainsFunc(r.messages, func(m message) bool { return m.visibleTo(p) && m.Board })
 }

@@ -102,3 +102,17 @@ func TestAnyoneElseWithNoGameIsWelcomedUntilTheyPlay(t *testing.T) {
 		equal(t, "the chat with a board", c.texts(), []string{"board"})
 	})
 }
+
+func TestTheHelloTakesTheWelcomesPlace(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *stubbed, l *pipeListener) {
+		first, opening := s.arrive(l, "player=1&chat=group&newcomer")
+		must(t, opening.Acknowledge(t.Context(), ""))
+		equal(t, "commands", s.commands(), nil)
+		equal(t, "joins", s.core.joins.Load(), 1)
+		s.post(chat.View{Text: "hello", Buttons: [][]chat.Button{{{Label: "Play", Data: "play"}}}})
+
+		second, opening := s.arrive(l, "player=2&chat=group")
+		must(t, opening.Acknowledge(t.Context(), ""))
+		equal(t, "the two chats", append(first.texts(), second.texts()...), []string{"hello", "hello"})
+	})
+}

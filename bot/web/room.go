@@ -52,37 +52,51 @@ func (r *room) noteLanguage(m message) {
 	if m.Private {
 		reader = m.Answers
 	}
-	if reader != "" && m.Language != "" && !m.Retired {
+	if reader != "" && m.Language != "" {
 		r.languages.note(reader, m.Language)
 	}
 }
 
 func (r *room) replace(id chat.MessageID, with content) error {
-	return r.change(id, func(c *content) { *c = with })
+	return r.change(id, func(i int) {
+		r.messages[i].content = with
+		r.noteLanguage(r.messages[i])
+		r.publish(i)
+	})
 }
 
-func (r *room) change(id chat.MessageID, edit func(*content)) error {
+func (r *room) remove(id chat.MessageID) error {
+	return r.change(id, func(i int) {
+		r.messages = slices.Delete(r.messages, i, i+1)
+		r.revise()
+	})
+}
+
+// change calls edit with the index of one of the bot's messages, and with r.mu held.
+func (r *room) change(id chat.MessageID, edit func(i int)) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	i := slices.IndexFunc(r.messages, func(m message) bool { return m.ID == id && m.From == "" })
 	if i < 0 {
 		return fmt.Errorf("%w: the page has no message %q", chat.ErrGone, id)
 	}
-	edit(&r.messages[i].content)
-	r.noteLanguage(r.messages[i])
-	r.publish(i)
+	edit(i)
 	return nil
 }
 
 // publish makes the change to the ith message known. The caller holds r.mu.
 func (r *room) publish(i int) {
-	r.revision++
+	r.revise()
 	m := &r.messages[i]
 	m.revision, m.Board = r.revision, m.Board || m.playable()
-	if board := *m; board.Board && !board.Retired {
-		r.messages = slices.DeleteFunc(r.messages, func(m message) bool { return m.Welcome && board.visibleTo(m.Answers) })
-	}
+	news := *m
+	r.messages = slices.DeleteFunc(r.messages, func(m message) bool { return m.Welcome && news.supersedes(m) })
 	r.trim()
+}
+
+// revise starts a new revision, which tabs read once the caller has let go of r.mu.
+func (r *room) revise() {
+	r.revision++
 	close(r.changed)
 	r.changed = make(chan struct{})
 }

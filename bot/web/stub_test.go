@@ -22,6 +22,8 @@ type stubCore struct {
 	events    chan chat.Event
 	// holdReturns collects Returned events too. Otherwise they are answered at once, with no game.
 	holdReturns atomic.Bool
+	// joins counts the Joined events, which are not collected.
+	joins atomic.Int32
 	// hang, if set, is what Submit returns.
 	hang atomic.Pointer[chan error]
 }
@@ -30,6 +32,10 @@ func (c *stubCore) Submit(e chat.Event) <-chan error {
 	done := make(chan error, 1)
 	if e.Kind == chat.Returned && !c.holdReturns.Load() {
 		done <- e.Responder.Acknowledge(context.Background(), "")
+		return done
+	}
+	if e.Kind == chat.Joined {
+		c.joins.Add(1)
 		return done
 	}
 	c.events <- e

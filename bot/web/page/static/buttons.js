@@ -28,6 +28,7 @@ function fit(parent, tags) {
 }
 
 function drawButton(element, { emoji = "", label = "", data = "", url, style = "", arrow, filler }) {
+  if (filler && element.textContent !== label) element.textContent = label;
   if (filler) return;
   element.className = `button ${style}`;
   if (url) Object.assign(element, { href: url, target: "_blank", rel: "noopener noreferrer" });

@@ -37,7 +37,7 @@ export class Controls {
     const boards = this.#log.botMessages.filter((message) => message.playable);
     const fresh = added.filter((message) => message.playable);
     const mine = (message) => message.mine;
-    if (!this.#board?.element.isConnected || this.#board.retired) {
+    if (!this.#board?.element.isConnected) {
       const last = boards.find((message) => message.id === this.#lastUsed.get(this.#seat));
       this.#use(last ?? fresh.findLast(mine) ?? boards.at(-1));
     } else {

@@ -93,8 +93,10 @@ export class Log {
     this.#typed ||= !wasEmpty && added.some((message) => message instanceof PlayerMessage && message.mine);
     const redrawn = changed.map(({ id }) => this.#shown.get(id));
     const moved = redrawn.find((message) => this.#typed && message.element.matches(".active"));
-    // Another player's message never pulls this one away from what they are reading.
-    const newest = unread < NEAR_END ? news.at(-1) : news.findLast((message) => message.mine);
+    // Another player's message never pulls this one away from what they are reading, unless it mentions
+    // them between games. Nor from a private board, under which the group's card may land as it opens.
+    const forMe = (message) => message.mine || (!inPlay && message.element.matches(".mentioned"));
+    const newest = unread < NEAR_END && !inPlay?.element.matches(".private") ? news.at(-1) : news.findLast(forMe);
     (newest ?? moved)?.reveal();
     const answer = answers.findLast((message) => message.mine);
     if (moved || answer) this.#typed = false;

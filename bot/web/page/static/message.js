@@ -58,12 +58,13 @@ export class PlayerMessage extends Message {
 }
 
 export class BotMessage extends Message {
-  retired = false;
   board = false;
   #file;
+  #viewer;
 
   constructor(data, viewer) {
     super("bot-message", data.id, data.answers === viewer);
+    this.#viewer = viewer;
     this.element.classList.toggle("private", Boolean(data.private));
     this.part("only-you").hidden = !data.private;
   }
@@ -85,7 +86,7 @@ export class BotMessage extends Message {
     return this.element.querySelector(`[data-arrow=${direction}]`);
   }
 
-  draw({ title, grid, text = "", buttons = [], board = false, retired = false, language }, file) {
+  draw({ title, grid, text = "", buttons = [], board = false, mentions, language }, file) {
     const hadFocus = this.element.contains(document.activeElement);
     const playable = buttons.flat().some((button) => button.arrow);
     const classes = this.element.classList;
@@ -93,10 +94,9 @@ export class BotMessage extends Message {
     const textBox = this.part("text");
     textBox.style.minHeight = playable && this.playable ? `${textBox.getBoundingClientRect().height}px` : "";
 
-    this.retired = retired;
     this.board = board;
     for (const name of ["title", "figure", "text", "buttons"]) if (language) this.part(name).lang = language;
-    classes.toggle("retired", retired);
+    classes.toggle("mentioned", mentions === this.#viewer);
     classes.toggle("playable", playable);
     classes.toggle("board", board);
     setText(this.part("title"), title);

@@ -22,6 +22,8 @@ type boardView struct {
 	game *store.Game
 	// ended is worked out once, since most of a board depends on it.
 	ended bool
+	// live says that it is for the app, and not for a message that stays.
+	live bool
 }
 
 // A face is what a kind of game shows around its grid and its status line.

@@ -18,9 +18,21 @@ import (
 // entryMark stands for a player in a button, which must not give their id away.
 func (p *platform) entryMark(id store.PlayerID) string { return p.games.ShortMAC("entry", string(id)) }
 
+func (s speaker) isGroupTable(tb games.Table) bool {
+	return games.IsGroup(s.in) && tb.Scope != games.ScopeGlobal
+}
+
 // moderates reports whether the player may take others off a table.
-func (t *turn) moderates(tb games.Table) bool {
-	return games.IsGroup(t.in) && tb.Scope != games.ScopeGlobal && t.tx.IsModerator(t.actor)
+func (t *turn) moderates(tb games.Table) bool { return t.isGroupTable(tb) && t.tx.IsModerator(t.actor) }
+
+func (s speaker) hasUnranked(tb games.Table) bool {
+	return len(s.tx.Entries(s.in, s.tx.Leaderboard(tb, s.in).Hidden(), 0, 1)) > 0
+}
+
+// repaysALook reports whether a page has an entry to replay, or anything for a moderator to do.
+func (s speaker) repaysALook(tb games.Table, shown []games.Entry) bool {
+	named := slices.ContainsFunc(shown, func(e games.Entry) bool { return e.Named })
+	return named && !tb.Daily || s.isGroupTable(tb) && (named || s.hasUnranked(tb))
 }
 
 func (t *turn) entryButton(action button.Action, label string, tb games.Table, page int, e games.Entry) chat.Button {
@@ -33,9 +45,8 @@ func (t *turn) entryButton(action button.Action, label string, tb games.Table, p
 func (t *turn) listEntries(tb games.Table, page int, _ button.Data) delivery.Answer {
 	moderator := t.moderates(tb)
 	return t.afterCommit(func() delivery.Answer {
-		board := t.tx.Leaderboard(tb, t.in)
 		var buttons []chat.Button
-		for _, e := range t.tx.Entries(t.in, board, page*pageLength, pageLength) {
+		for _, e := range t.tx.Entries(t.in, t.tx.Leaderboard(tb, t.in), page*pageLength, pageLength) {
 			if e.Named {
 				buttons = append(buttons, t.entryButton(button.Entry, t.place(&e)+". "+t.shortName(e.Player), tb, page, e))
 			}
@@ -45,7 +56,7 @@ func (t *turn) listEntries(tb games.Table, page int, _ button.Data) delivery.Ans
 			text = t.say("entries.none")
 		}
 		last := []chat.Button{{Label: t.say("button.back"), Data: tableData(button.Top, tb, page).String()}}
-		if moderator && len(t.tx.Entries(t.in, board.Hidden(), 0, 1)) > 0 {
+		if moderator && t.hasUnranked(tb) {
 			last = append(last, chat.Button{Emoji: "🚫", Label: t.say("button.unranked"), Data: tableData(button.Unranked, tb, 0).String()})
 		}
 		return delivery.Revision{Title: t.tableTitle(tb), Text: text, Buttons: append(inRows(3, buttons), last)}
@@ -61,7 +72,9 @@ func (t *turn) listUnranked(tb games.Table, page int, _ button.Data) delivery.An
 		entries := t.tx.Entries(t.in, t.tx.Leaderboard(tb, t.in).Hidden(), page*pageLength, pageLength+1)
 		var buttons []chat.Button
 		for _, e := range entries[:min(len(entries), pageLength)] {
-			buttons = append(buttons, t.entryButton(button.Entry, t.shortName(e.Player), tb, page, e))
+			if e.Named {
+				buttons = append(buttons, t.entryButton(button.Entry, t.shortName(e.Player), tb, page, e))
+			}
 		}
 		last := append(t.pageButtons(page, len(entries) > pageLength, func(page int) string { return tableData(button.Unranked, tb, page).String() }),
 			chat.Button{Label: t.say("button.back"), Data: tableData(button.Top, tb, 0).String()})
@@ -124,7 +137,12 @@ func (t *turn) replayEntry(_ games.Table, _ int, e games.Entry, _ bool) delivery
 	if r != nil {
 		return t.refuse(r)
 	}
-	return t.replayUpTo(g, moves)
+	answer := t.replayUpTo(g, moves)
+	if job, ok := answer.(delivery.Job); ok {
+		job.Slot = t.slot("entry") // going through a table leaves one film in the chat, and not ten
+		return job
+	}
+	return answer
 }
 
 // unrank makes the button that takes an entry's player off the group's tables, or the one that puts them back.

@@ -38,10 +38,7 @@ func (t *turn) greet() delivery.Answer {
 func (t *turn) help() delivery.Answer {
 	commands := chat.Button{Label: t.say("button.commands"), Data: button.Data{Action: button.Commands}.String()}
 	view := chat.View{Title: t.say("help.title"), Text: t.say("help.rules"), Buttons: append(t.firstButtons(), []chat.Button{commands}), Private: true}
-	if t.canReplyPrivately() {
-		return delivery.Reply{View: view, Slot: t.slot("help")}
-	}
-	return delivery.Reply{View: view, Slot: "help"}
+	return delivery.Reply{View: view, Slot: t.commonSlot("help")}
 }
 
 func (t *turn) listCommands() delivery.Answer {

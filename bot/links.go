@@ -80,7 +80,7 @@ func (t *turn) inPrivate(payload ...string) delivery.Answer {
 		return t.tell("private.no_link")
 	}
 	view := chat.View{Text: t.say("private.open"), Buttons: [][]chat.Button{{{Label: t.say("button.private"), URL: url}}}}
-	return delivery.Reply{View: view, Slot: t.slot("link")}
+	return delivery.Reply{View: view, Slot: "link " + url} // the same link serves whoever taps it
 }
 
 // privateLink returns a link into the private chat, or "" if the platform has none.

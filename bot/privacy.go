@@ -35,7 +35,7 @@ func (t *turn) privacy() delivery.Answer {
 	} else if url := t.platform.privateLink(linkPrivacy); url != "" {
 		view.Buttons = [][]chat.Button{{{Label: t.say("button.my_data"), URL: url}}}
 	}
-	return delivery.Reply{View: view, Slot: t.slot("privacy")}
+	return delivery.Reply{View: view, Slot: t.commonSlot("privacy")}
 }
 
 func (t *turn) pressExport(button.Data) delivery.Answer {

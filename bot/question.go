@@ -53,6 +53,14 @@ func (t *turn) askOrRefuse(r *games.Refusal, g *store.Game, key string, yes butt
 // slot names the player's one message of a kind in this place, which the next replaces.
 func (t *turn) slot(kind string) string { return kind + " " + string(t.actor.Player.ID) }
 
+// commonSlot is slot for a message that is the same for everyone, of which a chat needs only one if all see it.
+func (t *turn) commonSlot(kind string) string {
+	if t.canReplyPrivately() {
+		return t.slot(kind)
+	}
+	return kind
+}
+
 // conclude is the answer that says what came of a question.
 func (t *turn) conclude(key string, args ...words.Arg) delivery.Answer {
 	return delivery.Conclusion(t.say(key, args...))

@@ -139,9 +139,11 @@ func (r routes) press(t *turn) delivery.Answer {
 		return t.tell("player.anonymous")
 	case t.actor.Chat.Embedded && !slices.Contains(embeddedActions(), data.Action):
 		return t.tell("button.unknown")
+	case t.event.Absent && data.Action == button.Accept: // another was quicker
+		return t.tell("duel.gone")
 	case t.event.Absent && data.Action != button.Move:
 		// Many buttons replace their message, which must not be another player's board.
-		return t.tell("question.lapsed")
+		return t.tell("question.outdated")
 	}
 	return handle(t, data)
 }

@@ -36,6 +36,9 @@ func (v *boardView) achievement() (lines []string) {
 		if entry.Game != g.ID {
 			key = "board.best_rank"
 		}
+		if v.live {
+			key += "_now"
+		}
 		if table.Scope == games.ScopeGlobal {
 			where = "board.among_all"
 		}

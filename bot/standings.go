@@ -33,8 +33,10 @@ func (s speaker) standings(day store.Day) chat.View {
 		lines = append(lines, s.say("daily.more"))
 	case !s.tx.IsKept(board):
 		lines = []string{s.say("daily.not_kept")}
+	case len(entries) == 0 && day < s.tx.Today():
+		lines = append(lines, s.say("daily.nobody_did"))
 	case len(entries) == 0:
-		lines = append(lines, s.say("daily.nobody"))
+		lines = append(lines, s.say("daily.terms"), s.say("daily.nobody"))
 	}
 	lines = append(lines, "")
 	if streak := games.StreakOn(s.tx.Group(s.in).Streak, s.tx.Today()); streak > 0 {

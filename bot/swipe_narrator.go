@@ -43,7 +43,7 @@ func (n narrator) Explain(tx *games.Tx, a games.Actor, v words.Voice, r *games.R
 }
 
 func (n narrator) Describe(tx *games.Tx, a games.Actor, voice words.Voice, g *store.Game) swipe.Caption {
-	v := &boardView{speaker: n.speaker(tx, a, voice), game: g, ended: games.HasEnded(g)}
+	v := &boardView{speaker: n.speaker(tx, a, voice), game: g, ended: games.HasEnded(g), live: true}
 	// The card says for itself that the game is over.
 	c := swipe.Caption{Title: v.title(), Status: v.status(), Lines: faceOf(g.Kind).lines(v)}
 	if !v.ended {

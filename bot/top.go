@@ -96,6 +96,8 @@ func (t *turn) topPage(tb games.Table, page int) chat.View {
 	}
 	switch {
 	case len(lines) > 0:
+	case tb.Period == games.PeriodYesterday:
+		lines = append(lines, t.say("daily.nobody_did"))
 	case tb.Daily:
 		lines = append(lines, t.say("daily.nobody"))
 	default:
@@ -113,7 +115,11 @@ func (t *turn) topPage(tb games.Table, page int) chat.View {
 			lines = append(lines, t.say("top.together", words.Number("Score", r.Score), tileOf(r.Tile)))
 		}
 	}
-	return chat.View{Title: t.tableTitle(tb), Text: strings.Join(lines, "\n"), Buttons: t.topButtons(tb, page, len(entries) > pageLength)}
+	view := chat.View{Title: t.tableTitle(tb), Text: strings.Join(lines, "\n"), Buttons: t.topButtons(tb, page, len(entries) > pageLength)}
+	if t.repaysALook(tb, shown) {
+		view.Buttons = append(view.Buttons, []chat.Button{{Emoji: "🔍", Label: t.say("button.entries"), Data: tableData(button.Entries, tb, page).String()}})
+	}
+	return view
 }
 
 // topButtons turn the pages, and lead to each other scope, period and size.
@@ -144,8 +150,7 @@ func (t *turn) topButtons(shown games.Table, page int, more bool) [][]chat.Butto
 			add(&sizes, square(size), func(tb *games.Table) { tb.Size = size })
 		}
 	}
-	look := []chat.Button{{Emoji: "🔍", Label: t.say("button.entries"), Data: tableData(button.Entries, shown, page).String()}}
-	return slices.DeleteFunc([][]chat.Button{pages, scopes, periods, sizes, look}, func(row []chat.Button) bool { return len(row) == 0 })
+	return slices.DeleteFunc([][]chat.Button{pages, scopes, periods, sizes}, func(row []chat.Button) bool { return len(row) == 0 })
 }
 
 func square(size int) string { return fmt.Sprintf("%d×%d", size, size) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games"
@@ -127,7 +128,7 @@ func (t *turn) meet() {
 // chatLocale is the chat's own, or else that of whoever last brought up something that is the whole chat's.
 func (t *turn) chatLocale() string {
 	e, last := t.event, t.actor.Chat.Locale
-	if slices.Contains([]string{"play", "new", "daily", "duel"}, e.Command) {
+	if slices.Contains([]string{"play", "new", "daily", "duel"}, e.Command) || e.Data == (button.Data{Action: button.Play}).String() {
 		return cmp.Or(e.Chat.Locale, e.User.Locale, last)
 	}
 	return cmp.Or(e.Chat.Locale, last, e.User.Locale)

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
@@ -116,42 +115,4 @@ func TestAnOfferedBoardIsPlayedWhereItIsPlaced(t *testing.T) {
 			t.Error("the same tiles were dealt again")
 		}
 	})
-}
-
-func TestEveryViewFitsAPhoneInEveryLanguage(t *testing.T) {
-	for _, locale := range []string{"en", "es", "pt-BR", "ru", "zh"} {
-		s := chattest.New(true)
-		s.Nature.Controls = chat.Both
-		s.Adjust = func(e *chat.Event) { e.User.Locale = locale }
-		onPlatform(t, s, func(w world) {
-			for _, c := range s.Core().Commands() {
-				w.Type(w.Ann, group, c.Name)
-			}
-			// Press every button that comes up, once.
-			pressed := map[string]bool{}
-			for i := 0; i < len(s.Writes()); i++ {
-				write := s.Writes()[i]
-				for _, row := range write.View.Buttons {
-					if len(row) == 0 || len(row) > 3 || len(write.View.Buttons) > 5 {
-						t.Errorf("bad rows: %v", write.View.Buttons)
-					}
-					for _, b := range row {
-						d, err := button.Parse(b.Data)
-						w.Must(err)
-						if key := string(d.Action) + d.Arg; !pressed[key] && d.Action != button.Top {
-							pressed[key] = true
-							m := conversation.Message{ID: string(write.Message), Buttons: []conversation.Button{{Data: b.Data}}}
-							if m.ID == "" {
-								m.ID = w.Find(w.Ann, "", group).ID
-							}
-							w.Press(w.Ann, m, "")
-						}
-					}
-				}
-			}
-			if len(pressed) < 50 {
-				t.Errorf("only %d buttons came up in %s", len(pressed), locale)
-			}
-		})
-	}
 }

@@ -61,7 +61,7 @@ func userOf(who conversation.Person) fake.User {
 
 func (d *driver) channel(who conversation.Person, in conversation.Room) fake.Channel {
 	if in == conversation.Private {
-		return fake.Channel{ID: strconv.Itoa(300 + who.ID)}
+		return fake.Channel{ID: "direct" + userOf(who).ID} // as the stand-in names one that the bot opens
 	}
 	return d.group
 }

@@ -21,6 +21,8 @@ type Platform struct {
 	// Interactive gives each command and press an interaction. Without it, presses get toasts,
 	// rights must be looked up, and what is private opens through a link.
 	Interactive bool
+	// Group is the chat that [conversation.Group] stands for.
+	Group chat.Chat
 	// Before sees each write and each lookup first, and may delay it or fail it.
 	Before func(context.Context, Write) error
 	// Adjust may change each event that the driver's methods make.
@@ -58,7 +60,7 @@ type Posted struct {
 
 // New returns a platform with a pace like Telegram's.
 func New(interactive bool) *Platform {
-	return &Platform{Interactive: interactive, toasts: map[chat.UserID][]string{}, Nature: chat.Traits{
+	return &Platform{Interactive: interactive, Group: chat.Chat{ID: GroupID}, toasts: map[chat.UserID][]string{}, Nature: chat.Traits{
 		Name: "stage", CommandPrefix: "/", PicturesStay: !interactive,
 		PrivatePace: chat.Pace{Every: time.Second, Burst: 4}, GroupPace: chat.Pace{Every: 4 * time.Second, Burst: 4},
 	}}

@@ -11,7 +11,7 @@ import (
 	"chat2048/bot/internal/conversation"
 )
 
-// GroupID is the id of the chat that everyone is in.
+// GroupID is the id of the chat that everyone is in at first.
 const GroupID = "group"
 
 const privatePrefix = "private"
@@ -24,6 +24,13 @@ func ChatID(who conversation.Person, in conversation.Room) string {
 	return GroupID
 }
 
+func (s *Platform) chatOf(who conversation.Person, in conversation.Room) chat.Chat {
+	if in == conversation.Private {
+		return chat.Chat{ID: ChatID(who, in), Private: true}
+	}
+	return s.Group
+}
+
 // User returns a person as the platform knows them.
 func User(who conversation.Person) chat.User {
 	return chat.User{ID: chat.UserID(strconv.Itoa(who.ID)), Name: who.Name, Username: strings.ToLower(who.Name) + "_tiles"}
@@ -31,7 +38,7 @@ func User(who conversation.Person) chat.User {
 
 // Event returns a new event of a person's, which has yet to be submitted.
 func (s *Platform) Event(kind chat.EventKind, who conversation.Person, in conversation.Room) chat.Event {
-	e := chat.Event{Kind: kind, User: User(who), Addressed: true, Chat: chat.Chat{ID: ChatID(who, in), Private: in == conversation.Private}}
+	e := chat.Event{Kind: kind, User: User(who), Addressed: true, Chat: s.chatOf(who, in)}
 	s.locked(func() { e.ID = s.nextID() })
 	switch {
 	case !s.Interactive:
@@ -89,7 +96,7 @@ func (s *Platform) Press(who conversation.Person, m conversation.Message, b conv
 
 // Messages implements [conversation.Driver].
 func (s *Platform) Messages(who conversation.Person, in conversation.Room) (seen []conversation.Message) {
-	for _, m := range s.Posts(ChatID(who, in)) {
+	for _, m := range s.Posts(s.chatOf(who, in).ID) {
 		if m.Only == "" || m.Only == User(who).ID {
 			seen = append(seen, m.Seen())
 		}

@@ -22,6 +22,7 @@ func Run(t *testing.T, newDriver func(*testing.T) Driver) {
 	for name, scenario := range map[string]func(*World){
 		"daily": daily, "daily after midnight": lateDaily, "duel": duel, "duel cut short": duelCutShort,
 		"modes": modes, "leaderboards": leaderboards, "settings": settings, "coach": coach, "privacy": privacy,
+		"first minute": firstMinute, "card": card, "open challenge": openChallenge, "showing": showing, "moderation": moderation,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -36,8 +37,19 @@ func Figure(n int) string { return message.NewPrinter(language.English).Sprintf(
 // SetChat has the moderator make a choice in the group's settings.
 func (w *World) SetChat(setting, choice string) Heard {
 	w.T.Helper()
+	return w.set("This chat's settings", setting, choice)
+}
+
+// SetServer does the same in the settings of the server that the group is on.
+func (w *World) SetServer(setting, choice string) Heard {
+	w.T.Helper()
+	return w.set("This server's settings", setting, choice)
+}
+
+func (w *World) set(menu, setting, choice string) Heard {
+	w.T.Helper()
 	w.Type(w.Ann, Group, "settings")
-	w.Tap(w.Ann, Group, "This chat's settings")
+	w.Tap(w.Ann, Group, menu)
 	w.Tap(w.Ann, Group, setting)
 	return w.Tap(w.Ann, Group, choice)
 }

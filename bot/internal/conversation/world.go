@@ -129,6 +129,15 @@ func (h Heard) Says(parts ...string) Heard {
 	return h
 }
 
+// Once checks that a part was heard exactly once.
+func (h Heard) Once(part string) Heard {
+	h.t.Helper()
+	if n := strings.Count(h.Text, part); n != 1 {
+		h.t.Fatalf("want %q once, and not %d times, in:\n%s", part, n, h.Text)
+	}
+	return h
+}
+
 // Omits checks that no part was heard.
 func (h Heard) Omits(parts ...string) Heard {
 	h.t.Helper()
@@ -139,6 +148,9 @@ func (h Heard) Omits(parts ...string) Heard {
 	}
 	return h
 }
+
+// Reads returns a message's text, to be checked.
+func (w *World) Reads(m Message) Heard { return Heard{w.T, m.Text} }
 
 // During returns what a person hears while something happens.
 func (w *World) During(who Person, act func()) Heard {

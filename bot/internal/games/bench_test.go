@@ -1,12 +1,28 @@
 package games
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 
+	"chat2048/engine"
 	"chat2048/store"
 )
+
+// greedily makes the move that scores most, which keeps a 6×6 game going.
+func greedily(id store.GameID) action {
+	return func(tx *Tx, a Actor) *Refusal {
+		g := tx.Game(id)
+		points := func(d engine.Direction) int64 { return g.Position.Board.Slide(d, g.Rules).Points }
+		best := slices.MaxFunc(slices.Sorted(slices.Values(ways(g))), func(a, b engine.Direction) int { return cmp.Compare(points(a), points(b)) })
+		return second(tx.Move(a, g, best))
+	}
+}
+
+// crowdMoves makes a game as long for few players as for many.
+const crowdMoves = 3000
 
 // crowdedGame returns a 6×6 game in the club that so many have moved in, and who they are.
 func crowdedGame(w *world, players int) (store.GameID, []person) {
@@ -15,8 +31,8 @@ func crowdedGame(w *world, players int) (store.GameID, []person) {
 		crowd[i] = named(strconv.Itoa(i))
 	}
 	w.update(func(tx *Tx) {
-		for i := range 3000 { // the game is as long for few as for many
-			push(id, 0)(tx, crowd[i%players].actor(tx))
+		for i := range crowdMoves {
+			greedily(id)(tx, crowd[i%players].actor(tx))
 		}
 	})
 	w.Consume(func(Change) {})
@@ -38,7 +54,13 @@ func eachCrowd(b *testing.B, bench func(*testing.B, *world, store.GameID, []pers
 func BenchmarkMove(b *testing.B) {
 	eachCrowd(b, func(b *testing.B, w *world, id store.GameID, crowd []person) {
 		for i := 0; b.Loop(); i++ {
-			w.does(crowd[i%len(crowd)], push(id, 0))
+			if i%crowdMoves == crowdMoves-1 { // or the game would end
+				b.StopTimer()
+				w.startOver(ann, id)
+				id, _ = crowdedGame(w, len(crowd))
+				b.StartTimer()
+			}
+			w.does(crowd[i%len(crowd)], greedily(id))
 		}
 	})
 }

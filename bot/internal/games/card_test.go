@@ -130,6 +130,12 @@ func TestACardGoesHomeAndNeverWhereTheBotCannotPost(t *testing.T) {
 		w.writeCard(mod.in(arcade).place(), "second")
 		equal(w, "it leaves home", w.askForCard(ann.in(lobby)), false)
 		w.expectOwed(CardChanged)
+
+		w.as(mod.in(arcade), func(tx *Tx, a Actor) {
+			a.Chat.Visiting = true
+			tx.SaveChat(a.Chat)
+		})
+		equal(w, "it leaves a home where the bot can no longer post", w.askForCard(ann.in(lobby)), true)
 	})
 }
 

@@ -154,3 +154,38 @@ func TestThePairsRecordCountsTheirOwnDuels(t *testing.T) {
 		equal(w, "after the last", record(drawn), store.DuelTally{Won: 2, Lost: 1, Drawn: 1})
 	})
 }
+
+func TestADuelIsFoundByItsPlayersInItsChatOrInPrivate(t *testing.T) {
+	inWorld(t, func(w *world) {
+		here, hers, _ := w.duel(ann, bob, 0)
+		w.pass(time.Second)
+		there, _, _ := w.duel(ann.in(pub), cat.in(pub), 0)
+		find := func(tx *Tx, a Actor) *Refusal { return second(tx.DuelFor(a, here)) }
+		w.does(bob.inPrivate(), find)
+		w.refuses(bob.in(pub), find, DuelGone)
+		w.refuses(cat, find, NotYourDuel)
+
+		unfinished := func(p person, want store.DuelID) {
+			w.as(p, func(tx *Tx, a Actor) {
+				d, _ := tx.UnfinishedDuel(a)
+				equal(w, "her unfinished duel", d.ID, want)
+			})
+		}
+		unfinished(ann, here)
+		unfinished(ann.inPrivate(), there)
+		w.finish(ann, hers)
+		unfinished(ann, there)
+	})
+}
+
+func TestARematchHasTheSameSize(t *testing.T) {
+	inWorld(t, func(w *world) {
+		id, _, his := w.duel(ann, bob, 4)
+		w.refuses(bob, func(tx *Tx, a Actor) *Refusal { return second(tx.Rematch(a, tx.Duel(id))) }, DuelGone)
+		w.does(bob, on(his, (*Tx).Resign, sure))
+		w.as(bob, func(tx *Tx, a Actor) {
+			d, _ := tx.Rematch(a, tx.Duel(id))
+			equal(w, "the rematch", []any{d.Challenger.Player, d.Opponent.Player, SizeOf(d)}, []any{bob.id, ann.id, 4})
+		})
+	})
+}

@@ -25,7 +25,7 @@ func (w *world) leaveTraces() {
 
 func (w *world) expectNoTraceOfAnn() {
 	w.Helper()
-	for line := range strings.Lines(strings.ToLower(w.export(""))) {
+	for line := range strings.Lines(strings.ToLower(w.everything())) {
 		if strings.Contains(line, ":ann") || strings.Contains(line, `"ann`) {
 			w.Errorf("a trace stays: %s", line)
 		}
@@ -47,7 +47,10 @@ func TestAForgottenPlayerLeavesNoTrace(t *testing.T) {
 func TestAnExportHasAllOfAPlayersOwnDataAndNobodyElses(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.leaveTraces()
-		data := w.export(ann.id)
+		var out strings.Builder
+		equal(w, "error for nobody", w.Export(w.Context(), &out, ""), store.ErrNoPlayer)
+		w.must(w.Export(w.Context(), &out, ann.id))
+		data := out.String()
 		for _, part := range []string{"Annie", "ann_tiles", `"reminder"`, `"results"`, hiddenPrefix} {
 			equal(w, "it has "+part, strings.Contains(data, part), true)
 		}

@@ -72,3 +72,12 @@ func TestAGroupIsGreetedOnce(t *testing.T) {
 		w.expectOwed(BotAdded, Change{Place: ann.in(lobby).place()})
 	})
 }
+
+func TestAChatThatMovesKeepsItsGames(t *testing.T) {
+	inWorld(t, func(w *world) {
+		id, moved := w.together(ann, 4), store.Chat{ID: "test:bigger club"}
+		w.as(ann, func(tx *Tx, a Actor) { tx.MoveChat(a.Chat, "bigger club", moved.ID) })
+		equal(w, "its game", w.together(bob.in(moved), 4), id)
+		equal(w, "its address", w.group(club).Address, "bigger club")
+	})
+}

@@ -28,7 +28,7 @@ func TestAUsernameIsThatOfThePlayerLastSeenWithItInTheGroup(t *testing.T) {
 			return read(w, func(tx *Tx) store.PlayerID { return tx.PlayerNamed(&c, "TILES") })
 		}
 		w.meet(ann, "", "Tiles")
-		equal(w, "a stranger is stored", strings.Contains(w.export(""), string(ann.id)), false)
+		equal(w, "a stranger is stored", strings.Contains(w.everything(), string(ann.id)), false)
 		for _, p := range []person{ann, bob} {
 			w.solo(p.inPrivate(), 4)
 			w.meet(p, "", "Tiles")

@@ -15,6 +15,13 @@ func (w *world) ended(p person, tile int64) store.GameID {
 	return id
 }
 
+func (w *world) movesBehind(e Entry) int {
+	return read(w, func(tx *Tx) int {
+		_, moves, _ := tx.GameBehind(e)
+		return moves
+	})
+}
+
 func TestARunningGameIsRankedAtEachNewTopTileFrom256(t *testing.T) {
 	inWorld(t, func(w *world) {
 		id := w.solo(ann, 6)
@@ -43,11 +50,19 @@ func TestAGameKeepsWhatItHadEarnedWhenItIsSharedOrAssisted(t *testing.T) {
 		}
 		equal(w, "the table", w.top(club, 6), earned)
 
-		entry := w.entries(club, HomeTable(&club, 6))[1]
-		equal(w, "moves in the replay of her entry", read(w, func(tx *Tx) int {
-			_, moves, _ := tx.GameBehind(entry)
-			return moves
-		}), 20)
+		equal(w, "moves in the replay of her entry", w.movesBehind(w.entries(club, HomeTable(&club, 6))[1]), 20)
+	})
+}
+
+func TestAnEntrysReplayHasTheMovesThatAreLeftOfIt(t *testing.T) {
+	inWorld(t, func(w *world) {
+		id := w.finish(ann, w.solo(ann, 3))
+		entry := w.entries(club, HomeTable(&club, 3))[0]
+		released := entry
+		released.Game, released.Moves = 0, 0
+		equal(w, "moves behind an entry of format 1", w.movesBehind(released), entry.Moves)
+		w.does(ann, on(id, (*Tx).Undo, unsure))
+		equal(w, "moves after an undo", w.movesBehind(entry), entry.Moves-1)
 	})
 }
 

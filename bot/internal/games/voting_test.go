@@ -81,6 +81,19 @@ func TestARoundClosesOnceTheRecentVotersHaveVoted(t *testing.T) {
 	})
 }
 
+func TestTheFirstRoundOfAReopenedGameTakesItsFullTime(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.setUp(mod, voting)
+		id := w.together(ann, 3)
+		for !IsOver(w.game(id)) {
+			w.voteAlike(id, ann, bob)
+		}
+		w.does(ann, on(id, (*Tx).Undo, sure))
+		w.does(ann, push(id, 0))
+		equal(w, "the round is open", hasRound(w.game(id)), true)
+	})
+}
+
 func TestACrowdGetsItsFullTimeAndLeavesTheRecordSmall(t *testing.T) {
 	inWorld(t, func(w *world) {
 		id := w.votedGame()

@@ -380,9 +380,9 @@ func (w *world) expectOwed(kind ChangeKind, want ...Change) {
 	equal(w, "owed", w.settle(kind), want)
 }
 
-// export returns a player's data, or all that the store holds if the id is empty.
-func (w *world) export(id store.PlayerID) string {
+// everything returns the export of the whole store.
+func (w *world) everything() string {
 	var out strings.Builder
-	w.must(w.store.Export(w.Context(), &out, id))
+	w.must(w.store.Export(w.Context(), &out, ""))
 	return out.String()
 }

@@ -135,7 +135,7 @@ func (v *boardView) casualLines() (lines []string) {
 		lines = append(lines, v.say("board.turns"))
 	case games.TermsOf(g.Kind).Communal && games.IsGroup(v.in):
 		lines = append(lines, v.say("board.everyone"))
-	case g.Home != "" && v.in.Private:
+	case g.Home != "" && v.in.Private && len(v.marks(g)) == 0:
 		lines = append(lines, v.say("board.counts_for_group"))
 	}
 	if games.IsShared(g) && v.ended {

@@ -67,6 +67,20 @@ func TestTheCardsLinkCannotBeMadeUp(t *testing.T) {
 	})
 }
 
+func TestAModeratorCanTakeAPlayerOffTheCard(t *testing.T) {
+	onBoth(t, func(w world) {
+		w.Finish(w.Bo, w.OpenDaily(w.Bo))
+		w.Type(w.Cy, group, "top", ":daily")
+		w.Tap(w.Cy, group, "Moderate").Says("Only a moderator")
+		for _, label := range []string{"Moderate", "1. Bo", "Take off"} {
+			w.Tap(w.Ann, group, label)
+		}
+		w.Reads(w.Find(w.Cy, "Ends within", group)).Omits("Bo")
+		w.Tap(w.Ann, group, "Put back")
+		w.Reads(w.Find(w.Cy, "Ends within", group)).Says("🥇 Bo")
+	})
+}
+
 func TestADeletedPlayerLeavesTheCard(t *testing.T) {
 	onBoth(t, func(w world) {
 		w.Finish(w.Bo, w.OpenDaily(w.Bo))

@@ -3,6 +3,7 @@ package bot_test
 import (
 	"testing"
 
+	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/chattest"
 )
 
@@ -35,6 +36,18 @@ func TestAChallengeCanBeWithdrawn(t *testing.T) {
 			w.T.Errorf("the challenge became %+v", left)
 		}
 		w.Press(w.Bo, challenge, "Accept").Says("no longer open")
+	})
+}
+
+func TestAButtonThatAnotherOutranSaysSo(t *testing.T) {
+	onBoth(t, func(w world) {
+		w.Type(w.Ann, group, "duel")
+		challenge := w.Find(w.Bo, "challenges", group)
+		w.Press(w.Bo, challenge, "Accept")
+		w.platform.Adjust = func(e *chat.Event) { e.Absent = true }
+		w.Press(w.Cy, challenge, "Accept").Says("no longer open")
+		w.Press(w.Ann, challenge, "Withdraw").Says("has changed in the meantime")
+		w.Sees(w.Cy, group).Says("The duel is on")
 	})
 }
 

@@ -35,6 +35,15 @@ func (s speaker) repaysALook(tb games.Table, shown []games.Entry) bool {
 	return named && !tb.Daily || s.isGroupTable(tb) && (named || s.hasUnranked(tb))
 }
 
+// lookButton leads to a page's entries. Those of a puzzle have no replay, and so are of use to a moderator alone.
+func (s speaker) lookButton(tb games.Table, page int) chat.Button {
+	b := chat.Button{Emoji: "🔍", Label: s.say("button.entries"), Data: tableData(button.Entries, tb, page).String()}
+	if tb.Daily {
+		b.Emoji, b.Label = "🛡️", s.say("button.moderate")
+	}
+	return b
+}
+
 func (t *turn) entryButton(action button.Action, label string, tb games.Table, page int, e games.Entry) chat.Button {
 	data := tableData(action, tb, page)
 	data.Asker = t.platform.entryMark(e.Player)
@@ -44,6 +53,9 @@ func (t *turn) entryButton(action button.Action, label string, tb games.Table, p
 // listEntries offers a button for each player on a page whose name may be seen.
 func (t *turn) listEntries(tb games.Table, page int, _ button.Data) delivery.Answer {
 	moderator := t.moderates(tb)
+	if tb.Daily && !moderator {
+		return t.tell("entries.moderators_only")
+	}
 	return t.afterCommit(func() delivery.Answer {
 		var buttons []chat.Button
 		for _, e := range t.tx.Entries(t.in, t.tx.Leaderboard(tb, t.in), page*pageLength, pageLength) {

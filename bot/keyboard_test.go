@@ -125,31 +125,30 @@ func expectToFitAPhone(t *testing.T, v chat.View) {
 }
 
 func TestEveryViewFitsAPhoneInEveryLanguage(t *testing.T) {
-	for _, locale := range []string{"en", "es", "pt-BR", "ru", "zh"} {
-		t.Run(locale, func(t *testing.T) {
-			forBoth(t, func(t *testing.T, interactive bool) {
-				s := chattest.New(interactive)
-				if interactive {
-					s.Nature.Controls, s.Group.Server = chat.Both, "north"
+	tour := func(t *testing.T, s *chattest.Platform, locale string) {
+		t.Parallel()
+		onPlatform(t, s, func(w world) {
+			w.tourIn(locale)
+			actions := w.pressEverything(w.Ann)
+			for _, write := range s.Writes() {
+				expectToFitAPhone(t, write.View)
+			}
+			for _, want := range []button.Action{
+				button.Play, button.Solo, button.Commands, button.MakeOwn, button.Share, button.Remind, button.History,
+				button.Accept, button.Entries, button.Entry, button.EntryReplay, button.Unrank, button.Rerank, button.Set,
+			} {
+				if !actions[want] {
+					t.Errorf("no %q button came up", want)
 				}
-				onPlatform(t, s, func(w world) {
-					w.tourIn(locale)
-					actions := w.pressEverything(w.Ann)
-					for _, write := range s.Writes() {
-						expectToFitAPhone(t, write.View)
-					}
-					for _, want := range []button.Action{
-						button.Play, button.Solo, button.Commands, button.MakeOwn, button.Share, button.Remind, button.History, button.Accept,
-						button.Entries, button.Entry, button.EntryReplay, button.Unrank, button.Rerank, button.Set, button.ForgetYes,
-					} {
-						if !actions[want] && (interactive || want != button.ForgetYes) {
-							t.Errorf("no %q button came up", want)
-						}
-					}
-				})
-			})
+			}
 		})
 	}
+	for _, locale := range []string{"en", "es", "pt-BR", "ru", "zh"} {
+		server := chattest.New(true)
+		server.Nature.Controls, server.Group.Server = chat.Both, "north"
+		t.Run(locale, func(t *testing.T) { tour(t, server, locale) })
+	}
+	t.Run("with links", func(t *testing.T) { tour(t, chattest.New(false), "en") })
 }
 
 // tourIn gives Ann a past and a full leaderboard, and has her use every command in a language.

@@ -55,7 +55,7 @@ func (t *turn) typeMoves() delivery.Answer {
 	case len(moves) == 0:
 		return t.tell("move.none")
 	}
-	return inHand(func(t *turn, g *store.Game) delivery.Answer {
+	return onBoardInHand(func(t *turn, g *store.Game) delivery.Answer {
 		result, r := t.tx.Run(t.actor, g, moves)
 		if r != nil {
 			return t.refuse(r)

@@ -51,8 +51,8 @@ func newRoutes() routes {
 			{name: "solo", run: (*turn).playSolo, options: game},
 			{name: "new", run: (*turn).typeNew, options: game, impersonal: true},
 			{name: "move", run: (*turn).typeMoves, options: []chat.Option{{Name: "moves", Required: true}}},
-			{name: "undo", run: inHand((*turn).undo)},
-			{name: "hint", run: inHand((*turn).askHint)},
+			{name: "undo", run: onBoardInHand((*turn).undo)},
+			{name: "hint", run: onBoardInHand((*turn).askHint)},
 			{name: "daily", run: (*turn).typeDaily},
 			{name: "duel", run: (*turn).typeDuel, options: append(user, duelSize)},
 			{name: "top", run: (*turn).top, impersonal: true, options: []chat.Option{{Name: "scope", Choices: games.Scopes()}, {Name: "period", Choices: append(games.Table{}.Periods(), dailyTable)}, size}},
@@ -162,6 +162,16 @@ func inHand(act gameHandler) commandHandler {
 		}
 		return act(t, g)
 	}
+}
+
+// onBoardInHand is inHand for what changes a board, which a player who has taken it to another chat would not see.
+func onBoardInHand(act gameHandler) commandHandler {
+	return inHand(func(t *turn, g *store.Game) delivery.Answer {
+		if _, r := t.tx.GameFor(t.actor, g.ID); r != nil && games.TermsOf(g.Kind).Assistable {
+			return t.refuse(r)
+		}
+		return act(t, g)
+	})
 }
 
 // onGame makes a button of what can be done to a game.

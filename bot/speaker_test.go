@@ -9,10 +9,10 @@ import (
 	"chat2048/store"
 )
 
-func hasTerms(kind store.Kind) (has bool) {
-	defer func() { has = recover() == nil }()
-	games.TermsOf(kind)
-	return
+// termsOf returns nil for what is no kind of game.
+func termsOf(kind store.Kind) *games.Terms {
+	defer func() { _ = recover() }()
+	return new(games.TermsOf(kind))
 }
 
 func TestEveryReasonHasASentenceAndEveryKindAFace(t *testing.T) {
@@ -29,7 +29,7 @@ func TestEveryReasonHasASentenceAndEveryKindAFace(t *testing.T) {
 			t.Errorf("reason %d has no sentence under %q", reason, key)
 		}
 	}
-	for kind := store.ChatGame; hasTerms(kind); kind++ {
+	for kind := store.ChatGame; termsOf(kind) != nil; kind++ {
 		if f := faceOf(kind); lacks(f.name) || f.title == nil || f.lines == nil || f.buttons == nil {
 			t.Errorf("kind %d has no whole face", kind)
 		}

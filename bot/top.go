@@ -106,18 +106,22 @@ func (t *turn) topPage(tb games.Table, page int) chat.View {
 	if slices.ContainsFunc(shown, func(e games.Entry) bool { return e.Marked }) {
 		lines = append(lines, "", t.say("top.marked"))
 	}
+	var notes []string
 	// Others read this too, so it places the asker only where their name may be seen.
 	if own := t.tx.EntryOf(board, t.actor.Player.ID); own != nil && t.tx.MayName(own.Player, t.in) {
-		lines = append(lines, "", t.say("top.asker", words.Text("Name", t.name(own.Player)), words.Text("Place", t.place(own)), words.Number("Score", own.Score)))
+		notes = append(notes, t.say("top.asker", words.Text("Name", t.name(own.Player)), words.Text("Place", t.place(own)), words.Number("Score", own.Score)))
 	}
 	for _, r := range t.in.Tally.Records {
 		if tb.Scope != games.ScopeGlobal && tb.Period == games.PeriodAll && r.Size == tb.Size && r.Class == store.ClassicClass {
-			lines = append(lines, t.say("top.together", words.Number("Score", r.Score), tileOf(r.Tile)))
+			notes = append(notes, t.say("top.together", words.Number("Score", r.Score), tileOf(r.Tile)))
 		}
+	}
+	if len(notes) > 0 {
+		lines = append(append(lines, ""), notes...)
 	}
 	view := chat.View{Title: t.tableTitle(tb), Text: strings.Join(lines, "\n"), Buttons: t.topButtons(tb, page, len(entries) > pageLength)}
 	if t.repaysALook(tb, shown) {
-		view.Buttons = append(view.Buttons, []chat.Button{{Emoji: "🔍", Label: t.say("button.entries"), Data: tableData(button.Entries, tb, page).String()}})
+		view.Buttons = append(view.Buttons, []chat.Button{t.lookButton(tb, page)})
 	}
 	return view
 }

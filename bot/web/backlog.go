@@ -34,7 +34,7 @@ func (b *backlog) stalled() bool {
 	defer b.mu.Unlock()
 	b.waiting = slices.DeleteFunc(b.waiting, func(s submission) bool {
 		select {
-		case <-s.done:
+		case <-s.done: //nolint:errcheck // the bot answers the player, whatever came of the event
 			return true
 		default:
 			return false

@@ -62,7 +62,7 @@ func (o *opening) Acknowledge(ctx context.Context, notice string) error {
 		if !t.chat.Private {
 			group := t.chat
 			group.Locale = t.locale // for the hello, which has no user
-			t.core.Submit(chat.Event{Kind: chat.Joined, ID: joinedID, Chat: group})
+			t.backlog.add(t.core.Submit(chat.Event{Kind: chat.Joined, ID: joinedID, Chat: group}))
 		}
 	})
 	return o.interaction.Acknowledge(ctx, notice)

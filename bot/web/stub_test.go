@@ -36,6 +36,7 @@ func (c *stubCore) Submit(e chat.Event) <-chan error {
 	}
 	if e.Kind == chat.Joined {
 		c.joins.Add(1)
+		done <- nil
 		return done
 	}
 	c.events <- e

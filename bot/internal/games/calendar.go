@@ -37,12 +37,12 @@ func (c *calendar) endOf(d store.Day) time.Time {
 	if end.Hour() == 23 { // summer time has skipped this midnight
 		end = end.Add(time.Hour)
 	}
-	switch since := time.Duration(d - c.Chosen); {
+	switch since := d - c.Chosen; {
 	case c.Chosen == 0:
 	case since < 0:
-		return c.Start.Add((since + 1) * dayLength)
-	case end.Before(c.End.Add(since * shortestDay)):
-		return c.End.Add(since * shortestDay)
+		return c.Start.Add(time.Duration(since+1) * dayLength)
+	case end.Before(c.End.Add(time.Duration(since) * shortestDay)):
+		return c.End.Add(time.Duration(since) * shortestDay)
 	}
 	return end.UTC()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/words"
@@ -30,8 +31,12 @@ type Announcement struct {
 // An Announcer composes an announcement, or returns nil if there is nothing to tell after all.
 type Announcer func(*games.Tx) *Announcement
 
-// settlePatience lets a message that was posted be noted as such while the program stops.
-const settlePatience = time.Second
+const (
+	// settlePatience lets a message that was posted be noted as such while the program stops.
+	settlePatience = time.Second
+	// settlePause is short, since after an outage another process may find the message still owed.
+	settlePause = 250 * time.Millisecond
+)
 
 // Announce posts what is owed for a change, ahead of answers and new boards, and settles the change.
 // Whatever keeps it from that for now, the change is listed again.
@@ -70,23 +75,36 @@ func (c *Courier) announce(ctx context.Context, change games.Change, compose Ann
 	if err != nil || !owed {
 		return err
 	}
-	var sent chat.MessageID
-	if a != nil {
-		if sent, err = c.writeAnnouncement(ctx, change, a, read); isFinal(err) {
-			sent = ""
-			c.Log.Warn("gave up on a message", "chat", change.Place.Chat, "error", err)
-		} else if err != nil {
-			return err
-		} else if a.Retires != "" {
-			c.outbox.retire(a.RetiresIn, a.Retires)
-		}
+	if a == nil {
+		return c.Games.Update(ctx, func(tx *games.Tx) {
+			if compose(tx) == nil { // or else it has been owed anew since it was read
+				tx.Settle(change)
+			}
+		})
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settlePatience)
-	defer cancel()
-	return c.Games.Update(ctx, func(tx *games.Tx) {
-		if tx.Settle(change); a != nil && a.Written != nil {
-			a.Written(tx, sent)
-		}
+	sent, err := c.writeAnnouncement(ctx, change, a, read)
+	switch {
+	case isFinal(err):
+		sent = ""
+		c.Log.Warn("gave up on a message", "chat", change.Place.Chat, "error", err)
+	case err != nil:
+		return err
+	case a.Retires != "":
+		c.outbox.retire(a.RetiresIn, a.Retires)
+	}
+	return c.settle(ctx, change, a, sent)
+}
+
+// settle insists, since a message that is not on record would be posted again.
+func (c *Courier) settle(ctx context.Context, change games.Change, a *Announcement, sent chat.MessageID) error {
+	return backoff.Retry{MaxPause: settlePause}.Do(ctx, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settlePatience)
+		defer cancel()
+		return c.Games.Update(ctx, func(tx *games.Tx) {
+			if tx.Settle(change); a.Written != nil {
+				a.Written(tx, sent)
+			}
+		})
 	})
 }
 

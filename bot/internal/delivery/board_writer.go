@@ -235,7 +235,11 @@ func (w *boardWriter) record(ctx context.Context, c *canvas, message chat.Messag
 		retired = nil
 		post := &g.Post
 		if g.Place.Chat != c.to.id || g.Place.Topic != c.to.place.Topic || c.replaces != "" && post.Message != string(message) {
-			return // the game was opened anew while this write was in flight
+			// The game was opened anew while this write was in flight, and nobody else knows of a new message.
+			if c.replaces == "" && !w.interactionOnly {
+				retired = []string{string(message)}
+			}
+			return
 		}
 		for _, old := range []string{post.Retired, post.Message} {
 			if old != "" && old != string(message) && post.Address == c.to.place.Chat && !w.interactionOnly {

@@ -81,6 +81,8 @@ const (
 	// A leisurely order is drawn once its players have paused, or it is this old.
 	leisurePause = 3 * time.Second
 	leisureLimit = 30 * time.Second
+	// nearRetry is the longest wait for another attempt that holds up a stop. The next start catches up with the others.
+	nearRetry = time.Second
 )
 
 func newPainter(r *route, ob *outbox) *painter {
@@ -204,13 +206,18 @@ func (p *painter) retry(b *board, v verdict) {
 	}
 	at := time.Now().Add(v.wait)
 	b.retryAt = at
-	p.Workers.After(v.wait, func(context.Context) {
+	again := func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if b.retryAt.Equal(at) {
 			p.add(b, order{version: games.UnknownVersion})
 		}
-	})
+	}
+	if v.wait > nearRetry {
+		time.AfterFunc(v.wait, again)
+	} else {
+		p.Workers.After(v.wait, func(context.Context) { again() })
+	}
 }
 
 // answerLate answers a call, if there is one and it still waits, in place of its board.

@@ -241,3 +241,14 @@ func TestPostgresOpening(t *testing.T) {
 		ok(t, p.s.Ping(t.Context()), p.move(t.Context(), 0))
 	})
 }
+
+func TestPostgresClearsABacklogOfReceipts(t *testing.T) {
+	o := Options{URL: pgtest.Start(t).URL(t)}
+	s := open(t, o)
+	// The trigger stands for a backlog that one statement could not clear in time.
+	pgtest.Exec(t, o.URL, `INSERT INTO receipts SELECT n, now() - interval '1 hour' FROM generate_series(1, 50000) AS n;
+		CREATE FUNCTION too_many() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN ASSERT (SELECT count(*) FROM gone) < 50000; RETURN NULL; END $$;
+		CREATE TRIGGER slow AFTER DELETE ON receipts REFERENCING OLD TABLE AS gone EXECUTE FUNCTION too_many()`)
+	ok(t, s.Sweep(t.Context(), noon))
+	pgtest.Exec(t, o.URL, `DO $$ BEGIN ASSERT (SELECT count(*) FROM receipts) = 1, 'only the fresh receipt should be left'; END $$`)
+}

@@ -109,15 +109,23 @@ func (db *DB) Pause(ctx context.Context, name string, d time.Duration) {
 	}
 }
 
+// receiptBatch keeps a backlog of receipts from outlasting the patience for a statement, and so staying for ever.
+const receiptBatch = 10_000
+
 // Tidy implements [backend.Peers].
 func (db *DB) Tidy(ctx context.Context) error {
 	db.paces.DropIdle()
 	// Apart, so that no pace stays locked while the log is synced.
 	err := db.alone(ctx, statement{sql: `DELETE FROM paces WHERE name IN (
 		SELECT name FROM paces WHERE greatest(rested, paused) < now() FOR UPDATE SKIP LOCKED)`})
-	if err != nil {
-		return err
+	for dropped := receiptBatch; err == nil && dropped == receiptBatch; {
+		err = db.alone(ctx, statement{
+			sql: `WITH dropped AS (DELETE FROM receipts WHERE ctid = ANY (ARRAY(SELECT ctid FROM receipts
+				WHERE written NOT BETWEEN now() - interval '2 minutes' AND now() + interval '1 day'
+				LIMIT $1 FOR UPDATE SKIP LOCKED)) RETURNING 1) SELECT count(*) FROM dropped`,
+			args: []any{receiptBatch},
+			row:  func(row pgx.Row) error { return row.Scan(&dropped) },
+		})
 	}
-	return db.alone(ctx, statement{sql: `DELETE FROM receipts WHERE ctid = ANY (ARRAY(SELECT ctid FROM receipts
-		WHERE written NOT BETWEEN now() - interval '2 minutes' AND now() + interval '1 day' FOR UPDATE SKIP LOCKED))`})
+	return err
 }

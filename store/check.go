@@ -90,7 +90,7 @@ func (tx *Tx) verifyCrowd(g *Game) error {
 	if err != nil {
 		return err
 	}
-	var recount Crowd
+	var recount crowdSummary
 	for _, v := range standing {
 		recount.count(v)
 	}

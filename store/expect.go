@@ -1,7 +1,7 @@
 package store
 
-// Reads names the records that a transaction is about to read or write. Of a seat, a member
-// or a timer, only the fields that identify it matter. Empty ids are passed over.
+// Reads names the records that a transaction is about to read or write. Of a seat or
+// a member, only the fields that identify it matter. Empty ids are passed over.
 type Reads struct {
 	Games      []GameID
 	Players    []PlayerID
@@ -9,7 +9,6 @@ type Reads struct {
 	Duels      []DuelID
 	Seats      []Seat
 	Members    []Member
-	Timers     []Timer
 	Remembered []string
 	// CreditsIn and VotesIn name a game in which the credit, or the vote, of each of Players is wanted.
 	CreditsIn, VotesIn GameID
@@ -25,7 +24,6 @@ func (tx *Tx) Expect(r Reads) {
 	expectAll(tx, memos, r.Remembered, nameKey)
 	expectAll(tx, seats, r.Seats, func(s Seat) key { return seatKey(s.Place, s.Player) })
 	expectAll(tx, members, r.Members, func(m Member) key { return memberKey(m.Chat, m.Player) })
-	expectAll(tx, timers, r.Timers, func(t Timer) key { return timerKey(t.Kind, t.Subject) })
 	if r.CreditsIn != 0 {
 		expectAll(tx, credits, r.Players, func(p PlayerID) key { return crowdKey(r.CreditsIn, p) })
 	}

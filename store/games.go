@@ -67,9 +67,9 @@ func (tx *Tx) GamesOf(p PlayerID) ([]GameID, error) {
 }
 
 // crowd returns an empty crowd for a game that has none.
-func (g *Game) crowd() *Crowd {
+func (g *Game) crowd() *crowdSummary {
 	if g.Crowd == nil {
-		return &Crowd{}
+		return &crowdSummary{}
 	}
 	return g.Crowd
 }
@@ -78,7 +78,7 @@ func (g *Game) crowd() *Crowd {
 func (g *Game) holdsCrowd() bool { return len(g.Credits) > 1 || len(g.Round.Votes) > 0 }
 
 // changeCrowd gives a light game a crowd that no copy of the game shares.
-func (g *Game) changeCrowd() (*Crowd, error) {
+func (g *Game) changeCrowd() (*crowdSummary, error) {
 	if g.holdsCrowd() {
 		return nil, errNotLight
 	}
@@ -111,13 +111,13 @@ func (tx *Tx) scatter(g *Game) error {
 	if unlessDamaged(err) != nil {
 		return err
 	}
-	was := Crowd{}
+	was := crowdSummary{}
 	if old != nil {
 		was = *old.crowd()
 	} else if err != nil {
-		was = Crowd{Joined: 1, Cast: 1} // A damaged game may have had anything.
+		was = crowdSummary{Joined: 1, Cast: 1} // A damaged game may have had anything.
 	}
-	g.Crowd = &Crowd{Joined: max(len(g.Credits)-1, 0), Cast: len(g.Round.Votes), Voted: was.Voted}
+	g.Crowd = &crowdSummary{Joined: max(len(g.Credits)-1, 0), Cast: len(g.Round.Votes), Voted: was.Voted}
 
 	var creditRows, voteRows []backend.Row
 	credited, voted := map[PlayerID]bool{"": true}, map[PlayerID]bool{"": true}

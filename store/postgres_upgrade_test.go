@@ -3,16 +3,19 @@
 package store
 
 import (
+	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
+	"chat2048/engine"
 	"chat2048/internal/pgtest"
 	"chat2048/store/internal/backend"
 )
 
-// olderDatabase holds the fixture of format 1 in the tables of format 1.
-func olderDatabase(t *testing.T, server *pgtest.Server) Options {
+// olderDatabase holds the fixture of format 1, and any more games, in the tables of format 1.
+func olderDatabase(t *testing.T, server *pgtest.Server, more ...backend.Row) Options {
 	o, from := Options{URL: server.URL(t)}, fixtureFile(t, 1)
 	from.ReadOnly = true
 	s, file := open(t, o), open(t, from)
@@ -21,6 +24,7 @@ func olderDatabase(t *testing.T, server *pgtest.Server) Options {
 			must(s.db.Load(t.Context(), table, got(tx.db.Scan(backend.Query{Table: table}))))
 		}
 	})
+	ok(t, s.db.Load(t.Context(), games.Table, more))
 	update(t, s, func(tx *Tx) { must(secrets.put(tx, secretKey(), file.secret.Load())) })
 	ok(t, s.Close())
 	pgtest.Exec(t, o.URL, `DROP FUNCTION take_turns; DROP TABLE credits, votes, sharers, receipts;
@@ -41,4 +45,33 @@ func TestPostgresUpgrade(t *testing.T) {
 	pgtest.Exec(t, o.URL, goBack)
 	usesReadOnly(t, o, 1)
 	isUpgraded(t, open(t, o))
+}
+
+func TestPostgresUpgradesAPopularGameFromTwoProcesses(t *testing.T) {
+	g := newGame(77, ChatGame, ann, group)
+	for i := range 5000 { // more players than the server has locks
+		p := PlayerID(fmt.Sprint("crowd:", i))
+		g.Credits = append(g.Credits, Credit{Player: p, Moves: i})
+		if i%10 == 0 {
+			g.Round.Votes = append(g.Round.Votes, Vote{Player: p, Direction: engine.Direction(i % 3)})
+		}
+	}
+	o := olderDatabase(t, pgtest.Start(t), backend.Row{Key: idKey(g.ID), Record: g})
+	var both sync.WaitGroup
+	for range 2 {
+		both.Go(func() {
+			s, err := Open(t.Context(), o)
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			defer s.Close()
+			view(t, s, func(tx *Tx) {
+				equal(t, "credits in the record", len(got(tx.LightGame(77)).Credits), 1)
+				equal(t, "the game", got(tx.Game(77)), g)
+			})
+		})
+	}
+	both.Wait()
+	sound(t, open(t, o))
 }

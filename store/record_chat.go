@@ -63,7 +63,8 @@ type Chat struct {
 	Home Place `cbor:"23,keyasint,omitzero" json:"home,omitzero"`
 	// Greeted is when the bot last introduced itself here.
 	Greeted time.Time `cbor:"24,keyasint,omitzero" json:"greeted,omitzero"`
-	Cards   [2]Card   `cbor:"25,keyasint,omitzero" json:"cards,omitzero"`
+	// Cards holds a group's cards for today and yesterday, each at its day's remainder by two.
+	Cards [2]Card `cbor:"25,keyasint,omitzero" json:"cards,omitzero"`
 }
 
 // A Card is the message that shows a day's standings in a group, and how far it lags behind.
@@ -72,9 +73,9 @@ type Card struct {
 	Place   Place     `cbor:"2,keyasint,omitzero" json:"place,omitzero"`
 	Message string    `cbor:"3,keyasint,omitzero" json:"message,omitzero"`
 	Posted  time.Time `cbor:"4,keyasint,omitzero" json:"posted,omitzero"`
-	// Down is the place where the card is to be posted anew.
+	// Down, if set, is the place where the card is to be posted anew.
 	Down Place `cbor:"5,keyasint,omitzero" json:"down,omitzero"`
-	// Version and Shown are as in a [Post].
+	// Version grows with each change. It is above Shown while the message lacks some news.
 	Version uint64 `cbor:"6,keyasint,omitzero" json:"version,omitzero"`
 	Shown   uint64 `cbor:"7,keyasint,omitzero" json:"shown,omitzero"`
 }
@@ -89,7 +90,7 @@ type Seat struct {
 	Focus GameID `cbor:"4,keyasint,omitzero" json:"focus,omitzero"`
 }
 
-// A Member is a player who has played in a chat, with their part in its shared games.
+// A Member is a player who has played or been seen in a chat, with their part in its shared games.
 type Member struct {
 	Chat   ChatID   `cbor:"1,keyasint,omitzero" json:"chat,omitzero"`
 	Player PlayerID `cbor:"2,keyasint,omitzero" json:"player,omitzero"`

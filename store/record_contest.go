@@ -42,7 +42,8 @@ type Duel struct {
 	Challenger Side      `cbor:"4,keyasint,omitzero" json:"challenger,omitzero"`
 	Opponent   Side      `cbor:"5,keyasint,omitzero" json:"opponent,omitzero"`
 	Expires    time.Time `cbor:"6,keyasint,omitzero" json:"expires,omitzero"`
-	Size       int       `cbor:"7,keyasint,omitzero" json:"size,omitzero"`
+	// Size is the boards' size. It is zero in a duel from before there was a choice.
+	Size int `cbor:"7,keyasint,omitzero" json:"size,omitzero"`
 	// Open lets anyone accept the challenge. Opponent.Player is empty until then.
 	Open bool `cbor:"8,keyasint,omitzero" json:"open,omitzero"`
 	// Message is the one that shows the challenge.
@@ -70,7 +71,8 @@ type Rank struct {
 	At          time.Time   `cbor:"5,keyasint,omitzero" json:"at,omitzero"`
 	// Expires is when the entry may be dropped. It is zero for one that stays.
 	Expires time.Time `cbor:"6,keyasint,omitzero" json:"expires,omitzero"`
-	// Game is the game that the result is of, which may have been deleted since.
+	// Game and Moves say which game, and how many of its moves, made the result. The game may
+	// have been deleted since, and an entry of format 1 has neither.
 	Game  GameID `cbor:"7,keyasint,omitzero" json:"game,omitzero"`
 	Moves int    `cbor:"8,keyasint,omitzero" json:"moves,omitzero"`
 	// Marked is [Game.Marked].
@@ -103,6 +105,6 @@ type Timer struct {
 	Due     time.Time `cbor:"3,keyasint,omitzero" json:"due,omitzero"`
 	// Place is where the work takes effect.
 	Place Place `cbor:"4,keyasint,omitzero" json:"place,omitzero"`
-	// Since is when the timer was set, by which one that was set under a wrong clock can be told.
+	// Since is when the work of an [OwedTimer] first became owed.
 	Since time.Time `cbor:"5,keyasint,omitzero" json:"since,omitzero"`
 }

@@ -57,20 +57,20 @@ type Game struct {
 	Shared bool `cbor:"21,keyasint,omitzero" json:"shared,omitzero"`
 	Post   Post `cbor:"22,keyasint,omitzero" json:"post,omitzero"`
 	// Crowd is set in a light game, and is the store's to keep. See [Tx.LightGame].
-	Crowd *Crowd `cbor:"23,keyasint,omitzero" json:"crowd,omitzero"`
+	Crowd *crowdSummary `cbor:"23,keyasint,omitzero" json:"crowd,omitzero"`
 	// Rating is the coach's word on a finished daily puzzle. It is zero until that is worked out.
 	Rating Rating `cbor:"24,keyasint,omitzero" json:"rating,omitzero"`
-	// Home is the group's chat that a game played in private counts for. There may be no such chat any more.
+	// Home is the group's chat that a game counts for, after it or its predecessor was carried from there into a private one.
 	Home ChatID `cbor:"25,keyasint,omitzero" json:"home,omitzero"`
-	// Best and Record say that the game set a personal best, and a group's record.
+	// Best says that the game has beaten the best score in its [Tally], and Record that it has beaten a group's.
 	Best   bool `cbor:"26,keyasint,omitzero" json:"best,omitzero"`
 	Record bool `cbor:"27,keyasint,omitzero" json:"record,omitzero"`
-	// Marked says that the result is shown with a mark.
+	// Marked says that the moves follow the coach's too closely to pass for unaided, which the leaderboards show.
 	Marked bool `cbor:"28,keyasint,omitzero" json:"marked,omitzero"`
-	// Rounds counts the rounds of voting, and Regulars has some who voted in the latest.
+	// Rounds counts the closed rounds of voting. Regulars has those who voted in the last few, whom a round waits for.
 	Rounds   int       `cbor:"29,keyasint,omitzero" json:"rounds,omitzero"`
 	Regulars []Regular `cbor:"30,keyasint,omitzero" json:"regulars,omitzero"`
-	// Crowded measures how many have lately played at once.
+	// Crowded is the last round that had too many voters to keep as Regulars, or zero.
 	Crowded int `cbor:"31,keyasint,omitzero" json:"crowded,omitzero"`
 }
 
@@ -87,13 +87,13 @@ type Rating struct {
 	CoachScore int64 `cbor:"3,keyasint,omitzero" json:"coach_score,omitzero"`
 }
 
-// A Crowd sums up the credits and votes that a light game leaves out.
-type Crowd struct {
+// A crowdSummary sums up the credits and votes that a light game leaves out.
+type crowdSummary struct {
 	// Joined counts the credits after the first.
 	Joined int `cbor:"1,keyasint,omitzero" json:"joined,omitzero"`
 	// Cast counts the votes of the open round, with those that were changed since.
-	Cast    int      `cbor:"2,keyasint,omitzero" json:"cast,omitzero"`
-	Ballots []Ballot `cbor:"3,keyasint,omitzero" json:"ballots,omitzero"`
+	Cast    int            `cbor:"2,keyasint,omitzero" json:"cast,omitzero"`
+	Ballots []ballotRecord `cbor:"3,keyasint,omitzero" json:"ballots,omitzero"`
 	// Voted says that some move has had sharers.
 	Voted bool `cbor:"4,keyasint,omitzero" json:"voted,omitzero"`
 }
@@ -102,7 +102,11 @@ type Crowd struct {
 type Ballot struct {
 	Direction engine.Direction `cbor:"1,keyasint,omitzero" json:"direction,omitzero"`
 	Votes     int              `cbor:"2,keyasint,omitzero" json:"votes,omitzero"`
-	// Earliest is how many votes were cast before the oldest of them.
+}
+
+// A ballotRecord is a ballot with what breaks a tie: how many votes were cast before the oldest of its own.
+type ballotRecord struct {
+	Ballot
 	Earliest int `cbor:"3,keyasint,omitzero" json:"earliest,omitzero"`
 }
 

@@ -30,7 +30,7 @@ func (f *filler) fill(v reflect.Value) {
 	case time.Time:
 		v.Set(reflect.ValueOf(noon.Add(time.Duration(f.n) * 1_001_001_001).In(f.zone)))
 		return
-	case *Crowd:
+	case *crowdSummary:
 		return // It is the store's to fill.
 	case engine.Board:
 		v.Set(reflect.ValueOf(got(engine.BoardOf(2, 0, 4, 0, 8, 0, 16, 0, 2<<(f.n%30)))))

@@ -15,11 +15,15 @@ func (v Vote) counts() bool { return v.Player != "" && v.Direction < engine.Dire
 // Tally ranks the directions by their standing votes, be the game light or not.
 // A tie goes to the one that has had a vote for longest.
 func (g *Game) Tally() []Ballot {
-	all := Crowd{Ballots: slices.Clone(g.crowd().Ballots)}
+	all := crowdSummary{Ballots: slices.Clone(g.crowd().Ballots)}
 	for i, v := range g.Round.Votes {
 		all.count(voteRecord{v, i})
 	}
-	return all.Ballots
+	var ranked []Ballot
+	for _, b := range all.Ballots {
+		ranked = append(ranked, b.Ballot)
+	}
+	return ranked
 }
 
 // Vote returns a player's standing vote in a light game.
@@ -89,7 +93,7 @@ func (tx *Tx) EndRound(g *Game) error {
 	if g.crowd().Cast == 0 {
 		return nil
 	}
-	g.Crowd = &Crowd{Joined: g.Crowd.Joined, Voted: g.Crowd.Voted}
+	g.Crowd = &crowdSummary{Joined: g.Crowd.Joined, Voted: g.Crowd.Voted}
 	return tx.deleteAll(votes.where("", int64(g.ID)))
 }
 
@@ -115,14 +119,14 @@ func (tx *Tx) blankVotes(g *Game, p PlayerID) error {
 }
 
 // count adds a vote that is later than all the others.
-func (c *Crowd) count(v voteRecord) {
+func (c *crowdSummary) count(v voteRecord) {
 	if !v.counts() {
 		return
 	}
 	if i := c.ballot(v.Direction); i >= 0 {
 		c.Ballots[i].Votes++
 	} else {
-		c.Ballots = append(c.Ballots, Ballot{Direction: v.Direction, Votes: 1, Earliest: v.Number})
+		c.Ballots = append(c.Ballots, ballotRecord{Ballot{Direction: v.Direction, Votes: 1}, v.Number})
 	}
 	c.rank()
 }
@@ -158,13 +162,13 @@ func (tx *Tx) recount(g *Game) error {
 	return err
 }
 
-func (c *Crowd) ballot(d engine.Direction) int {
-	return slices.IndexFunc(c.Ballots, func(b Ballot) bool { return b.Direction == d })
+func (c *crowdSummary) ballot(d engine.Direction) int {
+	return slices.IndexFunc(c.Ballots, func(b ballotRecord) bool { return b.Direction == d })
 }
 
-func (c *Crowd) rank() {
-	c.Ballots = slices.DeleteFunc(c.Ballots, func(b Ballot) bool { return b.Votes <= 0 })
-	slices.SortFunc(c.Ballots, func(a, b Ballot) int {
+func (c *crowdSummary) rank() {
+	c.Ballots = slices.DeleteFunc(c.Ballots, func(b ballotRecord) bool { return b.Votes <= 0 })
+	slices.SortFunc(c.Ballots, func(a, b ballotRecord) int {
 		return cmp.Or(cmp.Compare(b.Votes, a.Votes), cmp.Compare(a.Earliest, b.Earliest))
 	})
 }

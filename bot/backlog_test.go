@@ -227,3 +227,33 @@ func TestAHangingPlatformHoldsFewGoroutines(t *testing.T) {
 		}
 	})
 }
+
+func TestTheWelcomeComesBeforeTheFirstBoard(t *testing.T) {
+	platform := chattest.New(false)
+	platform.Before = func(_ context.Context, w chattest.Write) error {
+		if strings.Contains(w.View.Text, "Welcome") {
+			time.Sleep(5 * time.Second) // on the test's own clock
+		}
+		return nil
+	}
+	onPlatform(t, platform, func(w world) {
+		w.allType([]conversation.Person{w.Ann}, private, "start")
+		w.Pass(time.Minute)
+		if posts := platform.Posts(chattest.ChatID(w.Ann, private)); len(posts) != 2 || !strings.Contains(posts[0].Text, "Welcome") {
+			t.Fatalf("want the welcome and then the board, got %v", posts)
+		}
+	})
+}
+
+func TestAGamesReplayReplacesItsLastOne(t *testing.T) {
+	onPlatform(t, chattest.New(false), func(w world) {
+		w.Push(w.Ann, w.open(w.Ann, group, "play"))
+		for _, who := range []conversation.Person{w.Ann, w.Bo} {
+			w.Type(who, group, "replay")
+			w.Pass(time.Minute)
+		}
+		if n := w.countInGroup("Replay:"); n != 1 {
+			t.Fatalf("%d replays are in the chat, want 1", n)
+		}
+	})
+}

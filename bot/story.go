@@ -100,7 +100,7 @@ func (t *turn) replayUpTo(g *store.Game, moves int) delivery.Answer {
 		return t.tell("job.busy")
 	}
 	renderer, theme, v := t.platform.renderer, t.look().theme, t.voice
-	return t.studyUpTo(g, moves, func(ctx context.Context, s story) (chat.View, error) {
+	job := t.studyUpTo(g, moves, func(ctx context.Context, s story) (chat.View, error) {
 		directions := make([]engine.Direction, len(s.moves))
 		for i, m := range s.moves {
 			directions[i] = m.Direction
@@ -113,4 +113,6 @@ func (t *turn) replayUpTo(g *store.Game, moves int) delivery.Answer {
 		caption := v.Say("replay.caption", words.Number("Count", len(s.moves)), words.Number("Points", end.Score))
 		return chat.View{Text: caption, File: &chat.File{Kind: chat.Animation, Name: "replay.gif", Data: film, Description: caption}}, err
 	})
+	job.Slot = t.commonSlot("replay " + linkTo(g.ID))
+	return job
 }

@@ -198,13 +198,13 @@ func (c *Courier) answerWithBoard(o *Origin, b Board, committed *games.Records) 
 	if call.answered = b.After != nil; call.answered {
 		c.outbox.say(o, b.After)
 	}
-	if !call.answered || o.interaction == nil {
+	// In a group the board does not wait for a message, which may be far back in the chat's queue.
+	if !call.answered || o.interaction == nil && !o.To.private {
 		c.painter.request(id, wanted)
 		return
 	}
-	// The board must follow what else goes through this interaction.
 	release := c.painter.hold(id, wanted)
-	if !c.outbox.inTurn(o, func(context.Context) { release() }) {
+	if !c.outbox.afterMessages(o, func(context.Context) { release() }) {
 		release()
 	}
 }

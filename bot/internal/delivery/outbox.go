@@ -100,6 +100,14 @@ func (ob *outbox) inTurn(o *Origin, task lanes.Task) bool {
 	return ob.queued(ob.events.Push(o.id, task), o.To)
 }
 
+// afterMessages runs a task once the messages that answer an event are written.
+func (ob *outbox) afterMessages(o *Origin, task lanes.Task) bool {
+	if o.interaction != nil {
+		return ob.inTurn(o, task)
+	}
+	return ob.chats.Push(chatLane{chat: o.To.place.Chat}, task)
+}
+
 func (ob *outbox) noteVisit(o *Origin) {
 	if o.To.shut && o.interaction != nil {
 		ob.visits.Add(o.To.place, o)

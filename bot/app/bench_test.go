@@ -21,25 +21,26 @@ import (
 )
 
 const (
-	movesASecond = 6
-	// benchSeconds is long enough for every chat's board to be redrawn in mid-play.
-	benchSeconds = 35
+	pace = time.Second / 6
+	// The players come during the ramp. What is measured after it is long enough for every chat's board to be redrawn in mid-play.
+	ramp, measured = 10 * time.Second, 35 * time.Second
 )
 
-// BenchmarkSockets has players swipe on games of their own, against the real program with its store
-// on disk and its chats' boards following. Each keeps to their pace whether or not answers come, and
-// starts a new game when one ends. Run it with -benchtime 1x. The memory and CPU are the program's alone.
+// BenchmarkSockets has players swipe on games of their own, against the real program with its store on disk
+// and its chats' pictures following. Each circles at their pace whether or not answers come. On 5×5 that lasts
+// for minutes, as a person's game does. On 4×4 a game ends, is ranked and is replaced after some 20 seconds.
+// Run it with -benchtime 1x. The memory and CPU are the program's alone.
 func BenchmarkSockets(b *testing.B) {
 	path := buildProgram(b)
-	for _, players := range []int{500, 1000} {
-		b.Run(strconv.Itoa(players), func(b *testing.B) {
+	for _, load := range []struct{ players, size int }{{500, 5}, {1000, 5}, {500, 4}} {
+		b.Run(fmt.Sprintf("%d_on_%dx%[2]d", load.players, load.size), func(b *testing.B) {
 			p := newProgram(b, path)
 			p.set("APP_URL", "http://"+p.address, "GAME_STYLE", "auto",
 				"TELEGRAM_TOKEN", telegramtest.Token, "TELEGRAM_API_URL", telegramtest.NewServer().Listen(b))
 			p.start()
 			var waits []time.Duration
 			for b.Loop() {
-				waits = swipeTogether(b, p.address, players)
+				waits = swipeTogether(b, p.address, load.players, load.size)
 			}
 			status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.process.Process.Pid))
 			must(b, err)
@@ -52,32 +53,35 @@ func BenchmarkSockets(b *testing.B) {
 			b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "median-ms")
 			b.ReportMetric(waits[len(waits)*99/100].Seconds()*1000, "p99-ms")
 			b.ReportMetric(peak*1024/1e6, "peak-MB")
-			b.ReportMetric(float64(used.Microseconds())/float64(len(waits)), "CPU-µs/move")
+			b.ReportMetric(used.Seconds()/(measured+ramp/2).Seconds(), "cores")
 		})
 	}
 }
 
 // swipeTogether returns how long each input waited for its answer.
-func swipeTogether(b *testing.B, address string, players int) []time.Duration {
+func swipeTogether(b *testing.B, address string, players, size int) []time.Duration {
 	conns := make([]*websocket.Conn, players)
 	for i := range conns {
 		conns[i] = dial(b, websocket.DefaultDialer, "ws://"+address+"/socket")
 		proof := telegramtest.LaunchData(tgbotapi.User{ID: int64(1000 + i), FirstName: "Player"}, "", time.Now())
 		must(b, conns[i].WriteJSON(app.Hello{Platform: "telegram", Proof: proof}))
 	}
-	const pace = time.Second / movesASecond
 	waits, start := make([][]time.Duration, players), time.Now().Add(2*time.Second)
 	var playing sync.WaitGroup
 	for i, conn := range conns {
-		playing.Go(func() { waits[i] = swipeAtPace(b, conn, start.Add(pace*time.Duration(i)/time.Duration(players)), pace) })
+		playing.Go(func() {
+			late := ramp * time.Duration(i) / time.Duration(players)
+			unmeasured := int((ramp - late) / pace)
+			all := swipeAtPace(b, conn, size, start.Add(late), unmeasured+int(measured/pace))
+			waits[i] = all[min(unmeasured, len(all)):]
+		})
 	}
 	playing.Wait()
 	return slices.Concat(waits...)
 }
 
 // swipeAtPace counts each wait from when the input was due. It decodes no more than it must, as it shares the cores with the program.
-func swipeAtPace(b *testing.B, conn *websocket.Conn, start time.Time, pace time.Duration) (waits []time.Duration) {
-	const count = movesASecond * benchSeconds
+func swipeAtPace(b *testing.B, conn *websocket.Conn, size int, start time.Time, count int) (waits []time.Duration) {
 	due := func(n int) time.Time { return start.Add(pace * time.Duration(n)) }
 	var mu sync.Mutex
 	var game string
@@ -87,8 +91,8 @@ func swipeAtPace(b *testing.B, conn *websocket.Conn, start time.Time, pace time.
 			time.Sleep(time.Until(due(n)))
 			mu.Lock()
 			input := app.NewInput(uint64(n+1), app.Action{Do: circling(n), Game: game})
-			if over {
-				input.Do, over = "new", false
+			if over || n == 0 {
+				input.Do, input.Size, over = "new", size, false
 			}
 			mu.Unlock()
 			_ = conn.WriteJSON(input) // the reader reports a failure

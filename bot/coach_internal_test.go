@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"unicode/utf16"
 
 	"chat2048/bot/internal/words"
@@ -38,9 +39,11 @@ func TestOnlyALongGameOfTheCoachsMovesFollowsIt(t *testing.T) {
 		{Strategy: solver.Search, Budget: 1, MaxMoves: 130}:                 false,
 		{Strategy: solver.Corner, MaxMoves: 130}:                            false,
 	} {
-		if got, err := followsCoach(t.Context(), coach, playedBy(t, coach, 4, p)); got != want || err != nil {
-			t.Errorf("%+v: got %t, %v", p, got, err)
-		}
+		synctest.Test(t, func(t *testing.T) { // whose clock spares it the rests
+			if got, err := followsCoach(t.Context(), coach, playedBy(t, coach, 4, p)); got != want || err != nil {
+				t.Errorf("%+v: got %t, %v", p, got, err)
+			}
+		})
 	}
 }
 

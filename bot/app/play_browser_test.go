@@ -281,7 +281,8 @@ func (r rig) playByKeyboard(t *testing.T) {
 	w.Await(`$(":focus")?.id === "card"`)
 
 	end, score := boardIn(w), w.Text("#score")
-	w.TabTo("#review", "")
+	w.Keys(kb.Tab, kb.Tab, kb.Tab)
+	w.See("#review:focus", "Review")
 	w.Keys(kb.Enter)
 	w.See("#lesson", "Skill")
 	if boardIn(w) != end || w.Text("#score") != score {

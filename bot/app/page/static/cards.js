@@ -57,7 +57,7 @@ export class ResultCard {
     this.#words = words;
     part("close").onclick = () => this.#raise(false);
     part("result").onclick = () => this.#raise(true);
-    part("card").onkeydown = (event) => event.key === "Escape" && this.#raise(false);
+    part("card").addEventListener("keydown", (event) => event.key === "Escape" && this.#raise(false));
   }
 
   /** @param {State} state */

@@ -31,8 +31,7 @@ func New() Client {
 		HTTP2:               &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 5 * time.Second},
 		MaxIdleConnsPerHost: 256,
 		IdleConnTimeout:     time.Minute,
-		DisableCompression:  true,     // answers are small
-		WriteBufferSize:     16 << 10, // a board's picture leaves in one write
+		DisableCompression:  true, // answers are small
 	}}
 }
 

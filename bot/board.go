@@ -124,7 +124,7 @@ func (v *boardView) standing() (lines []string) {
 
 func (v *boardView) casualLines() (lines []string) {
 	g := v.game
-	switch mode, tally := v.tx.ModeOf(g, v.in), v.tx.Tally(g); {
+	switch mode, tally := v.tx.ModeOf(g, v.in), g.Tally(); {
 	case games.IsOver(g):
 		lines = v.achievement()
 	case g.Closed:
@@ -145,7 +145,7 @@ func (v *boardView) casualLines() (lines []string) {
 }
 
 // voteLine says how a vote stands.
-func (s speaker) voteLine(tally []games.Count) string {
+func (s speaker) voteLine(tally []store.Ballot) string {
 	seconds := words.Number("Seconds", int(games.RoundLength.Seconds()))
 	var counts []string
 	for _, c := range tally {

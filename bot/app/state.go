@@ -133,7 +133,7 @@ func newestSteps(g *store.Game, n int) []engine.Step {
 
 // voteIn returns nil unless a round is open.
 func voteIn(tx *games.Tx, a games.Actor, g *store.Game) *vote {
-	counts := tx.Tally(g)
+	counts := g.Tally()
 	if len(counts) == 0 {
 		return nil
 	}

@@ -59,13 +59,6 @@ func noteRegular(g *store.Game, voter store.PlayerID) bool {
 
 func hasRound(g *store.Game) bool { return !g.Round.Ends.IsZero() }
 
-// A Count is the number of votes for a direction.
-type Count = store.Ballot
-
-// Tally ranks the directions of a game's open round by their votes, and is empty if there is no
-// round. A tie goes to the direction that has had a vote for longest. The round ends at g.Round.Ends.
-func (tx *Tx) Tally(g *store.Game) []Count { return g.Tally() }
-
 // closeRound makes the winning move, with credit to all who voted for it.
 func (tx *Tx) closeRound(by Actor, g *store.Game) {
 	if g == nil || !hasRound(g) {

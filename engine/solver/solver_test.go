@@ -159,7 +159,11 @@ func TestWeightsAreNotLoadedUntilNeeded(t *testing.T) {
 	}
 	_, err = solver.New().Rank(t.Context(), board(t, 2, 0, 0, 0, 0, 0, 0, 0, 2), engine.Classic, 100)
 	runtime.ReadMemStats(&before)
-	if used := before.TotalAlloc - after.TotalAlloc; err != nil || used > 4<<20+256<<10 {
+	most := uint64(256 << 10) // loading the 4×4 network too would exceed this
+	if runtime.GOOS != "linux" {
+		most += 4 << 20 // elsewhere the weights are on the heap
+	}
+	if used := before.TotalAlloc - after.TotalAlloc; err != nil || used > most {
 		t.Errorf("a new solver and a 3×3 search took %d bytes: %v", used, err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"runtime"
 
 	"chat2048/engine/solver/internal/bitboard"
 )
@@ -40,7 +41,10 @@ func SizeOf(data []byte) int {
 
 // Decode reads a weights file.
 func Decode(data []byte) (*Network, error) {
-	n, err := newNetwork(SizeOf(data))
+	n, err := newNetwork(SizeOf(data), mapHuge)
+	if err == nil {
+		runtime.AddCleanup(n, unmap, n.weights)
+	}
 	if err != nil || len(data) != n.fileSize() {
 		return nil, errors.New("not a weights file of this version")
 	}

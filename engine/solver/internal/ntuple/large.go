@@ -32,8 +32,8 @@ type large struct {
 	table *[slots]int16
 }
 
-func newLarge() *Network {
-	l := &large{bitboard.NewRows(), (*[slots]int16)(makeHuge[int16](slots))}
+func newLarge(table []int16) *Network {
+	l := &large{bitboard.NewRows(), (*[slots]int16)(table)}
 	return &Network{
 		layout: l, weights: l.table[:], cells: bitboard.Board(0).Empty(), magic: largeMagic,
 		move:   8,

@@ -8,6 +8,7 @@ package ntuple
 import (
 	"fmt"
 	"math"
+	"runtime"
 
 	"chat2048/engine"
 	"chat2048/engine/solver/internal/bitboard"
@@ -25,6 +26,7 @@ const (
 // for concurrent use unless it is being trained.
 type Network struct {
 	layout
+	// weights may be unmapped once the Network is unreachable, so whatever reads them keeps it alive.
 	weights []int16
 	// cells has the lowest bit of each cell of the board.
 	cells bitboard.Board
@@ -59,12 +61,12 @@ func (at *places) sum(w []int16) (sum int32) {
 	return sum
 }
 
-func newNetwork(size int) (*Network, error) {
+func newNetwork(size int, allocate func(length int) []int16) (*Network, error) {
 	switch size {
 	case bitboard.SmallSize:
-		return newSmall(), nil
+		return newSmall(allocate(smallSlots)), nil
 	case bitboard.Size:
-		return newLarge(), nil
+		return newLarge(allocate(slots)), nil
 	}
 	return nil, fmt.Errorf("there is no network for size %d, only for 3 and 4", size)
 }
@@ -80,6 +82,7 @@ func (n *Network) Moves(b bitboard.Board, into *expectimax.Moves[bitboard.Board]
 			into.Values[d] = expectimax.Value(max(v, 0)) * scale
 		}
 	}
+	runtime.KeepAlive(n)
 }
 
 // Empty returns a bit for each empty cell.
@@ -106,5 +109,6 @@ func (n *Network) Fresh() expectimax.Value {
 func (n *Network) value(b bitboard.Board) int32 {
 	var at places
 	n.find(b, &at)
+	defer runtime.KeepAlive(n)
 	return at.sum(n.weights)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -77,7 +78,7 @@ func TestSpawnIsFair(t *testing.T) {
 
 func TestValueIgnoresRotationAndReflection(t *testing.T) {
 	dice := rand.New(rand.NewPCG(1, 2))
-	n := newLarge()
+	n := newLarge(make([]int16, slots))
 	for i := range n.weights {
 		n.weights[i] = int16(dice.Uint32())
 	}
@@ -139,9 +140,11 @@ func TestWeightsFile(t *testing.T) {
 		if len(file) > limit || SizeOf(file) != size {
 			t.Errorf("size %d: the file is for size %d, and takes %d bytes of %d", size, SizeOf(file), len(file), limit)
 		}
-		if read, err := Decode(file); err != nil || !slices.Equal(read.weights, trainer.network.weights) {
+		read, err := Decode(file)
+		if err != nil || !slices.Equal(read.weights, trainer.network.weights) {
 			t.Errorf("size %d: the network did not survive its file: %v", size, err)
 		}
+		runtime.KeepAlive(read)
 		for name, bad := range map[string][]byte{"empty": nil, "cut short": file[:len(file)-1], "foreign": make([]byte, len(file))} {
 			if _, err := Decode(bad); err == nil {
 				t.Errorf("size %d: a file that is %s was accepted", size, name)

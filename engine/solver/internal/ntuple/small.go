@@ -23,8 +23,8 @@ type small struct {
 	table *[smallSlots]int16
 }
 
-func newSmall() *Network {
-	s := &small{bitboard.NewSmallRows(), (*[smallSlots]int16)(makeHuge[int16](smallSlots))}
+func newSmall(table []int16) *Network {
+	s := &small{bitboard.NewSmallRows(), (*[smallSlots]int16)(table)}
 	return &Network{
 		layout: s, weights: s.table[:], cells: bitboard.SmallCells, magic: smallMagic,
 		move:   128,

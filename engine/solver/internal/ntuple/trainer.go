@@ -56,7 +56,7 @@ type weight struct {
 // NewTrainer starts from a network that knows nothing. It takes about 85 MiB for size 4,
 // and 30 MiB for size 3.
 func NewTrainer(size int, seed uint64) (*Trainer, error) {
-	n, err := newNetwork(size)
+	n, err := newNetwork(size, makeHuge[int16])
 	if err != nil {
 		return nil, err
 	}

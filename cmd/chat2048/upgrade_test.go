@@ -22,6 +22,9 @@ const (
 // earlyMoves leave an empty cell on a 3×3 board whatever is dealt, even with one more move.
 const earlyMoves = 4
 
+// firstPlace tells a leaderboard from the news of a record, which some deals bring just before it.
+const firstPlace = "🥇"
+
 // An upgrade holds messages as the released program wrote them, so today's gets the released buttons.
 //
 // The released program deals its own tiles and reads the real clock. So each move is chosen from the
@@ -122,7 +125,7 @@ func (u *upgrade) beginSolos() {
 
 func (u *upgrade) endSolos() {
 	solo := u.playOut(u.solo, bo)
-	top := u.ask(bo, club, "/top 3", "3×3").Text
+	top := u.ask(bo, club, "/top 3", firstPlace).Text
 	u.expectScore(top, ann, u.firstSolo)
 	u.expectScore(top, bo, solo)
 	u.expectTotals(bo, solo, earlyMoves) // the daily's; a duel's count when it ends
@@ -132,7 +135,7 @@ func (u *upgrade) endSolos() {
 	u.awaitMessage(club, "the new game", func(m telegramtest.Message) bool {
 		return m.ID > u.question.ID && strings.Contains(m.Text, user(cy).FirstName) && strings.Contains(m.Text, "Moves 0")
 	})
-	u.expectScore(u.ask(cy, club, "/top 6", "6×6").Text, cy, long)
+	u.expectScore(u.ask(cy, club, "/top 6", firstPlace).Text, cy, long)
 	u.expectTotals(cy, long, 0)
 }
 
@@ -193,7 +196,7 @@ func (u *upgrade) records() (texts []string) {
 	for _, player := range []int64{ann, bo, cy} {
 		texts = append(texts, u.ask(player, player, "/stats", "Games").Text)
 	}
-	return append(texts, u.ask(ann, club, "/top 3", "3×3").Text, u.ask(ann, ann, "/top global 3", "3×3").Text)
+	return append(texts, u.ask(ann, club, "/top 3", firstPlace).Text, u.ask(ann, ann, "/top global 3", firstPlace).Text)
 }
 
 // expectKept lets the wording change and figures be added, but none be lost or changed.

@@ -10,9 +10,8 @@ TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windo
 # Tools run at a fixed version, and stay out of go.mod.
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
-APIDIFF ?= go run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 
-.PHONY: build check format lint test race apidiff upgrade dist clean
+.PHONY: build check format lint test race upgrade dist clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' ./cmd/chat2048
@@ -29,15 +28,18 @@ lint:
 test:
 	go test ./...
 
+# The race detector makes arithmetic about twenty times slower, and the rules, the solver and the picture
+# encoders are little else. So the first run leaves them uninstrumented. The second checks them in full,
+# with the tests that share them among goroutines.
+ARITHMETIC = chat2048/engine/... chat2048/render/... golang.org/x/image/... image/... compress/...
+
 race:
-	go test -race -timeout 40m ./...
+	go test -race $(ARITHMETIC:%=-gcflags=%=-race=false) -timeout 20m ./...
+	go test -race -run Concurrent ./engine/... ./render/...
 
-# These two hold the code to the released commit. They need git and bash, and upgrade needs PostgreSQL.
-apidiff:
-	.ci/apidiff $(APIDIFF)
-
+# This upgrades from every release to today's code, on both stores. It needs git, bash and PostgreSQL.
 upgrade:
-	go test -count 1 -parallel 4 -tags postgres,upgrade -run TestReleased ./cmd/chat2048
+	go test -count 1 -parallel 8 -tags postgres,upgrade -run TestReleased ./cmd/chat2048
 
 dist:
 	go run ./deploy/pack -version '$(VERSION)' -ldflags '$(LDFLAGS)' -nfpm '$(NFPM)' $(TARGETS)

@@ -13,12 +13,27 @@ import (
 	"chat2048/internal/pgtest"
 )
 
-// buildReleased builds the released commit from git, and returns the program's path.
-func buildReleased(t *testing.T) string {
+// A release is a commit whose commands, flags, settings, buttons and store work in every later one.
+type release struct {
+	commit string
+	format int
+	// program is the path of its build.
+	program string
+}
+
+func releases() []release {
+	return []release{
+		{commit: "5365827cb933385ca54dc6af30d5a222b52b3d23", format: 1},
+		{commit: "9919af0f3195849b320fb4a63d60d8bce4045564", format: 2},
+	}
+}
+
+// buildReleased builds a commit from git, and returns the program's path.
+func buildReleased(t *testing.T, commit string) string {
 	t.Helper()
 	dir := t.TempDir()
 	for _, cmd := range []*exec.Cmd{
-		exec.Command("../../.ci/released", dir),
+		exec.Command("../../.ci/released", commit, dir),
 		exec.Command("go", "build", "-C", dir, "-buildvcs=false", "./cmd/chat2048"),
 	} {
 		if out, err := cmd.CombinedOutput(); err != nil {
@@ -28,21 +43,30 @@ func buildReleased(t *testing.T) string {
 	return filepath.Join(dir, "chat2048")
 }
 
-// TestReleased holds today's program to all that the released one offered.
+// TestReleased holds today's program to all that each release offered.
 func TestReleased(t *testing.T) {
-	released := buildReleased(t)
-	tests := map[string]func(t *testing.T, released string){
-		"commands and flags": testReleasedCommands,
-		"settings":           testReleasedSettings,
-		"upgrade on a file":  func(t *testing.T, released string) { testUpgrade(newMachine(t), released) },
-		"upgrade on PostgreSQL": func(t *testing.T, released string) {
-			testUpgrade(newMachine(t).with("CHAT2048_STORE_URL="+pgtest.Start(t).URL(t)), released)
+	for _, r := range releases() {
+		t.Run(r.commit[:7], func(t *testing.T) {
+			t.Parallel()
+			r.program = buildReleased(t, r.commit)
+			testRelease(t, r)
+		})
+	}
+}
+
+func testRelease(t *testing.T, r release) {
+	tests := map[string]func(t *testing.T){
+		"commands and flags": func(t *testing.T) { testReleasedCommands(t, r.program) },
+		"settings":           func(t *testing.T) { testReleasedSettings(t, r.program) },
+		"upgrade on a file":  func(t *testing.T) { testUpgrade(newMachine(t), r) },
+		"upgrade on PostgreSQL": func(t *testing.T) {
+			testUpgrade(newMachine(t).with("CHAT2048_STORE_URL="+pgtest.Start(t).URL(t)), r)
 		},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(t, released)
+			test(t)
 		})
 	}
 }

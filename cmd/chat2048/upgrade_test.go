@@ -3,20 +3,28 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"math"
+	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
+	"chat2048/internal/pgtest"
 	"chat2048/internal/telegramtest"
 )
 
-// The people and groups of the upgrade. Di and Ed keep apart, as their vote may close at any moment.
+// The people and groups of the upgrade. Di and Ed keep apart in the council, as their vote may close
+// at any moment. Each further duel has its own pair and group, so that no answer is taken for another's.
 const (
-	ann, bo, cy, di, ed int64 = 101, 102, 103, 104, 105
-	club, council       int64 = -1001, -1002
+	ann, bo, cy, di, ed                 int64 = 101, 102, 103, 104, 105
+	fay, gus, hal, ida, jo, kit, lu, mo int64 = 106, 107, 108, 109, 110, 111, 112, 113
+	club, council, ring, pub, gym, cafe int64 = -1001, -1002, -1003, -1004, -1005, -1006
 )
 
 // earlyMoves leave an empty cell on a 3×3 board whatever is dealt, even with one more move.
@@ -34,18 +42,28 @@ type upgrade struct {
 	solo, shared, daily, duel, long telegramtest.Message
 	question, modes, challenge      telegramtest.Message
 	// firstSolo and firstSide are Ann's finished boards.
-	firstSolo, firstSide telegramtest.Message
+	firstSolo, firstSide  telegramtest.Message
+	result, openChallenge telegramtest.Message
+	// While down is set, Telegram refuses the released program's messages to the gym. refused counts them.
+	down    atomic.Bool
+	refused atomic.Int64
 }
 
 // testUpgrade leaves games of every kind on the released program, and ends them on today's.
-func testUpgrade(m machine, released string) {
+func testUpgrade(m machine, r release) {
 	m = m.withTelegram()
 	u := &upgrade{messenger: m.telegram}
 
-	old := m.spawnProgram(released, "serve")
+	old := m.with("CHAT2048_TELEGRAM_API_URL="+u.startOutage()).spawnProgram(r.program, "serve")
 	u.beginSolos()
 	u.beginDailies()
 	u.beginDuels()
+	u.finishDuel()
+	u.abandonDuel()
+	if r.format >= 2 { // The first release had neither.
+		u.beginOpenChallenge()
+		u.oweResult()
+	}
 	before := u.records()
 	u.beginVotedGame()
 	old.stop()
@@ -53,7 +71,8 @@ func testUpgrade(m machine, released string) {
 		m.t.Fatalf("the vote closed before the upgrade:\n%s", board.Text)
 	}
 
-	testReadingUpgradesNothing(m, released)
+	overdue := makeDuelOverdue(m)
+	testReadingUpgradesNothing(m, r.program)
 
 	current := m.spawn("serve")
 	for i, after := range u.records() {
@@ -62,6 +81,14 @@ func testUpgrade(m machine, released string) {
 	u.endSolos()
 	u.endDaily()
 	u.endDuels()
+	u.playRematch()
+	if overdue {
+		expectIn(m.t, u.awaitText(cafe, 0, "wins!").Text, user(lu).FirstName+" wins!", "(unfinished)")
+	}
+	if r.format >= 2 {
+		u.acceptOpenChallenge()
+		u.expectOwedResult()
+	}
 	u.endVotedGame()
 	current.stop()
 	expectIn(m.t, m.succeed("check"), "damaged 0") // which replays every game from its seed
@@ -73,7 +100,7 @@ func testReadingUpgradesNothing(m machine, released string) {
 	expectIn(m.t, m.succeed("export"), user(cy).FirstName)
 	m.succeed("backup", m.path("backup.db"))
 	source := "store.path"
-	if slices.ContainsFunc(m.environ, func(v string) bool { return strings.HasPrefix(v, "CHAT2048_STORE_URL=") }) {
+	if databaseOf(m) != "" {
 		source = "store.url"
 	}
 	m.succeed("copy-store", source, m.path("copy.db"))
@@ -149,7 +176,7 @@ func (u *upgrade) endDaily() {
 }
 
 func (u *upgrade) beginDuels() {
-	u.choose(bo, u.ask(ann, club, "/duel", "challenges", telegramtest.ReplyingTo(user(bo))), "Accept", "The duel is on")
+	u.startDuel(ann, bo, club)
 	u.firstSide = u.playOut(u.ask(ann, ann, "/duel", "Moves 0"), ann)
 	u.duel = u.play(u.ask(bo, bo, "/duel", "Moves 0"), earlyMoves, bo)
 	u.challenge = u.ask(cy, club, "/duel", "challenges", telegramtest.ReplyingTo(user(ann)))
@@ -168,10 +195,121 @@ func (u *upgrade) endDuels() {
 	u.choose(ann, u.challenge, "Accept", "The duel is on")
 }
 
+// resign has a player give up their duel, from their private chat.
+func (u *upgrade) resign(player int64) {
+	u.t.Helper()
+	board := u.ask(player, player, "/duel", "Moves 0")
+	u.press(player, board, "Resign")
+	u.press(player, u.awaitText(player, board.ID, "Resign this duel?"), "Yes")
+}
+
+// awaitText waits for a message with the given words in it, which is newer than the given one.
+func (u *upgrade) awaitText(chat, after int64, words string) telegramtest.Message {
+	u.t.Helper()
+	return u.awaitMessage(chat, words, func(m telegramtest.Message) bool { return m.ID > after && strings.Contains(m.Text, words) })
+}
+
+func (u *upgrade) startDuel(challenger, opponent, group int64) {
+	u.t.Helper()
+	u.choose(opponent, u.ask(challenger, group, "/duel", "challenges", telegramtest.ReplyingTo(user(opponent))), "Accept", "The duel is on")
+}
+
+// finishDuel leaves a result with its Rematch button. Fay has won.
+func (u *upgrade) finishDuel() {
+	u.startDuel(fay, gus, ring)
+	u.playOut(u.ask(fay, fay, "/duel", "Moves 0"), fay)
+	u.resign(gus)
+	u.result = u.awaitText(ring, 0, user(fay).FirstName+" wins!")
+}
+
+// playRematch has Gus win this time, which the pair's record adds to the duel of the released program.
+func (u *upgrade) playRematch() {
+	u.press(gus, u.result, "Rematch")
+	u.choose(fay, u.awaitText(ring, u.result.ID, "challenges"), "Accept", "The duel is on")
+	u.playOut(u.ask(gus, gus, "/duel", "Moves 0"), gus)
+	u.resign(fay)
+	second := u.awaitText(ring, u.result.ID, user(gus).FirstName+" wins!")
+	expectIn(u.t, second.Text, user(fay).FirstName+" 1", user(gus).FirstName+" 1")
+}
+
+// abandonDuel leaves a duel that only its timer can end, since Mo never plays.
+func (u *upgrade) abandonDuel() {
+	u.startDuel(lu, mo, cafe)
+	u.playOut(u.ask(lu, lu, "/duel", "Moves 0"), lu)
+}
+
+// makeDuelOverdue moves the abandoned duel's deadline into the past. It can do so only on PostgreSQL.
+func makeDuelOverdue(m machine) (done bool) {
+	if databaseOf(m) == "" {
+		return false
+	}
+	pgtest.Exec(m.t, databaseOf(m), fmt.Sprintf(`
+		UPDATE timers SET due = now(), data = jsonb_set(data, '{due}', to_jsonb(now())) WHERE kind = 1 AND chat LIKE '%%%[1]d';
+		UPDATE duels SET data = jsonb_set(data, '{expires}', to_jsonb(now())) WHERE chat LIKE '%%%[1]d'`, cafe))
+	return true
+}
+
+func databaseOf(m machine) string {
+	for _, variable := range m.environ {
+		if url, ok := strings.CutPrefix(variable, "CHAT2048_STORE_URL="); ok {
+			return url
+		}
+	}
+	return ""
+}
+
+func (u *upgrade) beginOpenChallenge() {
+	u.openChallenge = u.ask(hal, pub, "/duel 3", "whoever accepts")
+}
+
+func (u *upgrade) acceptOpenChallenge() {
+	u.choose(ida, u.openChallenge, "Accept", "The duel is on")
+	u.awaitText(pub, u.openChallenge.ID, "has accepted")
+	u.playOut(u.ask(ida, ida, "/duel", "Moves 0"), ida)
+	u.resign(hal)
+	u.awaitText(pub, u.openChallenge.ID, user(ida).FirstName+" wins!")
+}
+
+// startOutage returns an address for Telegram that refuses new messages to the gym while u.down is set.
+func (u *upgrade) startOutage() string {
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // Telegram refuses a body that is cut short
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if u.down.Load() && strings.HasSuffix(r.URL.Path, "/sendMessage") && bytes.Contains(body, fmt.Append(nil, gym)) {
+			u.refused.Add(1)
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		u.ServeHTTP(w, r)
+	}))
+	u.t.Cleanup(front.Close)
+	return front.URL
+}
+
+// oweResult ends a duel whose result the released program cannot post, and so leaves as a stored job.
+func (u *upgrade) oweResult() {
+	u.startDuel(jo, kit, gym)
+	u.awaitText(gym, 0, "has accepted")
+	u.playOut(u.ask(jo, jo, "/duel", "Moves 0"), jo)
+	u.down.Store(true)
+	u.resign(kit)
+	if !retry(u.t.Context(), func() bool { return u.refused.Load() > 0 }) {
+		u.t.Fatal("the released program never tried to post the result")
+	}
+}
+
+func (u *upgrade) expectOwedResult() {
+	u.awaitText(gym, 0, user(jo).FirstName+" wins!")
+	results := slices.DeleteFunc(u.Messages(gym), func(m telegramtest.Message) bool { return !strings.Contains(m.Text, "wins!") })
+	if len(results) != 1 {
+		u.t.Errorf("the owed result was posted %d times", len(results))
+	}
+}
+
 func (u *upgrade) beginVotedGame() {
 	u.SetAdmins(council, di)
 	u.shared = u.play(u.ask(di, council, "/play 3", "Moves 0"), earlyMoves, di, ed)
-	menu := u.choose(di, u.ask(di, council, "/settings", "Your settings"), "This chat", "Mode")
+	menu := u.choose(di, u.ask(di, council, "/settings", "settings"), "This chat", "Mode")
 	menu = u.choose(di, u.choose(di, menu, "Mode", "Take turns"), "Voting", "Mode: Voting")
 	u.modes = u.choose(di, menu, "Mode", "Take turns")
 

@@ -42,7 +42,7 @@ func FillPools(b *Bot) (stop func()) {
 		g, _, _ = g.Play(choices[0].Direction)
 		s.moves = append(s.moves, store.Move{Direction: choices[0].Direction})
 	}
-	turns, _ := coaching.Turns(s.opening, s.moves)
+	turns, last := coaching.Turns(s.opening, s.moves)
 	var players atomic.Int64
 	var searching sync.WaitGroup
 	for pool, search := range map[*quota.Pool]func() error{
@@ -50,7 +50,7 @@ func FillPools(b *Bot) (stop func()) {
 			_, err := b.tools.solver.Rank(ctx, turns[900].Board, engine.Classic, solver.HintBudget)
 			return err
 		},
-		b.tools.studies: func() error { _, err := b.tools.solver.Review(ctx, engine.Classic, turns); return err },
+		b.tools.studies: func() error { _, err := b.tools.solver.Study(ctx, engine.Classic, turns, last); return err },
 	} {
 		for range 2 * poolWorkers() {
 			searching.Go(func() {

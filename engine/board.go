@@ -135,7 +135,8 @@ func (b Board) MarshalJSON() ([]byte, error) {
 func (b *Board) UnmarshalJSON(data []byte) error {
 	var values []int64
 	err := json.Unmarshal(data, &values)
-	if *b = (Board{}); err == nil && len(values) > 0 {
+	*b = Board{}
+	if err == nil && len(values) > 0 {
 		*b, err = BoardOf(values...)
 	}
 	return err

@@ -3,7 +3,6 @@ package engine
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
@@ -76,15 +75,6 @@ func (g Game) Replay(moves []Direction) (Game, error) {
 		g = next
 	}
 	return g, nil
-}
-
-// Undo returns the position before the last of the moves that were made from g.
-// Making that move again brings the same new tile.
-func (g Game) Undo(moves []Direction) (Game, error) {
-	if len(moves) == 0 {
-		return Game{}, errors.New("there is no move to take back")
-	}
-	return g.Replay(moves[:len(moves)-1])
 }
 
 // spawn adds a game's nth new tile to a board with an empty cell, and returns that cell.

@@ -61,7 +61,7 @@ func TestNewRefusesOtherSizes(t *testing.T) {
 	}
 }
 
-func TestPlayReplayAndUndo(t *testing.T) {
+func TestPlayAndReplay(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		start := deal(t, rapid.IntRange(engine.MinSize, engine.MaxSize).Draw(t, "size"), rapid.Uint64().Draw(t, "seed"))
 		g := start
@@ -78,10 +78,10 @@ func TestPlayReplayAndUndo(t *testing.T) {
 			if tile < 1 || tile > 2 || next.Board.With(step.Spawned, 0) != step.Slide.After || next.Score != g.Score+step.Slide.Points {
 				t.Fatalf("want the slide and one new 2 or 4; got %+v", step)
 			}
-			made = append(made, step.Direction)
-			if back, err := start.Undo(made); err != nil || back != g {
-				t.Fatalf("undo gives another position (%v)", err)
+			if back, err := start.Replay(made); err != nil || back != g {
+				t.Fatalf("replaying the earlier moves gives another position (%v)", err)
 			}
+			made = append(made, step.Direction)
 			g = next
 		}
 		if again, err := start.Replay(made); err != nil || again != g || g.Moves != len(made) {
@@ -96,9 +96,6 @@ func TestReplayRefusesWhatWasNeverPlayed(t *testing.T) {
 		if _, err := g.Replay(moves); err == nil {
 			t.Errorf("%v was replayed", moves)
 		}
-	}
-	if _, err := g.Undo(nil); err == nil {
-		t.Error("a move was taken back from none")
 	}
 }
 

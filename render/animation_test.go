@@ -154,7 +154,8 @@ type impatient struct {
 }
 
 func (c impatient) Err() error {
-	if *c.left--; *c.left < 0 {
+	*c.left--
+	if *c.left < 0 {
 		return context.Canceled
 	}
 	return nil

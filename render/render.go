@@ -22,7 +22,7 @@ import (
 // A Theme is a set of colours. An unknown one is drawn as [Classic].
 type Theme uint8
 
-// The themes. Their numbers are stored.
+// The themes. The bot stores their names, so the numbers may change.
 const (
 	Classic Theme = iota
 	Dark

@@ -28,9 +28,6 @@ type module struct {
 
 var noticeName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents|ofl)([-_]\w+)?(\.txt|\.md)?$`)
 
-// goFonts are the packages whose notice is in a README of its own.
-const goFonts = "golang.org/x/image/font/gofont/"
-
 // writeNotices writes the licences of all that is linked into a program, embedded fonts included.
 func writeNotices(w io.Writer, program string, environ []string) error {
 	listing, err := command(environ, "go", "list", "-deps", "-json=ImportPath,Dir,Module", program).Output()
@@ -83,9 +80,6 @@ func (p linked) addNotices(files map[string]string, m *module) error {
 				add(filepath.Join(dir, e.Name()))
 			}
 		}
-	}
-	if strings.HasPrefix(p.ImportPath, goFonts) {
-		add(filepath.Join(p.Dir, "..", "ttfs", "README"))
 	}
 	// Some distributions move Go's own LICENSE away. The golang.org/x modules carry the same text.
 	if !found && !m.Main && p.Module != nil {

@@ -13,18 +13,13 @@ import (
 )
 
 func TestNoticesCoverGoLibrariesAndFonts(t *testing.T) {
-	for program, wants := range map[string][]string{
-		"chat2048/cmd/chat2048": {"The Go Authors", "go.etcd.io/bbolt/LICENSE v1.", "Apache License", "SIL OPEN FONT LICENSE"},
-		goFonts + "gobold":      {"Bigelow & Holmes"},
-	} {
-		var notices strings.Builder
-		if err := writeNotices(&notices, program, os.Environ()); err != nil {
-			t.Fatal(err)
-		}
-		for _, want := range wants {
-			if !strings.Contains(notices.String(), want) {
-				t.Errorf("the notices of %s lack %q", program, want)
-			}
+	var notices strings.Builder
+	if err := writeNotices(&notices, "chat2048/cmd/chat2048", os.Environ()); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"The Go Authors", "go.etcd.io/bbolt/LICENSE v1.", "Apache License", "SIL OPEN FONT LICENSE"} {
+		if !strings.Contains(notices.String(), want) {
+			t.Errorf("the notices lack %q", want)
 		}
 	}
 }

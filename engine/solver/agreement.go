@@ -7,16 +7,10 @@ import (
 	"chat2048/engine"
 )
 
-// sampledTurns bounds the time of [Solver.Agreement] to about half a second.
-const sampledTurns = 500
-
-// Agreement compares a game's moves with those that [PlayBudget] gives, at up to 500 evenly
-// spread turns. It returns how many of those turns left a choice, and at how many of those
-// no move was better than the one made.
+// Agreement compares moves with those that [PlayBudget] gives, at about a millisecond each. It returns
+// how many of the turns left a choice, and at how many of those no move was better than the one made.
 func (s *Solver) Agreement(ctx context.Context, r engine.Rules, turns []Turn) (agreed, choices int, err error) {
-	sampled := min(len(turns), sampledTurns)
-	for i := range sampled {
-		turn := turns[i*len(turns)/sampled]
+	for _, turn := range turns {
 		ranked, err := s.Rank(ctx, turn.Board, r, PlayBudget)
 		if err != nil {
 			return 0, 0, err

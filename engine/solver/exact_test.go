@@ -3,7 +3,6 @@
 package solver_test
 
 import (
-	"flag"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -17,27 +16,11 @@ import (
 
 const perfectScore = 5468.5
 
-var solutionFile = flag.String("solution", "", "a file in which to keep the exact solution of 3×3 between runs")
-
-var solve = sync.OnceValues(func() (*exact.Solution, error) {
-	if *solutionFile == "" {
-		return exact.Solve(), nil
-	}
-	return exact.Cached(*solutionFile)
-})
-
-func solution(t *testing.T) *exact.Solution {
-	t.Helper()
-	s, err := solve()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
+var solution = sync.OnceValue(exact.Solve)
 
 // The figures are those of Yamashita, Kaneko and Nakayashiki (2022).
 func TestExactSolutionGivesThePublishedFigures(t *testing.T) {
-	s := solution(t)
+	s := solution()
 	t.Logf("%d positions, mean score %.2f", s.Positions, s.MeanScore())
 	if s.Positions != 48_713_519 || math.Abs(s.MeanScore()-perfectScore) > 0.05 {
 		t.Error("want 48713519 positions and a mean score of 5468.5")
@@ -61,7 +44,7 @@ func perfect(s *exact.Solution) player {
 // game, and those vary far less than its score.
 func TestExactShareOfThePerfectScore(t *testing.T) {
 	const games = 200
-	truth, s := solution(t), solver.New()
+	truth, s := solution(), solver.New()
 	for _, budget := range []solver.Budget{1, solver.PlayBudget} {
 		var mean, squares float64
 		for number := range games {
@@ -81,7 +64,7 @@ func TestExactShareOfThePerfectScore(t *testing.T) {
 
 func TestExactNamedMistakesAreWorseThanTheMoveOffered(t *testing.T) {
 	const gamesEach = 25
-	truth, s := solution(t), solver.New()
+	truth, s := solution(), solver.New()
 	glance := builtIn(s, solver.Search, 1)
 	var named, worse int
 	var costError float64
@@ -95,7 +78,8 @@ func TestExactNamedMistakesAreWorseThanTheMoveOffered(t *testing.T) {
 			for _, m := range study(t, s, turns, end).Mistakes {
 				values := truth.Moves(m.Board)
 				costError += math.Abs(m.Cost - (1 - values[m.Played]/values[m.Better]))
-				if named++; values[m.Played] < values[m.Better] {
+				named++
+				if values[m.Played] < values[m.Better] {
 					worse++
 				}
 			}

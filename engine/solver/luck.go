@@ -53,7 +53,8 @@ func fortune(outcomes []outcome, came int) (fortune, variance float64) {
 			gap := o.worth - other.worth
 			mean += chance(other) * gap / (1 + math.Abs(gap)/widestGap)
 		}
-		if variance += chance(o) * mean * mean; i == came {
+		variance += chance(o) * mean * mean
+		if i == came {
 			fortune = mean
 		}
 	}

@@ -86,7 +86,8 @@ func (st study) confirm(ctx context.Context, turn Turn) (a analysis, confirmed b
 	if err != nil {
 		return a, false, err
 	}
-	if a, err = j.search(ctx, PlayBudget); err != nil || !a.matters(turn.Played) {
+	a, err = j.search(ctx, PlayBudget)
+	if err != nil || !a.matters(turn.Played) {
 		return a, false, err
 	}
 	a, err = j.scrutinise(ctx, a, turn.Played)

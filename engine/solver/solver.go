@@ -59,6 +59,16 @@ func NewWithWeights(weights []byte) *Solver {
 	return &Solver{load(weights), load(weights)}
 }
 
+// A Trainer makes the weights with which a [Solver] values 3×3 or classic 4×4 boards. They
+// depend on its seed and the number of games played, and not on the machine.
+type Trainer = ntuple.Trainer
+
+// NewTrainer starts from no knowledge of the game, on boards whose side is 3 or 4.
+func NewTrainer(size int, seed uint64) (*Trainer, error) { return ntuple.NewTrainer(size, seed) }
+
+// WeightsSize returns the side of the boards that weights were trained for, or 0 if no [Trainer] made them.
+func WeightsSize(weights []byte) int { return ntuple.SizeOf(weights) }
+
 func load(weights []byte) func() (*ntuple.Network, error) {
 	return sync.OnceValues(func() (*ntuple.Network, error) {
 		network, err := ntuple.Decode(weights)

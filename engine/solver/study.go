@@ -3,8 +3,10 @@ package solver
 import (
 	"context"
 	"fmt"
+	"runtime"
 
 	"chat2048/engine"
+	"chat2048/engine/solver/internal/expectimax"
 )
 
 // A Report is what there is to learn from a game. It holds facts, and no words.
@@ -15,7 +17,8 @@ type Report struct {
 	Luck int
 	// Verdicts has one for each turn.
 	Verdicts []Verdict
-	// Strength holds each [Verdict.Strength], and then that of the last board, which is 0 if it is stuck.
+	// Strength rates the board before each turn, and then the last board, from 0 (lost) to 1 (as good as a new
+	// game).
 	Strength []float64
 	// Mistakes holds the few moves that mattered most, in the order of play.
 	Mistakes []Mistake
@@ -27,29 +30,30 @@ type Report struct {
 	marks []mark
 }
 
-// Study judges a game from its turns and the board that they led to. Like [Solver.Review],
-// it takes a time that hardly grows beyond a thousand moves. It is an error if a board does
-// not follow from the turn before it.
+// Study judges a game from its turns and the board that they led to. Its time hardly grows beyond a thousand moves.
+// It is an error if a board does not follow from the turn before it.
 func (s *Solver) Study(ctx context.Context, r engine.Rules, turns []Turn, last engine.Board) (Report, error) {
 	st := study{solver: s, rules: r, turns: turns, last: last}
 	final, err := s.analyse(ctx, last, r, PlayBudget)
 	if err != nil {
 		return Report{}, err
 	}
-	if st.analyses, err = s.analyseAll(ctx, r, turns); err != nil {
+	st.analyses, err = s.analyseAll(ctx, r, turns)
+	if err != nil {
 		return Report{}, err
 	}
 	report := Report{Trained: final.learned}
-	if report.Luck, err = st.luck(ctx); err != nil {
+	report.Luck, err = st.luck(ctx)
+	if err != nil {
 		return Report{}, err
 	}
-	if report.Mistakes, err = st.mistakes(ctx); err != nil {
+	report.Mistakes, err = st.mistakes(ctx)
+	if err != nil {
 		return Report{}, err
 	}
 	for i, a := range st.analyses {
-		verdict := a.verdict(turns[i].Played)
-		report.Verdicts = append(report.Verdicts, verdict)
-		report.Strength = append(report.Strength, verdict.Strength)
+		report.Verdicts = append(report.Verdicts, a.verdict(turns[i].Played))
+		report.Strength = append(report.Strength, a.share(a.values.Best()))
 		report.marks = append(report.marks, a.mark(turns[i].Played))
 		report.Trained = report.Trained && a.learned
 	}
@@ -85,4 +89,43 @@ func (st study) newTile(turn int) (int, error) {
 		empty++
 	}
 	return 0, fmt.Errorf("review move %d: it does not lead to the next board", turn+1)
+}
+
+// reviewBudget is shared out among the turns of a review.
+const reviewBudget = 1000 * PlayBudget
+
+// A Turn is a board and the move that was made on it.
+type Turn struct {
+	Board  engine.Board
+	Played engine.Direction
+}
+
+// A Verdict is the solver's opinion of a [Turn].
+type Verdict struct {
+	// Best is the best move. It is the move played, unless another is better.
+	Best engine.Direction
+}
+
+// analyseAll searches each turn. The more turns there are, the less it searches each. A blocked move is an error.
+func (s *Solver) analyseAll(ctx context.Context, r engine.Rules, turns []Turn) ([]analysis, error) {
+	analyses := make([]analysis, len(turns))
+	for i, turn := range turns {
+		a, err := s.analyse(ctx, turn.Board, r, min(reviewBudget/Budget(len(turns)), PlayBudget))
+		if err != nil {
+			return nil, fmt.Errorf("review move %d: %w", i+1, err)
+		}
+		if turn.Played >= engine.Directions || a.values[turn.Played] == expectimax.Blocked {
+			return nil, fmt.Errorf("review move %d: %s is blocked", i+1, turn.Played)
+		}
+		analyses[i] = a
+		runtime.Gosched() // lets a waiting press run now, and not at the end of this time slice
+	}
+	return analyses, nil
+}
+
+func (a analysis) verdict(played engine.Direction) Verdict {
+	if a.loss(played) > 0 {
+		return Verdict{Best: a.choices()[0].Direction}
+	}
+	return Verdict{Best: played}
 }

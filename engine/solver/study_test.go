@@ -125,7 +125,7 @@ func TestAMoveThatIsOnlyUnusualIsNoMistake(t *testing.T) {
 		4, 2, 4,
 		0, 2, 128)}
 	last := turn.Board.Slide(turn.Played, engine.Classic).After.With(8, 1)
-	if r := study(t, solver.New(), []solver.Turn{turn}, engine.Game{Board: last}); len(r.Mistakes) > 0 || r.Verdicts[0].Loss > 0.01 {
+	if r := study(t, solver.New(), []solver.Turn{turn}, engine.Game{Board: last}); len(r.Mistakes) > 0 || r.Skill < 90 {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -144,11 +144,38 @@ func TestSkillOfEachPlayer(t *testing.T) {
 	}
 }
 
+func TestStudyOfNoMoves(t *testing.T) {
+	if r := study(t, solver.New(), nil, engine.Game{Board: board(t, 2, 0, 0, 0, 0, 0, 0, 0, 2)}); len(r.Verdicts) != 0 || len(r.Strength) != 1 {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestStudyFindsTheBlunder(t *testing.T) {
+	// Right leaves the new tile between an 8 and a 16, which ends the game.
+	turn := solver.Turn{Played: engine.Right, Board: board(t,
+		256, 128, 64, 32,
+		16, 8, 32, 16,
+		8, 4, 16, 8,
+		16, 8, 2, 0)}
+	last := turn.Board.Slide(turn.Played, engine.Classic).After.With(12, 1)
+	r := study(t, solver.New(), []solver.Turn{turn}, engine.Game{Board: last})
+	if r.Verdicts[0].Best != engine.Down || len(r.Mistakes) != 1 || r.Mistakes[0].Cost < 0.9 || r.Strength[1] != 0 {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestStudyRefuses(t *testing.T) {
 	s := solver.New()
 	turns, end := random().game(t, 3, 1, 5)
 	if _, err := s.Study(t.Context(), end.Rules, slices.Delete(slices.Clone(turns), 2, 3), end.Board); err == nil || !strings.Contains(err.Error(), "move 2") {
 		t.Errorf("a game with a gap gave %v", err)
+	}
+	corner := board(t, 2, 0, 0, 0, 0, 0, 0, 0, 0)
+	for _, d := range []engine.Direction{engine.Left, engine.Directions} {
+		_, err := s.Study(t.Context(), end.Rules, []solver.Turn{{Board: corner, Played: engine.Down}, {Board: corner, Played: d}}, corner)
+		if err == nil || !strings.Contains(err.Error(), "move 2") {
+			t.Errorf("%s: got %v, want an error that names move 2", d, err)
+		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

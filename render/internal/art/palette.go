@@ -78,7 +78,8 @@ func (p *Palette) Reduce(drawing *image.RGBA, t engine.Tile) *image.Paletted {
 		pixel := drawing.Pix[4*i:][:4]
 		if c := (color.RGBA{R: pixel[0], G: pixel[1], B: pixel[2], A: pixel[3]}); c != last {
 			var known bool
-			if index, known = indexes[c]; !known {
+			index, known = indexes[c]
+			if !known {
 				index = p.Index(c)
 				indexes[c] = index
 			}

@@ -98,7 +98,8 @@ func (c curve) at(move int) canvas.Point {
 	p := canvas.Point{X: c.x(move), Y: c.plot.Bottom()}
 	for i, to := range c.points {
 		from := c.points[max(i-1, 0)]
-		if p.Y = to.Y; to.X >= p.X {
+		p.Y = to.Y
+		if to.X >= p.X {
 			if i > 0 {
 				p.Y += (from.Y - to.Y) * (to.X - p.X) / (to.X - from.X)
 			}

@@ -50,7 +50,8 @@ func (z *lzw) compress(out, pixels []byte) []byte {
 		phrase, n := z.takePhrase(pixels)
 		pixels = pixels[n:]
 		w.Write(z.code(phrase))
-		if z.newest++; z.newest == lastCode {
+		z.newest++
+		if z.newest == lastCode {
 			w.Write(z.code(clearCode))
 			z.reset()
 		}

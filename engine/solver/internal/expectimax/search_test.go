@@ -56,7 +56,8 @@ func TestSearchStopsSoonAfterItIsCancelled(t *testing.T) {
 	defer cancel()
 	nodes := 0
 	_, err := search(ctx, t, math.MaxInt, func() {
-		if nodes++; nodes == 1000 {
+		nodes++
+		if nodes == 1000 {
 			cancel()
 		}
 	}, openBoard()...)

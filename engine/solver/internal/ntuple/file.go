@@ -17,8 +17,8 @@ const (
 	headerSize = len(largeMagic) + 8 + 8
 )
 
-// Encode returns the network as it stands, as a weights file.
-func (t *Trainer) Encode() []byte {
+// Weights returns the network as it stands, as a weights file.
+func (t *Trainer) Weights() []byte {
 	data := append(make([]byte, 0, t.network.fileSize()), t.network.magic...)
 	data = binary.LittleEndian.AppendUint64(data, t.seed)
 	data = binary.LittleEndian.AppendUint64(data, t.games)

@@ -24,7 +24,7 @@ func newTrainer(size int, seed uint64) *Trainer {
 func train(size int, seed uint64, games int) *Trainer {
 	t := newTrainer(size, seed)
 	for range games {
-		t.Game()
+		t.Play()
 	}
 	return t
 }
@@ -38,7 +38,7 @@ func TestTrainingIsPinned(t *testing.T) {
 		{3, 200, "af7fbb7f912437ee7e58d40e0c1bdbb6d0a894813d262688cc974b52f9773e4e"},
 		{4, 20, "3c699d3feec143ca374b4b8a112b06acd729acee59f8d7806a658e3ca148eff8"},
 	} {
-		if got := fmt.Sprintf("%x", sha256.Sum256(train(c.size, 1, c.games).Encode())); got != c.want {
+		if got := fmt.Sprintf("%x", sha256.Sum256(train(c.size, 1, c.games).Weights())); got != c.want {
 			t.Errorf("size %d: %d games from seed 1 give weights with SHA-256 %s, want %s", c.size, c.games, got, c.want)
 		}
 	}
@@ -49,7 +49,7 @@ func TestTrainingMakesGamesLonger(t *testing.T) {
 		trainer := newTrainer(size, 2)
 		play := func(games int) (moves int) {
 			for range games {
-				moves += trainer.Game()
+				moves += trainer.Play()
 			}
 			return moves
 		}
@@ -103,7 +103,7 @@ func TestSmallValueIgnoresRotationAndReflection(t *testing.T) {
 
 func TestRecallChangesNoValue(t *testing.T) {
 	trainer := train(3, 1, 20)
-	read, err := Decode(trainer.Encode())
+	read, err := Decode(trainer.Weights())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,7 +111,8 @@ func TestRecallChangesNoValue(t *testing.T) {
 		b := trainer.spawn(trainer.untidyBoard(0, true))
 		var got, want expectimax.Moves[bitboard.Board]
 		read.Moves(b, &got)
-		if trainer.network.Moves(b, &want); got != want {
+		trainer.network.Moves(b, &want)
+		if got != want {
 			t.Fatalf("%012x: got %v, want %v", b, got, want)
 		}
 	}
@@ -136,7 +137,7 @@ func TestFillingsOfOneGroupNeverCollide(t *testing.T) {
 func TestWeightsFile(t *testing.T) {
 	for size, limit := range map[int]int{3: 4 << 20, 4: 12 << 20} {
 		trainer := train(size, 3, 5)
-		file := trainer.Encode()
+		file := trainer.Weights()
 		if len(file) > limit || SizeOf(file) != size {
 			t.Errorf("size %d: the file is for size %d, and takes %d bytes of %d", size, SizeOf(file), len(file), limit)
 		}

@@ -68,11 +68,11 @@ func NewTrainer(size int, seed uint64) (*Trainer, error) {
 	return t, nil
 }
 
-// Game plays one game and learns from it. As late positions are the hard and the rare
+// Play plays one game and learns from it. As late positions are the hard and the rare
 // ones, it then tries again from halfway, from halfway through that attempt, and so on.
 // Last it practises on untidy boards, which its own play would never show it and which
 // players ask about. It returns the length of the first attempt.
-func (t *Trainer) Game() (moves int) {
+func (t *Trainer) Play() (moves int) {
 	t.games++
 	t.attempt(t.spawn(0), math.MaxInt)
 	moves = len(t.path) - 1

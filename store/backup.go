@@ -12,22 +12,23 @@ import (
 	"chat2048/store/internal/boltdb"
 )
 
-// Backup writes a verified copy of the store, as a bbolt file that only its owner can read. The
-// file appears whole or not at all, and the bot may be serving. It holds no trace of what was
-// deleted, and has the store's own format. Damaged records are left out, logged and counted.
+// Backup writes a verified copy of the store to a bbolt file that only its owner can read. The bot may be serving
+// meanwhile. The file appears whole or not at all. It has the same format as the store, and holds no trace of
+// deleted records. Damaged records are left out, logged and counted.
 func (s *Store) Backup(ctx context.Context, file string) (leftOut int, err error) {
-	err = errors.New("that is the store itself")
-	if !sameFile(file, s.path) {
-		leftOut, err = s.writeFile(ctx, file, func() error { return boltdb.CheckFree(file) })
+	if sameFile(file, s.path) {
+		return 0, fmt.Errorf("back up to %s: that is the store itself", file)
 	}
+	leftOut, err = s.writeFile(ctx, file, func() error { return boltdb.CheckFree(file) })
 	if err != nil {
 		return 0, fmt.Errorf("back up to %s: %w", file, err)
 	}
 	return leftOut, nil
 }
 
-// writeFile copies the store to a draft, which takes the file's place if makeWay then allows it.
-func (s *Store) writeFile(ctx context.Context, file string, makeWay func() error) (leftOut int, err error) {
+// writeFile copies the store to a temporary file, calls beforeRename, and then renames the copy to file. If any step
+// fails, file stays as it was.
+func (s *Store) writeFile(ctx context.Context, file string, beforeRename func() error) (leftOut int, err error) {
 	draft, err := boltdb.DraftBeside(file)
 	if err != nil {
 		return 0, err
@@ -36,25 +37,28 @@ func (s *Store) writeFile(ctx context.Context, file string, makeWay func() error
 	c := &copier{from: s, scratch: filepath.Dir(draft)}
 	err = firstError(
 		func() error { return c.copyTo(ctx, Options{Path: draft}, s.db.Format()) },
-		makeWay,
+		beforeRename,
 		func() error { return boltdb.Publish(draft, file) },
 	)
 	return c.leftOut, err
 }
 
+// copyTo opens the target in the given format, copies the source into it, and closes it.
 func (c *copier) copyTo(ctx context.Context, o Options, format int) (err error) {
-	if c.to, err = openAs(ctx, o, format); err != nil {
+	c.to, err = openAs(ctx, o, format)
+	if err != nil {
 		return err
 	}
 	return errors.Join(c.copy(ctx), c.to.Close())
 }
 
-// Restore verifies a backup and puts it in the place of a store. A file that is there, damaged or
-// not, is kept beside it with ".replaced-" and the time added to its name; one that is in use is
-// refused with [ErrLocked]. A PostgreSQL database must be empty.
+// Restore verifies a backup and puts it in the place of a store.
+//
+// An existing store file, damaged or not, is kept as PATH.replaced-TIME. If another process has it open, Restore
+// fails with [ErrLocked]. A PostgreSQL database must be empty.
 func Restore(ctx context.Context, file string, to Options) (err error) {
 	if to.URL == "" {
-		// A link to the store stays a link.
+		// If the path is a symbolic link, replace the file that it points to and keep the link.
 		if target, err := filepath.EvalSymlinks(to.Path); err == nil {
 			to.Path = target
 		}
@@ -95,7 +99,7 @@ func openBackup(ctx context.Context, file string, o Options) (*Store, error) {
 	return s, nil
 }
 
-// setAside keeps the file that is about to be replaced, under a name of its own.
+// setAside keeps the store file that is about to be replaced, as PATH.replaced-TIME.
 func setAside(o Options) error {
 	switch info, err := os.Stat(o.Path); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -110,7 +114,8 @@ func setAside(o Options) error {
 	}
 	stem := o.Path + ".replaced-" + time.Now().UTC().Format("20060102-150405")
 	kept := stem
-	// With a link, the path never lacks a file. Not every file system has links.
+	// A hard link leaves the store at its path until the rename replaces it, so a crash cannot leave the path empty.
+	// A file system without hard links gets a rename instead.
 	err := os.Link(o.Path, kept)
 	for n := 2; errors.Is(err, fs.ErrExist); n++ {
 		kept = fmt.Sprintf("%s-%d", stem, n)

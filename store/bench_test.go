@@ -189,7 +189,8 @@ func benchmarkLeaderboard(b *testing.B, fresh func(testing.TB) Options) {
 			for b.Loop() {
 				view(b, s, func(tx *Tx) {
 					_, place, err := tx.RankOf("all", playerNumber(rand.IntN(n)), 1000)
-					if ok(b, err); place == 0 || len(got(tx.Ranks("all", 0, 10))) != 10 {
+					ok(b, err)
+					if place == 0 || len(got(tx.Ranks("all", 0, 10))) != 10 {
 						b.Fatal("the leaderboard is incomplete")
 					}
 				})

@@ -23,19 +23,8 @@ type Report struct {
 func (s *Store) Check(ctx context.Context) (Report, error) {
 	var report Report
 	for _, t := range allTables(s.db.Format()) {
-		scan := func(q backend.Query) (rows []backend.Row, err error) {
-			err = s.View(ctx, func(tx *Tx) error {
-				if rows, err = tx.db.Scan(q); err != nil {
-					return err
-				}
-				return report.add(tx, t, rows)
-			})
-			return rows, err
-		}
-		for _, err := range pages(scan, backend.Query{Table: t}) {
-			if err != nil {
-				return Report{}, err
-			}
+		if err := s.eachPage(ctx, t, func(tx *Tx, rows []backend.Row) error { return report.add(tx, t, rows) }); err != nil {
+			return Report{}, err
 		}
 		faults, err := s.db.Audit(ctx, t)
 		if err != nil {
@@ -51,6 +40,27 @@ func (s *Store) Check(ctx context.Context) (Report, error) {
 	return report, nil
 }
 
+// eachPage reads a whole table, and calls visit with each page of rows. Every page has a short view of its own.
+func (s *Store) eachPage(ctx context.Context, t *backend.Table, visit func(*Tx, []backend.Row) error) error {
+	scan := func(q backend.Query) (rows []backend.Row, err error) {
+		err = s.View(ctx, func(tx *Tx) error {
+			rows, err = tx.db.Scan(q)
+			if err != nil {
+				return err
+			}
+			return visit(tx, rows)
+		})
+		return rows, err
+	}
+	for _, err := range pages(scan, backend.Query{Table: t}) {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add counts the rows of a table, and notes the damaged ones.
 func (r *Report) add(tx *Tx, t *backend.Table, rows []backend.Row) error {
 	for _, row := range rows {
 		fault := row.Damage
@@ -74,7 +84,7 @@ func (r *Report) add(tx *Tx, t *backend.Table, rows []backend.Row) error {
 	return nil
 }
 
-// verifyCrowd fails unless a game's record sums up its credits and votes rightly.
+// verifyCrowd checks that the counts in a game's record agree with its rows in the credits and votes tables.
 func (tx *Tx) verifyCrowd(g *Game) error {
 	if g.Crowd == nil {
 		return nil
@@ -100,7 +110,7 @@ func (tx *Tx) verifyCrowd(g *Game) error {
 	return nil
 }
 
-// verifyBelongs fails for a part of a game that does not know of it.
+// verifyBelongs checks that a row of credits, votes or sharers belongs to a game that expects such rows.
 func (tx *Tx) verifyBelongs(t *backend.Table, k key) error {
 	g, err := games.get(tx, k[:1])
 	if err == nil && (g == nil || g.Crowd == nil) {

@@ -85,7 +85,6 @@ func TestCommitsAreSpacedOnlyWhileUpdatesOverlap(t *testing.T) {
 		time.Sleep(time.Second)
 		start := time.Now()
 		for i := range 50 {
-			s.ExpectCrowd()
 			remember(t, s, "alone", i)
 		}
 		equal(t, "time waited afterwards", time.Since(start), 0)

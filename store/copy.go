@@ -10,19 +10,20 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// Copy copies one state of a store, with its secret, into an empty one, and then reads it back to
-// verify it. Damaged records are left out and logged. If progress is set, it is told how many
-// records of a table are done. A copy that fails midway leaves a target that [Open] refuses.
+// Copy copies a consistent state of a store, with its secret, into an empty store. It then reads the copy back to
+// verify it. Damaged records are left out and logged. If progress is set, it is told how many records of a table are
+// done. If the copy fails midway, [Open] refuses the target.
 func Copy(ctx context.Context, to, from *Store, progress func(table string, copied int64)) error {
 	return (&copier{to: to, from: from, progress: progress}).copy(ctx)
 }
 
+// A copier holds the state of one copy from a store to another.
 type copier struct {
 	to, from *Store
 	progress func(table string, copied int64)
-	// scratch is a directory for a snapshot. Without one, the source is read in place.
+	// scratch is a directory for a temporary snapshot of the source. If it is empty, the source is read in place.
 	scratch string
-	// leftOut counts the damage that was passed over.
+	// leftOut counts the damaged records and pages that were skipped.
 	leftOut int
 }
 
@@ -33,6 +34,7 @@ func (c *copier) copy(ctx context.Context) error {
 	if err := c.to.View(ctx, checkEmpty); err != nil {
 		return err
 	}
+	// The target counts as unfinished until the source's secret replaces this one.
 	if err := c.to.Update(ctx, func(tx *Tx) error { return secrets.put(tx, secretKey(), &secret{Copying: true}) }); err != nil {
 		return err
 	}
@@ -64,6 +66,7 @@ func checkEmpty(tx *Tx) error {
 	return nil
 }
 
+// copyTable copies one table, and checks that the target's rows hash to the same digest as the source's.
 func (c *copier) copyTable(ctx context.Context, source backend.Tx, t *backend.Table) error {
 	var copied int64
 	lost := func(damage error) error {
@@ -75,7 +78,8 @@ func (c *copier) copyTable(ctx context.Context, source backend.Tx, t *backend.Ta
 		if err := c.to.db.Load(ctx, t, rows); err != nil {
 			return err
 		}
-		if copied += int64(len(rows)); c.progress != nil {
+		copied += int64(len(rows))
+		if c.progress != nil {
 			c.progress(t.Name, copied)
 		}
 		return nil
@@ -92,7 +96,8 @@ func (c *copier) copyTable(ctx context.Context, source backend.Tx, t *backend.Ta
 	})
 }
 
-// digest hashes a table's keys and records. It passes on each fault, and each page of sound rows.
+// digest hashes a table's keys and records. It calls damaged for each row that cannot be read, and page with each
+// page of the other rows. An error from either ends it.
 func digest(tx backend.Tx, t *backend.Table, damaged func(error) error, page func([]backend.Row) error) ([]byte, error) {
 	sum := sha256.New()
 	for rows, err := range pages(tx.Scan, backend.Query{Table: t}) {

@@ -66,7 +66,8 @@ func (m *crowdModel) step(t *testing.T, tx *Tx, random *rand.Rand) {
 	case n < 11:
 		v := Vote{Player: p, Direction: engine.Direction(random.IntN(3))}
 		changed := got(tx.PutVote(g, v))
-		if equal(t, "changed", changed, !slices.Contains(m.votes, v)); changed {
+		equal(t, "changed", changed, !slices.Contains(m.votes, v))
+		if changed {
 			m.votes = append(slices.DeleteFunc(m.votes, func(v Vote) bool { return v.Player == p }), v)
 		}
 		equal(t, "standing vote", got(tx.Vote(g, p)), &v)

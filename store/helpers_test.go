@@ -120,7 +120,8 @@ func play(tx *Tx, g *Game, n int) *Game {
 		for d := range engine.Directions {
 			m := Move{Direction: (d + engine.Direction(g.Position.Moves%4)) % engine.Directions, Mover: g.Position.Moves % len(g.Credits)}
 			var err error
-			if _, moved, err = tx.Play(g, m); got(moved, err) {
+			_, moved, err = tx.Play(g, m)
+			if got(moved, err) {
 				break
 			}
 		}

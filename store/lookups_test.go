@@ -73,7 +73,7 @@ func testLockBoard(t *testing.T, s *Store) {
 func testReserveAll(t *testing.T, s *Store) {
 	var results [][2]int
 	for _, chat := range []string{"a", "a", "b", "c"} {
-		taken, wait := s.ReserveAll(t.Context(), Pace{chat, time.Hour, 1}, Pace{"all", time.Hour, 2})
+		taken, wait := s.ReserveAll(t.Context(), Pace{Name: chat, Every: time.Hour, Burst: 1}, Pace{Name: "all", Every: time.Hour, Burst: 2})
 		results = append(results, [2]int{taken, int(wait.Round(time.Hour).Hours())})
 	}
 	equal(t, "turns taken, and hours to wait", results, [][2]int{{2, 0}, {1, 1}, {2, 0}, {2, 1}})

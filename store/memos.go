@@ -2,23 +2,23 @@ package store
 
 import "time"
 
-// Remember keeps a key, such as the id of an event, until a [Store.Sweep] at or after the given time.
+// Remember stores a key, such as the id of an event. The first [Store.Sweep] at or after until deletes it.
 func (tx *Tx) Remember(key string, until time.Time) error {
 	return tx.SetCounter(key, 0, until)
 }
 
-// Remembered reports whether a key is kept.
+// Remembered reports whether a key is stored.
 func (tx *Tx) Remembered(key string) (bool, error) {
 	m, err := memos.get(tx, nameKey(key))
 	return m != nil, err
 }
 
-// SetCounter is [Tx.Remember] with a number for the key.
+// SetCounter stores a number under a key. It expires as with [Tx.Remember].
 func (tx *Tx) SetCounter(key string, n uint64, until time.Time) error {
 	return memos.put(tx, nameKey(key), &memo{Until: until.UnixMicro(), Count: n})
 }
 
-// Counter returns the number that is kept with a key, or zero.
+// Counter returns the number that is stored under a key, or zero.
 func (tx *Tx) Counter(key string) (uint64, error) {
 	m, err := memos.get(tx, nameKey(key))
 	if m == nil {
@@ -27,7 +27,7 @@ func (tx *Tx) Counter(key string) (uint64, error) {
 	return m.Count, nil
 }
 
-// PutNote is [Tx.Remember] with a text for the key. An empty text drops the key.
+// PutNote stores a text under a key. It expires as with [Tx.Remember]. An empty text deletes the key.
 func (tx *Tx) PutNote(key, text string, until time.Time) error {
 	if text == "" {
 		return memos.delete(tx, nameKey(key))
@@ -35,7 +35,7 @@ func (tx *Tx) PutNote(key, text string, until time.Time) error {
 	return memos.put(tx, nameKey(key), &memo{Until: until.UnixMicro(), Note: text})
 }
 
-// Note returns the text that is kept with a key, or an empty one.
+// Note returns the text that is stored under a key, or "".
 func (tx *Tx) Note(key string) (string, error) {
 	m, err := memos.get(tx, nameKey(key))
 	if m == nil {

@@ -13,11 +13,12 @@ import (
 	"chat2048/store/internal/postgres"
 )
 
-// Open opens a store, making it if there is none. One of an older format is backed up and then
-// upgraded. A store that it refuses is left untouched.
+// Open opens a store, and creates it if there is none. A store of an older format is backed up and then upgraded. If
+// Open refuses a store, it changes nothing in it.
 func Open(ctx context.Context, o Options) (*Store, error) { return openAs(ctx, o, FormatVersion) }
 
-// openAs is Open with the format that a file is to have.
+// openAs is Open, but creates or upgrades a file only to the given format. A backup uses this to keep its source's
+// format.
 func openAs(ctx context.Context, o Options, format int) (*Store, error) {
 	s := &Store{log: o.logger()}
 	create := !o.MustExist && !o.ReadOnly
@@ -38,8 +39,8 @@ func openAs(ctx context.Context, o Options, format int) (*Store, error) {
 	}
 	if o.ReadOnly {
 		err = s.View(ctx, s.needSecret)
-	} else if err = s.upgradeFile(ctx, format); err == nil {
-		err = s.prepare(ctx)
+	} else {
+		err = firstError(func() error { return s.upgradeFile(ctx, format) }, func() error { return s.prepare(ctx) })
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the store: %w", err), s.Close())
@@ -69,6 +70,7 @@ func (s *Store) readSecret(tx *Tx) (*secret, error) {
 	return found, nil
 }
 
+// needSecret loads the secret, and fails if there is none.
 func (s *Store) needSecret(tx *Tx) error {
 	found, err := s.readSecret(tx)
 	if found == nil && err == nil {
@@ -77,12 +79,14 @@ func (s *Store) needSecret(tx *Tx) error {
 	return err
 }
 
-// upgradeFile gives an older file the tables of a format. PostgreSQL has its migrations for that.
+// upgradeFile backs up a file of an older format, and adds the tables of the given one. It does nothing on
+// PostgreSQL, whose migrations ran when it was opened.
 func (s *Store) upgradeFile(ctx context.Context, format int) error {
 	file, isFile := s.db.(*boltdb.DB)
 	if !isFile || file.Format() >= format {
 		return nil
 	}
+	// Refuse an unfinished copy or a damaged secret before anything is changed.
 	err := s.View(ctx, func(tx *Tx) error {
 		_, err := s.readSecret(tx)
 		return err
@@ -99,7 +103,8 @@ func (s *Store) upgradeFile(ctx context.Context, format int) error {
 	return nil
 }
 
-// prepare loads the secret, which it makes in a new store, and brings the records to the format of the tables.
+// prepare loads the store's secret, or generates it in a new store. If the records are of an older format than the
+// tables, it then upgrades them.
 func (s *Store) prepare(ctx context.Context) error {
 	err := s.Update(ctx, func(tx *Tx) error {
 		if found, err := s.readSecret(tx); found != nil || err != nil {
@@ -128,30 +133,24 @@ func (s *Store) prepare(ctx context.Context) error {
 // upgradeBatch is how many games one transaction of an upgrade rewrites.
 const upgradeBatch = 50
 
-// lightenGames moves out the credits and votes that format 1 kept in a game's record.
-// After a crash it starts again, and finds less to do.
+// lightenGames upgrades the games of format 1, which held all their credits and votes in their own records. Saving
+// such a game moves them to their own tables. It is safe to run again after a crash.
 func (s *Store) lightenGames(ctx context.Context) error {
-	scan := func(q backend.Query) (rows []backend.Row, err error) {
-		err = s.View(ctx, func(tx *Tx) error {
-			rows, err = tx.db.Scan(q)
-			return err
-		})
-		return rows, err
-	}
-	for rows, err := range pages(scan, backend.Query{Table: games.Table}) {
-		if err != nil {
-			return err
-		}
-		var keys []key
+	var keys []key
+	err := s.eachPage(ctx, games.Table, func(_ *Tx, rows []backend.Row) error {
 		for _, row := range rows {
 			if g := as[Game](row.Record); g != nil && g.holdsCrowd() {
 				keys = append(keys, row.Key)
 			}
 		}
-		for batch := range slices.Chunk(keys, upgradeBatch) {
-			if err := s.Update(ctx, func(tx *Tx) error { return tx.visit(games.Table, batch, tx.lighten) }); err != nil {
-				return err
-			}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(keys, upgradeBatch) {
+		if err := s.Update(ctx, func(tx *Tx) error { return tx.visit(games.Table, batch, tx.lighten) }); err != nil {
+			return err
 		}
 	}
 	return nil

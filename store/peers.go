@@ -20,8 +20,8 @@ func checkNews(news string) error {
 	return nil
 }
 
-// Tell sends up to 4,000 bytes to the other processes that listen to a topic, if and after the
-// update commits. News from different updates may arrive out of order.
+// Tell sends a message of up to 4,000 bytes to the other processes that listen to a topic. It is sent only after the
+// update has committed. Messages from different updates may arrive out of order.
 func (tx *Tx) Tell(topic, news string) error {
 	if err := checkNews(news); err != nil {
 		return err
@@ -37,9 +37,11 @@ func (s *Store) Tell(ctx context.Context, topic, news string) error {
 	return s.db.Tell(ctx, backend.News{Topic: topic, Text: news})
 }
 
-// Listen calls hear with what other processes tell on a topic, until ctx ends. It calls missed each
-// time that it has begun to listen, at first and after an outage, as earlier news is lost. Both run
-// on the caller's goroutine, and should be quick. A store that is not [Store.Shared] calls neither.
+// Listen calls hear with each message that another process sends on a topic, until ctx ends.
+//
+// Messages that are sent while nobody listens are lost. So Listen calls missed whenever it has started to listen: at
+// first, and after each outage. Both functions run on the caller's goroutine, and should be quick. A store that is
+// not [Store.Shared] calls neither.
 func (s *Store) Listen(ctx context.Context, topic string, hear func(news string), missed func()) {
 	s.db.Listen(ctx, topic, hear, missed)
 }
@@ -50,9 +52,11 @@ func (s *Store) TryLock(ctx context.Context, name string) (unlock func(), ok boo
 	return s.db.TryLock(ctx, name)
 }
 
-// LockBoard is [Store.TryLock] for the right to draw a game. In the same round trip it tells whether
-// the stored game still has the given Post, so that what was just committed can be drawn without
-// reading it again. Its unlock does not wait: the lock is free some milliseconds later.
+// LockBoard is [Store.TryLock] for the right to draw a game's board. In the same round trip it checks whether the
+// stored game still has the given Post, and reports that as current. If so, the caller can draw what it has just
+// committed without reading the game again.
+//
+// Its unlock returns at once, and the lock is released some milliseconds later.
 func (s *Store) LockBoard(ctx context.Context, id GameID, post Post) (unlock func(), ok, current bool, err error) {
 	name := "board:" + strconv.FormatUint(uint64(id), 10)
 	unlock, ok, record, err := s.db.TryLockAndRead(ctx, name, posts, idKey(id))
@@ -60,37 +64,35 @@ func (s *Store) LockBoard(ctx context.Context, id GameID, post Post) (unlock fun
 	return unlock, ok, ok && g != nil && g.Post == post, err
 }
 
-// Lead waits until this process alone holds the named duty, and then calls work. Work goes on while
-// the database is out of reach. If another process turns out to have taken the duty meanwhile, work's
-// context ends, and Lead waits again. It returns when work returns of its own accord, or with nil when ctx ends.
+// Lead elects one process to do a named duty, such as polling Telegram. It waits until this process is elected, and
+// then calls work.
+//
+// Work goes on while the database is unreachable. If another process turns out to have been elected meanwhile,
+// work's context ends and Lead waits again. Lead returns work's error when work returns by itself, and nil when ctx
+// ends.
 func (s *Store) Lead(ctx context.Context, duty string, work func(context.Context) error) error {
 	return s.db.Lead(ctx, duty, work)
 }
 
-// Reserve takes the next turn at a pace that all processes share, and returns how long to wait for
-// it. Turns come once in every, in bursts of up to burst, in the order of asking and after any
-// [Store.Pause]. If every is zero it takes no turn, and returns what is left of a pause.
-// While the database is down, each process keeps the pace by itself.
+// Reserve takes the next turn at a pace, which is a named rate limit that all processes share. It returns how long
+// the caller must wait for that turn.
+//
+// The pace allows one turn for each interval of every, in bursts of up to burst. Turns are given in the order of
+// asking, and not during a [Store.Pause]. If every is zero, Reserve takes no turn and returns what is left of a
+// pause. While the database is down, each process applies the limit by itself.
 func (s *Store) Reserve(ctx context.Context, name string, every time.Duration, burst int) time.Duration {
 	_, wait := s.ReserveAll(ctx, Pace{Name: name, Every: every, Burst: burst})
 	return wait
 }
 
-// A Pace holds the arguments of [Store.Reserve].
-type Pace struct {
-	Name  string
-	Every time.Duration
-	Burst int
-}
+// A Pace holds the arguments of [Store.Reserve]: Name, Every and Burst.
+type Pace = pace.Pace
 
-// ReserveAll is [Store.Reserve] for several paces in one round trip. It goes through them in order,
-// and stops after the first that has to be waited for: a later turn would be stale by then.
+// ReserveAll is [Store.Reserve] for several paces in one round trip. It takes a turn at each in order, and stops
+// after the first that has a wait, because a turn at a later pace would be stale when that wait is over. It returns
+// how many turns it took.
 func (s *Store) ReserveAll(ctx context.Context, paces ...Pace) (taken int, wait time.Duration) {
-	asked := make([]pace.Pace, len(paces))
-	for i, p := range paces {
-		asked[i] = pace.Pace(p)
-	}
-	return s.db.Reserve(ctx, asked)
+	return s.db.Reserve(ctx, paces)
 }
 
 // Pause makes the named pace give out no turn for d. It never shortens a pause.

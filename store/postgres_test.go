@@ -187,7 +187,8 @@ func TestPostgresOpening(t *testing.T) {
 		for i := range secrets {
 			all.Go(func() {
 				s, err := Open(t.Context(), o)
-				if failsWith(t, err, nil); err == nil {
+				failsWith(t, err, nil)
+				if err == nil {
 					secrets[i] = s.Secret()
 					failsWith(t, s.Close(), nil)
 				}

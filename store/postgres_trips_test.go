@@ -33,7 +33,8 @@ func takesAtMost(t *testing.T, proxy *pgtest.Proxy, what string, limit int, do f
 	before := proxy.RoundTrips()
 	do()
 	trips := proxy.RoundTrips() - before
-	if t.Logf("%s: %d round trips", what, trips); trips == 0 || trips > limit {
+	t.Logf("%s: %d round trips", what, trips)
+	if trips == 0 || trips > limit {
 		t.Errorf("%s took %d round trips, want at most %d", what, trips, limit)
 	}
 }

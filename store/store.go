@@ -20,13 +20,14 @@ var (
 	ErrLocked = backend.ErrLocked
 	// ErrDamaged is returned for a record, a page or a file that cannot be read.
 	ErrDamaged = backend.ErrDamaged
-	// ErrUnusable is returned by [Open] for what trying again cannot mend: a newer format, something
-	// that is no store, an unfinished copy or a malformed URL.
+	// ErrUnusable is returned by [Open] when a retry cannot help: the store has a newer format, is not a chat2048
+	// store or is an unfinished copy, or its URL is malformed.
 	ErrUnusable = backend.ErrUnusable
-	// ErrNoPlayer is returned when a player is asked for of whom nothing is kept.
+	// ErrNoPlayer is returned when the store holds nothing about a player.
 	ErrNoPlayer = errors.New("no such player")
-	// ErrUnknownOutcome is returned by [Store.Update] when the answer to its commit was lost, and the
-	// database could not be asked in the next seconds. After any other error, nothing was saved.
+	// ErrUnknownOutcome is returned by [Store.Update] when the connection broke during the commit, and the database
+	// stayed unreachable for some seconds. The update may or may not have been saved. After any other error, nothing
+	// was saved.
 	ErrUnknownOutcome = backend.ErrUnknownOutcome
 
 	errUnfinishedCopy = backend.Unusable(errors.New("it is an unfinished copy: remove it, and copy or restore again"))
@@ -34,7 +35,7 @@ var (
 
 // Options say which store to open.
 type Options struct {
-	// Path is the bbolt file. Its directory is created, for its owner alone.
+	// Path is the bbolt file. A missing directory is created, readable only by its owner.
 	Path string
 	// URL, if set, is a PostgreSQL database to use in place of the file.
 	URL string
@@ -44,8 +45,8 @@ type Options struct {
 	OnCommit func(took time.Duration, writes int)
 	// MustExist refuses to make a new store.
 	MustExist bool
-	// ReadOnly opens a store that exists without changing it, or making any file beside it. One of
-	// an older format stays so, and is good for [Store.Check], [Store.Backup], [Store.Export] and [Copy].
+	// ReadOnly opens an existing store without changing it or creating any file beside it. A store of an older
+	// format is not upgraded, and then supports only [Store.Check], [Store.Backup], [Store.Export] and [Copy].
 	ReadOnly bool
 }
 
@@ -70,25 +71,23 @@ func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
 // Shared reports whether other processes may have the store open too.
 func (s *Store) Shared() bool { return s.db.Shared() }
 
-// Update runs fn in a serializable transaction, which is durable once Update returns nil.
-// If fn fails or panics, its writes are undone and nobody else's. If it writes nothing, nothing is synced.
+// Update runs fn in a serializable transaction, which is durable once Update returns nil. If fn fails or panics,
+// only its own writes are undone. If it writes nothing, the disk is not synced.
 //
-// fn may run more than once, and on another goroutine. Other updates wait for it, so it must
-// not use the network or start a transaction. It should return any error from the [Tx] but
-// [ErrDamaged] as it is: the error may only mean that this run has to give way to another update.
+// fn may run more than once, and on another goroutine. Other updates wait for it, so it must not use the network or
+// start a transaction. It should return errors from the [Tx] unchanged, except perhaps [ErrDamaged]: an error may
+// only mean that fn conflicted with another update and will be run again.
 func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
 	return s.db.Update(ctx, s.contained(fn))
 }
-
-// ExpectCrowd does nothing. The store sees for itself when updates should share a commit.
-func (*Store) ExpectCrowd() {}
 
 // View runs fn once, on a consistent state of the store. It must not start another transaction.
 func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
 	return s.db.View(ctx, s.contained(fn))
 }
 
-// contained turns a panic in fn into an error, since it may be running for another caller.
+// contained wraps fn so that a panic becomes its error. Updates share goroutines and commits, so a panic would
+// otherwise hit another caller.
 func (s *Store) contained(fn func(*Tx) error) func(backend.Tx) error {
 	return func(db backend.Tx) (err error) {
 		defer func() {
@@ -109,7 +108,8 @@ func (s *Store) Sweep(ctx context.Context, now time.Time) error {
 	for _, t := range []*backend.Table{memos.Table, ranks.Table} {
 		for dropped := sweepBatch; dropped == sweepBatch; {
 			var err error
-			if dropped, err = s.db.Expire(ctx, t, now, sweepBatch); err != nil {
+			dropped, err = s.db.Expire(ctx, t, now, sweepBatch)
+			if err != nil {
 				return fmt.Errorf("sweep %s: %w", t.Name, err)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	"chat2048/store"
 )
 
-// An app is what every command that depends on the settings starts from.
+// An app holds the settings, the log and the console. Every command that depends on the settings gets one.
 type app struct {
 	*console
 	cfg *config.Config
@@ -42,7 +42,7 @@ func newApp(file string, environ []string, con *console, secrets *redact.Filter)
 	return &app{console: con, cfg: cfg, log: log}, nil
 }
 
-// storeOptions names the store that the settings select.
+// storeOptions returns the options that open the store which the settings select.
 func (a *app) storeOptions() (store.Options, error) {
 	switch {
 	case a.cfg.Store.URL != "":
@@ -53,7 +53,7 @@ func (a *app) storeOptions() (store.Options, error) {
 	return store.Options{}, errors.New("this user has no data directory: set store.path (CHAT2048_STORE_PATH)")
 }
 
-// storeName names a store to the operator.
+// storeName returns a store's path, or its URL without the password, for a message.
 func storeName(o store.Options) string {
 	if o.URL != "" {
 		return redact.Database(o.URL)
@@ -61,21 +61,23 @@ func storeName(o store.Options) string {
 	return o.Path
 }
 
-// heldStore is an [admin.Store] that this process has open.
-type heldStore struct {
+// localStore is an [admin.Store] that this process has open. Forget and Unrank go through the bot, which has the
+// rules for them.
+type localStore struct {
 	*store.Store
 	bot *bot.Bot
 }
 
-func (h heldStore) Unrank(ctx context.Context, player store.PlayerID, off bool) (moved int, err error) {
+func (h localStore) Unrank(ctx context.Context, player store.PlayerID, off bool) (moved int, err error) {
 	return h.bot.Unrank(ctx, player, off)
 }
 
-func (h heldStore) Forget(ctx context.Context, player store.PlayerID) error {
+func (h localStore) Forget(ctx context.Context, player store.PlayerID) error {
 	return h.bot.Forget(ctx, player)
 }
 
-// An access is what a command does to the store. Reading needs no writable disk, and upgrades no format.
+// An access says whether a command changes the store. One that only reads works on a read-only disk, and does not
+// upgrade the store's format.
 type access int
 
 const (
@@ -83,7 +85,8 @@ const (
 	writing
 )
 
-// withStore calls work on the store, by way of the bot if one is serving its file. It never creates a store.
+// withStore calls work on the store. If a running bot has the store file open, work goes through that bot's admin
+// socket. It never creates a store.
 func (a *app) withStore(ctx context.Context, need access, work func(admin.Store) error) (err error) {
 	options, err := a.storeOptions()
 	if err != nil {
@@ -92,7 +95,8 @@ func (a *app) withStore(ctx context.Context, need access, work func(admin.Store)
 	var unreachable error
 	if options.URL == "" {
 		var client *admin.Client
-		if client, unreachable = admin.Dial(options.Path); unreachable == nil {
+		client, unreachable = admin.Dial(options.Path)
+		if unreachable == nil {
 			return work(client)
 		}
 	}
@@ -109,12 +113,12 @@ func (a *app) withStore(ctx context.Context, need access, work func(admin.Store)
 	if err != nil {
 		return err
 	}
-	return work(heldStore{s, b})
+	return work(localStore{s, b})
 }
 
 func (a *app) botOptions(s *store.Store) bot.Options {
 	options := bot.Options{Store: s, Log: a.log, Style: a.cfg.Game.Style, Pacing: a.cfg.Limits.Pacing, TimeZone: a.cfg.TimeZone()}
-	if !s.Shared() { // A database server has backups of its own.
+	if !s.Shared() { // A database server has its own backups.
 		options.BackupDays = a.cfg.Backup.Keep
 	}
 	return options

@@ -15,7 +15,7 @@ const tokenTimeout = 20 * time.Second
 
 type checkCmd struct{}
 
-// Run goes on after a failure, so that one run shows all that is wrong.
+// Run checks the store, the tokens and the app. It goes on after a failure, so that one run shows every problem.
 func (checkCmd) Run(ctx context.Context, a *app) error {
 	storeErr := a.checkStore(ctx)
 	p, err := a.newPlatforms()

@@ -53,7 +53,8 @@ func (c copyStoreCmd) Run(ctx context.Context, a *app) (err error) {
 	return nil
 }
 
-// namedStore reads one of copy-store's arguments. A setting's name keeps a password off the command line.
+// namedStore reads one of copy-store's arguments. The words store.path and store.url stand for those settings, which
+// keeps a password off the command line.
 func (a *app) namedStore(name string) (store.Options, error) {
 	options := store.Options{Log: a.log}
 	switch {

@@ -85,6 +85,7 @@ func (p *playerArg) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// explain rewords the error for an unknown player, and passes on any other.
 func (p playerArg) explain(err error) error {
 	if errors.Is(err, store.ErrNoPlayer) {
 		return fmt.Errorf("the store has no player %s", p)
@@ -120,7 +121,7 @@ type unrankCmd struct {
 	Undo   bool      `help:"Put the player back."`
 }
 
-// Run takes any id, since a player who has deleted their data can come back.
+// Run accepts an id that the store does not know, since a player who has deleted their data can come back.
 func (c unrankCmd) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, writing, func(s admin.Store) error {
 		moved, err := s.Unrank(ctx, store.PlayerID(c.Player), !c.Undo)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"strings"
@@ -13,6 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"chat2048/cmd/chat2048/internal/redact"
+	"chat2048/store"
 )
 
 type commandLine struct {
@@ -42,6 +45,35 @@ const description = `2048 as a chat bot for Discord and Telegram.
 
 With no command, it serves the platforms that have a token, or with no token a chat page on this machine.`
 
+// console is the terminal of one run of the program.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// The exit statuses.
+const (
+	exitOK      = 0
+	exitFailure = 1
+	exitUsage   = 2
+	// exitNeedsOperator tells a supervisor, such as systemd, not to restart the bot. It is EX_CONFIG in sysexits.h.
+	exitNeedsOperator = 78
+)
+
+// needsOperator marks an error that a restart cannot fix.
+type needsOperator struct{ error }
+
+func (e needsOperator) Unwrap() error { return e.error }
+
+// markStoreError marks the store's permanent errors as needsOperator. The others may go away by themselves: a lock,
+// a full disk, a database that is down.
+func markStoreError(err error) error {
+	if errors.Is(err, store.ErrUnusable) || errors.Is(err, store.ErrDamaged) || errors.Is(err, fs.ErrPermission) {
+		return needsOperator{err}
+	}
+	return err
+}
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
@@ -53,7 +85,7 @@ func run(ctx context.Context, args, environ []string, con *console) int {
 	var (
 		cli      commandLine
 		secrets  redact.Filter
-		answered bool // by --help or --version
+		answered bool // true once kong has printed the help or the version
 	)
 	fail := func(status int, err error) int {
 		fmt.Fprintln(con.err, "chat2048:", oneLine(secrets.Text(err.Error())))
@@ -84,11 +116,11 @@ func run(ctx context.Context, args, environ []string, con *console) int {
 		return fail(exitUsage, fmt.Errorf("%w (see chat2048 --help)", err))
 	}
 	err = command.Run()
-	_, lasting := errors.AsType[needsOperator](err)
+	_, permanent := errors.AsType[needsOperator](err)
 	switch serving := command.Command() == "serve" || command.Command() == "start"; {
 	case err == nil:
 		return exitOK
-	case serving && lasting:
+	case serving && permanent:
 		status := fail(exitNeedsOperator, err)
 		if cli.Serve.Hold {
 			<-ctx.Done()
@@ -101,6 +133,7 @@ func run(ctx context.Context, args, environ []string, con *console) int {
 	}
 }
 
+// oneLine joins the lines of an error message.
 func oneLine(text string) string {
 	return strings.NewReplacer(":\n\t", ": ", "\n\t", "; ", "\n", "; ").Replace(strings.TrimSpace(text))
 }

@@ -21,7 +21,7 @@ import (
 // readyTimeout bounds the wait for a database that has gone silent.
 const readyTimeout = 2 * time.Second
 
-// metrics holds those of the process and the store. The bot registers its own.
+// metrics holds the metrics of the process and the store. The bot adds its own to the same registry.
 type metrics struct {
 	registry                    *prometheus.Registry
 	commitSeconds, commitWrites prometheus.Histogram
@@ -60,7 +60,7 @@ func (m *metrics) watchBackups(daily backups.Daily) {
 	}, func() float64 { return float64(max(0, daily.Newest().Unix())) })
 }
 
-// opsHandler is what ops.listen serves.
+// opsHandler serves /healthz, /readyz and /metrics on ops.listen.
 func opsHandler(b *bot.Bot, m *metrics) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
@@ -89,7 +89,7 @@ func (healthCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	// A transport of its own, since the default one would go through a proxy.
+	// The default transport would honour HTTP_PROXY, which is wrong for the bot's own address.
 	client := http.Client{Timeout: 2 * readyTimeout, Transport: &http.Transport{DisableKeepAlives: true}}
 	resp, err := client.Do(req)
 	if err != nil {

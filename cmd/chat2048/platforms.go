@@ -13,11 +13,11 @@ import (
 type platforms struct {
 	telegram *telegram.Adapter
 	discord  *discord.Adapter
-	// webhooks routes the events of those that receive them over HTTP.
+	// webhooks routes the events of the platforms that deliver them over HTTP.
 	webhooks *http.ServeMux
 }
 
-// newPlatforms uses no network.
+// newPlatforms creates the adapters. It makes no network request.
 func (a *app) newPlatforms() (platforms, error) {
 	p := platforms{webhooks: http.NewServeMux()}
 	err := a.cfg.Conflict()
@@ -26,7 +26,8 @@ func (a *app) newPlatforms() (platforms, error) {
 	}
 	if c := a.cfg.Telegram; c.Token != "" {
 		options := telegram.Options{Token: c.Token, APIURL: c.APIURL, WebhookURL: a.cfg.TelegramWebhook(), AppURL: a.cfg.AppURL(), Log: a.log}
-		if p.telegram, err = telegram.New(options); err != nil {
+		p.telegram, err = telegram.New(options)
+		if err != nil {
 			return p, err
 		}
 		if options.WebhookURL != "" {
@@ -38,7 +39,8 @@ func (a *app) newPlatforms() (platforms, error) {
 			Token: c.Token, APIURL: c.APIURL, Controls: c.Controls, Webhook: c.PublicKey != "", PublicKey: c.PublicKey,
 			AppURL: a.cfg.AppURL(), ClientSecret: c.ClientSecret, Log: a.log,
 		}
-		if p.discord, err = discord.New(options); err != nil {
+		p.discord, err = discord.New(options)
+		if err != nil {
 			return p, err
 		}
 		if options.Webhook {

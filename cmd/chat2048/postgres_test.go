@@ -31,7 +31,8 @@ type balancer struct {
 func (b *balancer) deliver(u telegramtest.Update, server int) bool {
 	return retry(b.telegram.t.Context(), func() bool {
 		status := b.telegram.post(b.servers[server%len(b.servers)], u)
-		if server++; status == http.StatusServiceUnavailable {
+		server++
+		if status == http.StatusServiceUnavailable {
 			b.change(func() { b.refused++ })
 		}
 		return status == http.StatusOK
@@ -138,7 +139,8 @@ func expectReplayOf(t *testing.T, s *store.Store, player int64, presses []engine
 		if err != nil || seat == nil {
 			return fmt.Errorf("player %d has no game: %w", player, err)
 		}
-		if game, err = tx.Game(seat.Game); err == nil {
+		game, err = tx.Game(seat.Game)
+		if err == nil {
 			history, err = tx.History(game)
 		}
 		return err

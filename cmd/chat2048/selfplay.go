@@ -28,7 +28,8 @@ type selfplayCmd struct {
 	JSON     bool            `help:"Print the results as JSON."`
 }
 
-// Run plays the games and reports on them. Only the time depends on the machine and the workers.
+// Run plays the games and reports on them. Apart from the time, the report is the same on every machine and with any
+// number of workers.
 func (c *selfplayCmd) Run(ctx context.Context, con *console) error {
 	if c.Games < 1 || c.Workers < 1 {
 		return errors.New("--games and --workers must be at least 1")

@@ -23,14 +23,15 @@ type selfplayReport struct {
 	// Stopped counts the games that --max-moves cut short.
 	Stopped   int     `json:"stopped"`
 	MeanScore float64 `json:"mean_score"`
-	// Margin is half the width of the mean's 95% confidence interval. One game has none.
+	// Margin is half the width of the mean's 95% confidence interval. It is nil for a single game.
 	Margin    *float64   `json:"margin_95"`
 	MeanMoves float64    `json:"mean_moves"`
 	MoveTime  float64    `json:"ms_per_move"`
 	TopTiles  []tileRate `json:"top_tiles"`
 }
 
-// A tileRate gives the shares of games whose top tile was this one, and at least this one.
+// A tileRate says how often a tile was reached. Ended is the share of games whose top tile was this one, and Reached
+// the share whose top tile was at least this one.
 type tileRate struct {
 	Tile    int64   `json:"tile"`
 	Ended   float64 `json:"ended"`
@@ -39,7 +40,7 @@ type tileRate struct {
 
 func (c *selfplayCmd) report(outcomes []outcome) selfplayReport {
 	r := selfplayReport{Player: c.Player, Size: c.Size, Rules: c.Rules, Seed: c.Seed, Budget: c.budget(), Games: len(outcomes)}
-	// A fixed order keeps the sums the same however the workers finished.
+	// Floating-point sums depend on their order, so it must not depend on which worker finished first.
 	slices.SortFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.game.Score, b.game.Score) })
 	var (
 		scores []float64

@@ -33,7 +33,7 @@ func (serveCmd) Run(ctx context.Context, a *app) error {
 	return a.serve(ctx)
 }
 
-// serve runs the bot until ctx ends, which is no error.
+// serve runs the bot until ctx ends, and then returns nil.
 func (a *app) serve(ctx context.Context) (err error) {
 	platforms, err := a.newPlatforms()
 	if err != nil {
@@ -71,7 +71,7 @@ func (a *app) serve(ctx context.Context) (err error) {
 		return err
 	}
 	if !s.Shared() {
-		services.serveAdmin(heldStore{s, b})
+		services.serveAdmin(localStore{s, b})
 	}
 	if a.cfg.HasToken() {
 		if err := services.serveApp(b); err != nil {
@@ -85,11 +85,7 @@ func (a *app) serve(ctx context.Context) (err error) {
 		defer l.Close()
 	}
 	if options.BackupDays > 0 {
-		backUp := func(ctx context.Context, file string) error {
-			_, err := s.Backup(ctx, file) // the store logs what it leaves out
-			return err
-		}
-		daily := backups.Daily{Dir: a.cfg.BackupDir(), Keep: options.BackupDays, Backup: backUp, Log: a.log}
+		daily := backups.Daily{Dir: a.cfg.BackupDir(), Keep: options.BackupDays, Backup: s.Backup, Log: a.log}
 		metrics.watchBackups(daily)
 		services.group.Go(func() error { daily.Run(ctx); return nil })
 	}
@@ -97,12 +93,13 @@ func (a *app) serve(ctx context.Context) (err error) {
 	release, _ := buildVersion()
 	a.log.Info("started", "version", release, "store", storeName(where))
 	if err := b.Run(ctx); err != nil {
-		return needsOperator{err} // a platform retries all else
+		return needsOperator{err} // the adapters retry every error that can go away
 	}
 	a.log.Info("stopped")
 	return nil
 }
 
+// addLocalPage gives the bot the local chat page as its platform. The caller closes the listener.
 func (a *app) addLocalPage(b *bot.Bot, s *services) (net.Listener, error) {
 	swipeApp, err := s.startApp(b, "")
 	if err != nil {
@@ -122,12 +119,12 @@ func (a *app) addLocalPage(b *bot.Bot, s *services) (net.Listener, error) {
 	return l, nil
 }
 
-// services are what runs beside the bot. They outlast it, so that a webhook request
-// whose press is committed while the bot winds down still gets its answer.
+// services runs the HTTP servers and the backups beside the bot. They stop after the bot does, so that a webhook
+// request whose press is committed during the shutdown still gets its answer.
 type services struct {
 	app   *app
 	group *errgroup.Group
-	// botCtx ends when the bot begins to stop, and ctx when it has.
+	// botCtx ends when the bot begins to stop. ctx ends once it has stopped.
 	botCtx, ctx context.Context
 	cancel      context.CancelFunc
 }
@@ -136,8 +133,8 @@ type services struct {
 func newServices(ctx context.Context, a *app) (context.Context, *services) {
 	group, botCtx := errgroup.WithContext(ctx)
 	botCtx, stopBot := context.WithCancel(botCtx)
-	lasting, stopServices := context.WithCancel(context.WithoutCancel(ctx))
-	return botCtx, &services{app: a, group: group, botCtx: botCtx, ctx: lasting, cancel: func() { stopBot(); stopServices() }}
+	servicesCtx, stopServices := context.WithCancel(context.WithoutCancel(ctx))
+	return botCtx, &services{app: a, group: group, botCtx: botCtx, ctx: servicesCtx, cancel: func() { stopBot(); stopServices() }}
 }
 
 func (s *services) stop() error {
@@ -145,7 +142,7 @@ func (s *services) stop() error {
 	return s.group.Wait()
 }
 
-// serveHTTP does nothing for a setting that is off.
+// serveHTTP serves h on the address that a setting gives. It does nothing if the address is empty.
 func (s *services) serveHTTP(setting, address string, h http.Handler) error {
 	if address == "" {
 		return nil
@@ -159,15 +156,16 @@ func (s *services) serveHTTP(setting, address string, h http.Handler) error {
 	return nil
 }
 
-// serveAdmin only warns of a failure, since the game goes on without the socket.
-func (s *services) serveAdmin(held admin.Store) {
+// serveAdmin opens the admin socket. A failure is only logged, since the game works without the socket.
+func (s *services) serveAdmin(local admin.Store) {
 	warn := func(err error) {
 		if err != nil {
 			s.app.log.Warn("no admin socket: backup, check, export, forget and unrank work only once the bot has stopped", "error", err)
 		}
 	}
-	server, err := admin.Listen(s.app.cfg.Store.Path, held, s.app.log)
-	if warn(err); err == nil {
+	server, err := admin.Listen(s.app.cfg.Store.Path, local, s.app.log)
+	warn(err)
+	if err == nil {
 		s.group.Go(func() error { warn(server.Run(s.ctx)); return nil })
 	}
 }

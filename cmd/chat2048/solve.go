@@ -35,7 +35,8 @@ func (f SearchFlags) budget() solver.Budget {
 	return solver.Budget(f.Budget)
 }
 
-// solver also returns the size that --weights is for, or 0.
+// solver returns the solver that the flags ask for, and the board size that --weights is for, or 0 without that
+// flag.
 func (f SearchFlags) solver() (s *solver.Solver, weightsSize int, err error) {
 	if f.Weights == "" {
 		return solver.New(), 0, nil
@@ -85,8 +86,8 @@ func onLine(number int, err error) error {
 	return fmt.Errorf("line %d: %w", number, err)
 }
 
-// nextLine waits for a line or for ctx to end. A read from a terminal cannot be
-// interrupted, so in that case it is left behind, and lines must not be used again.
+// nextLine waits for a line, or for ctx to end. A read from a terminal cannot be interrupted. So when ctx ends, the
+// read is left running, and the caller must not use the scanner again.
 func nextLine(ctx context.Context, lines *bufio.Scanner) (string, error) {
 	scanned := make(chan bool, 1)
 	go func() { scanned <- lines.Scan() }()

@@ -14,9 +14,9 @@ import (
 // on each line, or a list in brackets with a tile on each line.
 type boardReader struct {
 	tiles []int64
-	// width is the number of tiles on the first line of the board in hand.
+	// width is the number of tiles on the first line of the board that is being read.
 	width int
-	// brackets counts those that are open.
+	// brackets counts the square brackets that are still open.
 	brackets int
 }
 
@@ -54,7 +54,7 @@ func (r *boardReader) end() error {
 	return errors.New("the input ends in the middle of a board")
 }
 
-// tilesOf returns the numbers on a line. A table's rule or a code block's fence has none.
+// tilesOf returns the numbers on a line. A table's horizontal rule and a code block's fence have none.
 func tilesOf(line string) (tiles []int64, err error) {
 	if strings.HasPrefix(line, "```") && !strings.ContainsAny(line, "0123456789.") ||
 		strings.Contains(line, "--") && strings.Trim(line, "-+|: \t") == "" {
@@ -91,8 +91,8 @@ func tileOf(field string) (int64, error) {
 	return value << doublings, nil
 }
 
-// separatesTiles covers punctuation, the squares of the emoji style, box-drawing lines, and
-// invisible marks.
+// separatesTiles reports whether a character may stand between two tiles: white space, punctuation, a square of the
+// emoji style, a box-drawing line or an invisible mark.
 func separatesTiles(r rune) bool {
 	return strings.ContainsRune(",;|/'\"`，、；", r) ||
 		r != unicode.ReplacementChar && unicode.In(r, unicode.White_Space, unicode.Ps, unicode.Pe, unicode.So, unicode.Cf, unicode.Variation_Selector)

@@ -13,17 +13,19 @@ import (
 	swipe "chat2048/bot/app"
 )
 
-// startApp returns the swipe app, for the public address or, with none, for the local page.
+// startApp starts the swipe app and returns its handler. address is its public URL, or "" on the local page.
 func (s *services) startApp(b *bot.Bot, address string) (http.Handler, error) {
 	server, err := swipe.New(b.ForApp(), swipe.Options{URL: address, Log: s.app.log})
 	if err == nil {
-		// Its sockets close as the bot begins to stop, so that no move comes after the last redraw.
+		// The app closes its sockets as soon as the bot begins to stop, so that no move arrives after the last
+		// redraw.
 		s.group.Go(func() error { server.Run(s.botCtx); return nil })
 	}
 	return server, err
 }
 
-// serveApp serves the app to the platforms. It is never called together with the local page, whose players have no proof.
+// serveApp serves the app on app.listen, for players on Discord and Telegram. It must never run together with the
+// local page, where anyone can sign in as any player.
 func (s *services) serveApp(b *bot.Bot) error {
 	cfg := s.app.cfg
 	if cfg.AppURL() == "" {
@@ -46,7 +48,8 @@ type appChecker interface {
 	CheckApp(ctx context.Context) (missing []string, err error)
 }
 
-// checkApp lists what is still missing. That is no failure, as the game works without the app.
+// checkApp prints what the app's set-up still lacks. A missing step is not an error, as the game works without the
+// app.
 func (a *app) checkApp(ctx context.Context, p platforms) (err error) {
 	address := a.cfg.AppURL()
 	if address == "" {
@@ -93,7 +96,8 @@ func (a *app) checkApp(ctx context.Context, p platforms) (err error) {
 	return err
 }
 
-// visitApp follows no redirect, as Telegram's bridge would not.
+// visitApp checks that the address serves the app's page. It follows no redirect, because a Telegram Mini App must
+// not be redirected.
 func visitApp(ctx context.Context, address string) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()

@@ -18,13 +18,13 @@ type trainCmd struct {
 	Checkpoint int    `default:"1000" help:"Write the file and report progress after every so many games."`
 }
 
-// Run trains until the games are played or it is interrupted. Either way the file holds
-// the weights that a run of that many games gives.
+// Run trains until all the games are played, or until it is interrupted. After an interruption, the file is the same
+// as if --games had been the number of games played so far.
 func (c *trainCmd) Run(ctx context.Context, con *console) error {
 	if c.Games < 1 || c.Checkpoint < 1 {
 		return errors.New("--games and --checkpoint must be at least 1")
 	}
-	trainer, err := solver.NewTrainerForSize(c.Size, c.Seed)
+	trainer, err := solver.NewTrainer(c.Size, c.Seed)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (c *trainCmd) Run(ctx context.Context, con *console) error {
 	return nil
 }
 
-// writeWeights replaces the file at once, so that a crash leaves the last checkpoint whole.
+// writeWeights replaces the file by a rename, so that a crash leaves the last checkpoint whole.
 func writeWeights(path string, weights []byte) error {
 	partial := path + ".partial"
 	if err := os.WriteFile(partial, weights, 0o600); err != nil {

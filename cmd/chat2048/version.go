@@ -9,7 +9,7 @@ import (
 	"chat2048/store"
 )
 
-// The linker sets these in a release. Any other build has what Go recorded, if anything.
+// The Makefile has the linker set these. Any other build falls back on the build information that Go embeds.
 var version, commit string
 
 func buildVersion() (release, revision string) {

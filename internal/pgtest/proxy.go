@@ -183,7 +183,8 @@ func (p *Proxy) carryRequests(c *pipe) {
 		case 'P': // Parse has a name and its SQL.
 			c.commits[string(texts[0])] = string(texts[1]) == "COMMIT"
 		case 'B': // Bind has a portal and a statement's name.
-			if executes = true; c.commits[string(texts[1])] {
+			executes = true
+			if c.commits[string(texts[1])] {
 				p.meetCommit(c)
 			}
 		case 'S', 'Q': // Sync ends a batch, and Query stands alone.
@@ -219,7 +220,8 @@ func (p *Proxy) carryAnswers(c *pipe) {
 				p.lose(c, l)
 			}
 		} else if !c.lost.Load() {
-			if _, _ = out.Write(message); in.Buffered() == 0 {
+			_, _ = out.Write(message)
+			if in.Buffered() == 0 {
 				_ = out.Flush() // The other direction sees the failure.
 			}
 		}

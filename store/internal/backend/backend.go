@@ -1,5 +1,5 @@
-// Package backend says what the store needs of a database: tables of records, found by key or
-// by index, in transactions. It knows nothing of the game, and the databases know only this.
+// Package backend defines what the store needs from a database: tables of records that are found by key or by index,
+// in transactions. Neither this package nor its implementations know about the game.
 package backend
 
 import (
@@ -20,7 +20,7 @@ var (
 	ErrUnusable       = errors.New("the store cannot be used")
 )
 
-// Unusable makes an error match [ErrUnusable], and leaves its words as they are.
+// Unusable wraps an error so that it matches [ErrUnusable] and keeps its message.
 func Unusable(err error) error { return unusable{err} }
 
 type unusable struct{ error }
@@ -31,13 +31,14 @@ func (unusable) Is(target error) bool { return target == ErrUnusable }
 type Database interface {
 	// Update runs fn, perhaps more than once, in a serializable transaction that is durable on return.
 	Update(ctx context.Context, fn func(Tx) error) error
-	// Format is the version of the tables, which is behind only in a database that was not upgraded.
+	// Format is the version of the stored tables. It is older than the program's only if the database was not
+	// upgraded.
 	Format() int
 	// View runs fn once, on a consistent state.
 	View(ctx context.Context, fn func(Tx) error) error
-	// Snapshot is View for an fn that takes long. It may use the directory for a temporary file.
+	// Snapshot is View for a function that runs for a long time. It may put a temporary file in dir.
 	Snapshot(ctx context.Context, dir string, fn func(Tx) error) error
-	// Load adds rows whose keys are not in use.
+	// Load inserts rows in bulk. Their keys must not be in use.
 	Load(ctx context.Context, t *Table, rows []Row) error
 	// Expire deletes up to limit records whose [Table.Expiry] is not after now, and counts them.
 	Expire(ctx context.Context, t *Table, now time.Time, limit int) (int, error)
@@ -48,55 +49,56 @@ type Database interface {
 	Peers
 }
 
-// Peers orders the processes that share a database. The store's methods of the same names give the contracts.
+// Peers coordinates the processes that share a database. Most methods are documented in package store, under the
+// same names.
 type Peers interface {
 	Shared() bool
 	TryLock(ctx context.Context, name string) (unlock func(), ok bool, err error)
-	// TryLockAndRead is TryLock that then reads a record. A damaged one counts as none.
-	// Its unlock may return before the lock is free.
+	// TryLockAndRead is TryLock, and also reads a record once it has the lock. A damaged record is returned as nil.
+	// Its unlock may return before the lock is released.
 	TryLockAndRead(ctx context.Context, name string, t *Table, key Key) (unlock func(), ok bool, record any, err error)
 	Tell(ctx context.Context, n News) error
 	Listen(ctx context.Context, topic string, hear func(news string), missed func())
 	Lead(ctx context.Context, duty string, work func(context.Context) error) error
 	Reserve(ctx context.Context, paces []pace.Pace) (taken int, wait time.Duration)
 	Pause(ctx context.Context, name string, d time.Duration)
-	// Tidy forgets what the processes no longer need, such as the paces that would make nobody wait.
+	// Tidy deletes the coordination data that has expired, such as idle paces.
 	Tidy(ctx context.Context) error
 }
 
 // News is a message for the other processes.
 type News struct{ Topic, Text string }
 
-// A Tx is a transaction. A record is a pointer of the type that [Table.New] makes, and
-// is never shared between the caller and the database.
+// A Tx is a transaction. A record is a pointer of the type that [Table.New] returns. Records are copied on the way
+// in and out, so the caller may change its own.
 type Tx interface {
-	// Expect says that a record is about to be read or written.
+	// Expect announces that a record is about to be read or written, so that one round trip can fetch several.
 	Expect(t *Table, key Key)
 	// Tell sends news once the update has committed.
 	Tell(n News) error
 	// Get returns nil if there is no such record.
 	Get(t *Table, key Key) (any, error)
-	// Put replaces the record, also a damaged one, and keeps the indexes. A nil record deletes it.
+	// Put replaces the record, even a damaged one, and updates the indexes. A nil record deletes it.
 	Put(t *Table, key Key, record any) error
-	// Scan returns the rows that a query selects. It goes on past damage.
+	// Scan returns the rows that a query selects. A damaged record becomes a row with Damage set.
 	Scan(q Query) ([]Row, error)
 	// Count counts the rows that a query selects, without reading them.
 	Count(q Query) (int, error)
 }
 
-// A Query selects a run of records in the order of an index.
+// A Query selects a range of records in the order of an index.
 type Query struct {
 	Table *Table
 	// By names the index. If it is empty, the order is that of the table's key.
 	By string
-	// Prefix fixes the first columns of the order.
+	// Prefix gives the values that the first columns of the index must have.
 	Prefix Key
-	// After and Before, if set, are exclusive bounds on the columns that follow Prefix.
-	// After gives all of them, and Before may give only the first few.
+	// After and Before, if set, are exclusive bounds on the columns that follow Prefix. After must give a value for
+	// each of those columns. Before may give only the first few.
 	After, Before Key
 	// Offset leaves out the first rows.
 	Offset int
-	// Limit, if above zero, ends the run after that many undamaged rows.
+	// Limit, if above zero, is the most undamaged rows to return.
 	Limit int
 	// KeysOnly leaves the records unread.
 	KeysOnly bool
@@ -104,7 +106,7 @@ type Query struct {
 
 // A Row is a record with its key, or the damage that was found in its place.
 type Row struct {
-	// Key is nil if the damage hides it.
+	// Key is nil if the key itself cannot be read.
 	Key    Key
 	Record any
 	Damage error

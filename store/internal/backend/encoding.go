@@ -12,12 +12,14 @@ import (
 
 const (
 	signBit = 1 << 63
-	// A text ends with textEnd. Within it, that byte and escape itself are written as escape and one more than the byte.
+	// An encoded text ends with the byte textEnd. Within the text, the bytes 0 and 1 are written as escape followed
+	// by 1 and 2.
 	textEnd = 0
 	escape  = 1
 )
 
-// Encode returns bytes that sort as the key does, and that start with the bytes of each of its prefixes.
+// Encode returns bytes that sort in the same order as the keys. The encoding of a key's first columns is a prefix of
+// the encoding of the whole key.
 func (k Key) Encode() []byte {
 	data := make([]byte, 0, 64)
 	for _, value := range k {
@@ -29,9 +31,7 @@ func (k Key) Encode() []byte {
 		case time.Time:
 			data = appendInt(data, v.UnixMicro())
 		case bool:
-			if data = append(data, 0); v {
-				data[len(data)-1] = 1
-			}
+			data, _ = binary.Append(data, binary.BigEndian, v) // one byte, 0 or 1; it cannot fail
 		default:
 			panic(fmt.Sprintf("a key cannot hold a %T", value))
 		}
@@ -71,12 +71,13 @@ func Unescape(data []byte) string {
 
 var errMalformedKey = errors.New("a key is malformed")
 
-// Decode reads an entry that [Key.Encode] wrote.
+// Decode reads an entry of this index from the bytes that [Key.Encode] wrote.
 func (x *Index) Decode(data []byte) (Key, error) {
 	entry := make(Key, len(x.Columns))
 	for i, c := range x.Columns {
 		var size int
-		if entry[i], size = decodeValue(c.Type, data); size == 0 {
+		entry[i], size = decodeValue(c.Type, data)
+		if size == 0 {
 			return nil, errMalformedKey
 		}
 		data = data[size:]
@@ -87,7 +88,8 @@ func (x *Index) Decode(data []byte) (Key, error) {
 	return entry, nil
 }
 
-// decodeValue returns the first value and its size, which is zero if there is none.
+// decodeValue reads one value from the start of data, and returns it with its size in bytes. The size is zero if the
+// data is malformed.
 func decodeValue(t Type, data []byte) (value any, size int) {
 	switch {
 	case t == Text || t == Texts:
@@ -108,7 +110,7 @@ func decodeValue(t Type, data []byte) (value any, size int) {
 
 var (
 	encoding = must(cbor.EncOptions{Time: cbor.TimeRFC3339NanoUTC}.EncMode())
-	// A name is whatever bytes a platform sent.
+	// Invalid UTF-8 is accepted, because a player's name is stored as the platform sent it.
 	decoding = must(cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode())
 )
 

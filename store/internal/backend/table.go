@@ -18,14 +18,15 @@ const (
 	Texts             // []string; an index has an entry for each, and must start with this column
 )
 
-// A Column is a part of a table's key, or a value drawn from its records.
+// A Column is a part of a table's key, or a value that is computed from each record.
 type Column struct {
 	Name string
 	Type Type
-	// Of returns a record's value, or nil for none. A column of the key has no Of.
+	// Of computes the value from a record, and returns nil if the record has none. It is nil in a column of the key.
 	Of func(record any) any
-	// Lock, if set, names a family of locks with one for each value, which several tables may share.
-	// A record is locked by the first such column of its key, and otherwise has a lock of its own.
+	// Lock, if set, names a family of locks that has one lock for each value of the column. Tables that name the
+	// same family share those locks, so one lock can cover a game and all its parts. A record is covered by the
+	// first column of its key that has a Lock. Without one, it has a lock of its own.
 	Lock string
 	// Since is the format that added the column, and any index that starts with it.
 	Since int
@@ -59,20 +60,21 @@ type Table struct {
 	// Seed, if set, returns the bytes within a record that its JSON leaves out.
 	Seed func(record any) []byte
 
-	// Field is set in a [Table.Part], to the JSON name of what it reads.
+	// Field is set only in a table from [Table.Part]. It is the JSON name of the field to read.
 	Field string
 
+	// Primary orders the records by their key. Indexes holds the other orders.
 	Primary *Index
 	Indexes []*Index
 }
 
 // An Index orders a table's records. It leaves out those that have no value in one of its columns.
 type Index struct {
-	// Name is that of the first column, and empty for the order of the table's key.
+	// Name is the name of the first column. It is empty for a table's Primary.
 	Name string
 	// Columns are the declared ones and then the rest of the table's key.
 	Columns []Column
-	// inKey gives each column's place in the table's key, or -1.
+	// inKey gives each column's position in the table's key, or -1 if it is not in the key.
 	inKey   []int
 	keySize int
 }
@@ -107,12 +109,13 @@ func (t *Table) newIndex(names []string) *Index {
 	return index
 }
 
-// Part returns a table for reading one field of this one's records, as what newRecord makes.
+// Part returns a read-only version of the table that fetches a single field of each record. newRecord must return a
+// struct with just that field.
 func (t *Table) Part(field string, newRecord func() any) *Table {
 	return &Table{Name: t.Name, Key: t.Key, Primary: t.Primary, Field: field, New: newRecord}
 }
 
-// Index returns the index of that name, or else the order of the table's key.
+// Index returns the index of that name, or Primary if there is none.
 func (t *Table) Index(name string) *Index {
 	for _, index := range t.Indexes {
 		if index.Name == name {
@@ -139,7 +142,10 @@ func (x *Index) Entries(key Key, record any) []Key {
 	for i, c := range x.Columns {
 		if at := x.inKey[i]; at >= 0 {
 			entry[i] = key[at]
-		} else if entry[i] = c.Of(record); entry[i] == nil {
+			continue
+		}
+		entry[i] = c.Of(record)
+		if entry[i] == nil {
 			return nil
 		}
 	}
@@ -154,7 +160,7 @@ func (x *Index) Entries(key Key, record any) []Key {
 	return entries
 }
 
-// KeyOf returns the key of the record that an entry stands for.
+// KeyOf returns the key of the record that an index entry points to.
 func (x *Index) KeyOf(entry Key) Key {
 	key := make(Key, x.keySize)
 	for i, at := range x.inKey {
@@ -165,9 +171,10 @@ func (x *Index) KeyOf(entry Key) Key {
 	return key
 }
 
-// Changes returns the entries of an index that go, and those that come, when one record's replace another's.
-func Changes(before, after []Key) (gone, come []Key) {
-	if slices.EqualFunc(before, after, Key.equal) {
+// Changes compares a record's index entries before and after a write, and returns those to remove and to add.
+func Changes(before, after []Key) (removed, added []Key) {
+	// This is only a shortcut: it misses two forms of one time, which the encoded comparison then catches.
+	if slices.EqualFunc(before, after, slices.Equal) {
 		return nil, nil
 	}
 	return without(before, after), without(after, before)
@@ -185,6 +192,3 @@ func without(all, others []Key) (rest []Key) {
 	}
 	return rest
 }
-
-// equal may say false of two forms of one time.
-func (k Key) equal(other Key) bool { return slices.Equal(k, other) }

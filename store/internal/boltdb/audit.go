@@ -11,7 +11,8 @@ import (
 // auditBatch is how many keys one read transaction of an audit covers.
 const auditBatch = 2000
 
-// Audit implements [backend.Database]. It also names the records on a garbled page, which only the indexes still know.
+// Audit implements [backend.Database]. It also names the records that are lost on a corrupt page, since the indexes
+// still list their keys.
 func (db *DB) Audit(ctx context.Context, table *backend.Table) ([]string, error) {
 	if len(table.Indexes) == 0 {
 		return nil, nil
@@ -19,7 +20,7 @@ func (db *DB) Audit(ctx context.Context, table *backend.Table) ([]string, error)
 	var faults []string
 	for _, index := range append([]*backend.Index{table.Primary}, table.Indexes...) {
 		if db.buckets[index] == nil {
-			continue // The file is of a format before this index.
+			continue // The file's format is older than this index.
 		}
 		err := db.inBatches(ctx, index, func(t *tx, s step) {
 			row := t.row(backend.Query{Table: table, By: index.Name}, s)
@@ -40,14 +41,16 @@ func (db *DB) Audit(ctx context.Context, table *backend.Table) ([]string, error)
 	return faults, nil
 }
 
-// inBatches walks a bucket in many short transactions.
+// inBatches visits every key of a bucket. It uses many short transactions, because a long one keeps bbolt from
+// reusing pages.
 func (db *DB) inBatches(ctx context.Context, index *backend.Index, visit func(*tx, step)) error {
 	for from := []byte{}; from != nil; {
 		err := db.view(ctx, func(t *tx) error {
 			start, n := from, 0
 			from = nil
 			for s := range t.walk(index, start) {
-				if n++; n > auditBatch && s.damage == nil && bytes.Compare(s.key, start) > 0 {
+				n++
+				if n > auditBatch && s.damage == nil && bytes.Compare(s.key, start) > 0 {
 					from = s.key
 					break
 				}
@@ -62,11 +65,12 @@ func (db *DB) inBatches(ctx context.Context, index *backend.Index, visit func(*t
 	return nil
 }
 
+// auditRecord checks that every index lists a record.
 func (t *tx) auditRecord(table *backend.Table, row backend.Row) error {
 	for _, index := range table.Indexes {
 		for _, entry := range index.Entries(row.Key, row.Record) {
 			listed := false
-			err := guard(func() error {
+			err := catchDamage(func() error {
 				listed = t.bucket(index).Get(entry.Encode()) != nil
 				return nil
 			})
@@ -78,6 +82,7 @@ func (t *tx) auditRecord(table *backend.Table, row backend.Row) error {
 	return nil
 }
 
+// auditEntry checks that an index entry agrees with the record that it points to.
 func auditEntry(table *backend.Table, index *backend.Index, encoded []byte, row backend.Row) error {
 	if row.Damage != nil {
 		return row.Damage

@@ -13,30 +13,34 @@ import (
 )
 
 const (
-	// maxGroup bounds the updates in one commit, and so the wait of each.
+	// maxGroup is the most updates in one commit. It bounds how long each of them waits.
 	maxGroup = 512
-	// Most of a commit's cost is its two syncs, whatever it holds, and a fast disk is done with one
-	// press before the next arrives. So while updates overlap, commits start at least gap apart.
-	// Those of a lone player never overlap, and never wait.
-	gap = 4 * time.Millisecond
+	// commitGap is the least time between the starts of two commits while updates overlap. A commit's cost is mostly
+	// its two syncs, however much it holds. Without the gap, a fast disk would finish each commit before the next
+	// press arrives, and every press would pay for its own syncs. A lone player's updates never overlap, so they
+	// never wait.
+	commitGap = 4 * time.Millisecond
 )
 
-// A queue gathers updates into groups that share a commit. The first caller in line commits
-// for all who wait behind it, and then passes that job on, so no goroutine is needed.
+// A queue implements group commit. The first waiting caller becomes the leader: it runs its own update and those
+// behind it in one transaction, and then makes the next waiting caller the leader. So no background goroutine is
+// needed.
 type queue struct {
 	mu      sync.Mutex
 	waiting []*update
-	// led says that some caller has the job.
-	led bool
-	// began is when the last commit did, and crowded says that it was shared, or that an update came during it.
-	began   time.Time
-	crowded bool
+	// hasLeader is true while some caller is the leader.
+	hasLeader bool
+	// began is when the last commit started. overlapping is true if that commit held several updates, or if another
+	// update arrived while it ran.
+	began       time.Time
+	overlapping bool
 }
 
+// An update is one caller's function, waiting in the queue.
 type update struct {
 	fn  func(*tx) error
 	err error
-	// wake says true if the caller is to commit the next group, and false once err is final.
+	// wake receives true when the caller becomes the leader, or false when another leader has set err.
 	wake chan bool
 }
 
@@ -45,6 +49,7 @@ var (
 	errAbandoned      = errors.New("the commit was abandoned")
 )
 
+// update queues fn, and returns its outcome once its group has been committed.
 func (db *DB) update(ctx context.Context, fn func(*tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -61,24 +66,24 @@ func (db *DB) update(ctx context.Context, fn func(*tx) error) error {
 	return u.err
 }
 
-// join adds an update to the line, and reports whether its caller is to commit it.
+// join adds an update to the queue, and reports whether its caller is now the leader.
 func (q *queue) join(u *update) (lead bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.waiting = append(q.waiting, u)
-	if q.led {
-		q.crowded = true
+	if q.hasLeader {
+		q.overlapping = true
 		return false
 	}
-	q.led = true
+	q.hasLeader = true
 	return true
 }
 
-// take returns the next group, once it is time to commit it.
+// take removes the next group from the queue. If updates are overlapping, it first waits for the rest of commitGap.
 func (q *queue) take() []*update {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if wait := gap - time.Since(q.began); q.crowded && wait > 0 && len(q.waiting) < maxGroup {
+	if wait := commitGap - time.Since(q.began); q.overlapping && wait > 0 && len(q.waiting) < maxGroup {
 		q.mu.Unlock()
 		time.Sleep(wait)
 		q.mu.Lock()
@@ -86,14 +91,15 @@ func (q *queue) take() []*update {
 	n := min(len(q.waiting), maxGroup)
 	group := q.waiting[:n:n]
 	q.waiting = append([]*update(nil), q.waiting[n:]...)
-	q.began, q.crowded = time.Now(), n > 1
+	q.began, q.overlapping = time.Now(), n > 1
 	return group
 }
 
-// release answers a group's callers, and passes the job on.
+// release wakes the callers of a committed group, and makes the next waiting caller the leader.
 func (q *queue) release(group []*update) {
 	q.mu.Lock()
-	if q.led = len(q.waiting) > 0; q.led {
+	q.hasLeader = len(q.waiting) > 0
+	if q.hasLeader {
 		q.waiting[0].wake <- true
 	}
 	q.mu.Unlock()
@@ -107,13 +113,14 @@ func (db *DB) commit(group []*update) {
 	outcomes := make([]error, len(group))
 	var writes int
 	var start time.Time
-	err := guard(func() error {
+	err := catchDamage(func() error {
 		return db.bolt.Update(func(b *bbolt.Tx) error {
 			t := &tx{db: db, bolt: b, indexed: map[*byte][][]backend.Key{}}
 			for i, u := range group {
 				t.undo = t.undo[:0]
 				clear(t.indexed)
-				if outcomes[i] = u.fn(t); outcomes[i] != nil {
+				outcomes[i] = u.fn(t)
+				if outcomes[i] != nil {
 					t.undoTo(0)
 				}
 				if len(t.undo) > 0 {
@@ -135,7 +142,8 @@ func (db *DB) commit(group []*update) {
 		}
 	case errors.Is(err, errNothingWritten):
 	case len(group) > 1:
-		// One update may be to blame, and any of them may have read what was not saved.
+		// The shared commit failed. One update may be the cause, and the others may have read its unsaved writes. So
+		// each runs again in a commit of its own.
 		for i := range group {
 			db.commit(group[i : i+1])
 		}

@@ -3,9 +3,10 @@ package boltdb
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"runtime/debug"
 	"sync/atomic"
 
@@ -21,7 +22,7 @@ type DB struct {
 	options Options
 	// buckets names the bucket of each table's records and of each index.
 	buckets map[*backend.Index][]byte
-	// format is the file's own, which is behind that of the options until [DB.Upgrade].
+	// format is the version of the file. It is older than options.Format until [DB.Upgrade] has run.
 	format int
 	queue  queue
 	// failing says that the last commit failed.
@@ -52,34 +53,31 @@ func (db *DB) Update(ctx context.Context, fn func(backend.Tx) error) error {
 	return db.update(ctx, func(t *tx) error { return fn(t) })
 }
 
-// Snapshot works on a temporary copy of the file. No page is reused while a reader is open,
-// so a long reader of the file itself would swell it for good. It reads in place where no copy
-// can be made, as a disk that is full or read-only is when a snapshot is wanted most.
+// Snapshot runs fn on a temporary copy of the file. bbolt reuses no page while a reader is open, so a long read of
+// the live file would make it grow, and it never shrinks.
+//
+// If the copy cannot be made, Snapshot reads the live file after all: a backup is most wanted when the disk is full
+// or read-only.
 func (db *DB) Snapshot(ctx context.Context, dir string, fn func(backend.Tx) error) error {
 	if db.options.ReadOnly || dir == "" {
 		return db.View(ctx, fn)
 	}
-	file, err := os.CreateTemp(dir, draftPrefix+"*")
-	if err != nil {
+	file := filepath.Join(dir, draftPrefix+rand.Text())
+	defer Discard(file)
+	if db.copyFile(file) != nil {
+		Discard(file)
 		return db.View(ctx, fn)
 	}
-	defer Discard(file.Name())
-	if errors.Join(db.writeTo(file), file.Close()) != nil {
-		Discard(file.Name())
-		return db.View(ctx, fn)
-	}
-	frozen, err := Open(Options{Path: file.Name(), Format: db.options.Format, Tables: db.options.Tables, ReadOnly: true})
+	snapshot, err := Open(Options{Path: file, Format: db.options.Format, Tables: db.options.Tables, ReadOnly: true})
 	if err != nil {
 		return err
 	}
-	return errors.Join(frozen.View(ctx, fn), frozen.Close())
+	return errors.Join(snapshot.View(ctx, fn), snapshot.Close())
 }
 
-func (db *DB) writeTo(file *os.File) error {
-	return db.bolt.View(func(t *bbolt.Tx) error {
-		_, err := t.WriteTo(file)
-		return err
-	})
+// copyFile writes a consistent copy of the file, page for page, which only its owner can read.
+func (db *DB) copyFile(path string) error {
+	return db.bolt.View(func(t *bbolt.Tx) error { return t.CopyFile(path, 0o600) })
 }
 
 // Load implements [backend.Database].
@@ -90,23 +88,25 @@ func (db *DB) Load(ctx context.Context, table *backend.Table, rows []backend.Row
 				return err
 			}
 		}
-		// The rows come in order, so no room is needed between them.
-		t.bucket(table.Primary).FillPercent = packed
+		// The rows arrive in key order, so the pages need no room for later inserts.
+		t.bucket(table.Primary).FillPercent = denseFill
 		return nil
 	})
 }
 
-// probeSize is more than a busy commit writes. A smaller probe could fit where presses do not.
+// probeSize is the size of Ping's trial write. It is more than a busy commit writes, because a smaller one could fit
+// on a disk that is too full for presses.
 const probeSize = 256 << 10
 
-// Ping fails if the file is closed. After a failed commit, it fails until one succeeds, and tries one itself.
+// Ping fails if the file is closed. After a failed commit, it also makes a trial write and deletes it, and fails
+// until that works.
 func (db *DB) Ping(ctx context.Context) error {
 	if !db.failing.Load() {
 		return db.view(ctx, func(*tx) error { return nil })
 	}
 	for _, probe := range [][]byte{make([]byte, probeSize), nil} {
 		err := db.update(ctx, func(t *tx) error {
-			return guard(func() error { return t.write(t.bolt.Bucket([]byte(metaBucket)), []byte("probe"), probe) })
+			return catchDamage(func() error { return t.write(t.bolt.Bucket([]byte(metaBucket)), []byte("probe"), probe) })
 		})
 		if err != nil {
 			return err
@@ -115,9 +115,9 @@ func (db *DB) Ping(ctx context.Context) error {
 	return nil
 }
 
-// guard runs fn, which reads pages. bbolt trusts them, so a garbled one makes it panic or
-// read outside the file. Both become ErrDamaged.
-func guard(fn func() error) (err error) {
+// catchDamage runs fn, which reads pages. bbolt does not validate pages, so a corrupt one makes it panic or read
+// outside the mapped file. catchDamage turns both into ErrDamaged.
+func catchDamage(fn func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -13,12 +13,13 @@ import (
 
 const (
 	draftPrefix = ".chat2048-draft-"
-	// A draft that nothing has written for draftLife was left by a crash.
-	draftLife = 12 * time.Hour
+	// A draft that has not been written to for this long was left behind by a crash.
+	abandonedAfter = 12 * time.Hour
 )
 
-// DraftBeside returns an unused name in path's directory, which it creates owner-only if need be.
-// It removes abandoned drafts there, which would otherwise keep players' data for ever.
+// DraftBeside returns an unused name for a draft: a temporary file in path's directory that is renamed to path once
+// it is complete. It creates the directory if need be, for its owner alone. It also removes abandoned drafts there,
+// which would otherwise keep players' data for ever.
 func DraftBeside(path string) (string, error) {
 	dir := filepath.Dir(path)
 	entries, _ := os.ReadDir(dir) // There may be no directory yet.
@@ -26,15 +27,22 @@ func DraftBeside(path string) (string, error) {
 		if !strings.HasPrefix(entry.Name(), draftPrefix) {
 			continue
 		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > draftLife {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {
 			Discard(filepath.Join(dir, entry.Name()))
 		}
 	}
 	return filepath.Join(dir, draftPrefix+rand.Text()), os.MkdirAll(dir, 0o700)
 }
 
-// Publish renames a finished draft, durably.
+// Publish renames a finished draft to path, and syncs both the file and the rename to disk.
 func Publish(draft, path string) error {
+	file, err := os.OpenFile(draft, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+		return err
+	}
 	if err := os.Rename(draft, path); err != nil {
 		return err
 	}

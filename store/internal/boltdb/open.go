@@ -33,11 +33,11 @@ const (
 	formatKey  = "format"
 	// lockWait lets a process that is exiting release the file.
 	lockWait = 250 * time.Millisecond
-	// growth is the step by which the file grows.
-	growth = 1 << 20
+	// growthStep is how much the file grows at a time.
+	growthStep = 1 << 20
 )
 
-// Open opens a file. One that it refuses is left as it was.
+// Open opens a store file. If it refuses the file, it changes nothing in it.
 func Open(o Options) (*DB, error) {
 	db := &DB{options: o}
 	if err := db.open(); err != nil {
@@ -46,7 +46,7 @@ func Open(o Options) (*DB, error) {
 	return db, nil
 }
 
-// useFormat names the buckets that a format has.
+// useFormat sets the file's format, and lists the buckets that a file of that format has.
 func (db *DB) useFormat(format int) {
 	db.format, db.buckets = format, map[*backend.Index][]byte{}
 	for _, t := range db.options.Tables {
@@ -79,14 +79,15 @@ func (db *DB) open() error {
 	case !info.Mode().IsRegular():
 		return backend.Unusable(errors.New("it is not a file"))
 	case info.Size() == 0:
-		// bbolt would make a new database of it, and so hide the loss.
+		// bbolt would turn an empty file into a new database, which would hide that the data is lost.
 		return fmt.Errorf("%w: the file is empty; restore a backup, or delete it to start afresh", backend.ErrDamaged)
 	}
-	// Opening for writing follows pointers into the file and may change it, so it is inspected first.
-	if db.bolt, err = openBolt(path, true); err != nil {
+	// bbolt may change a file as it opens it for writing. So the file is first inspected read-only.
+	db.bolt, err = openBolt(path, true)
+	if err != nil {
 		return err
 	}
-	if err := guard(func() error { return db.bolt.View(db.inspect) }); err != nil {
+	if err := catchDamage(func() error { return db.bolt.View(db.inspect) }); err != nil {
 		return errors.Join(err, db.bolt.Close())
 	}
 	if db.options.ReadOnly {
@@ -99,6 +100,7 @@ func (db *DB) open() error {
 	return err
 }
 
+// openBolt opens a file with bbolt, and translates its failures into the errors of package backend.
 func openBolt(path string, readOnly bool) (db *bbolt.DB, err error) {
 	var file *os.File
 	options := &bbolt.Options{
@@ -114,13 +116,13 @@ func openBolt(path string, readOnly bool) (db *bbolt.DB, err error) {
 	if !readOnly {
 		options.InitialMmapSize = initialMapping
 	}
-	err = guard(func() error {
+	err = catchDamage(func() error {
 		db, err = bbolt.Open(path, 0o600, options)
 		return err
 	})
 	switch {
 	case err == nil:
-		db.AllocSize = growth
+		db.AllocSize = growthStep
 		return db, nil
 	case errors.Is(err, berrors.ErrTimeout):
 		return nil, fmt.Errorf("the file is locked: %w", backend.ErrLocked)
@@ -162,7 +164,7 @@ func (db *DB) inspect(t *bbolt.Tx) error {
 	return nil
 }
 
-// create builds the file under another name, so that a crash never leaves half of one.
+// create builds a new file as a draft, so that a crash never leaves half a store.
 func (db *DB) create() error {
 	path := db.options.Path
 	draft, err := DraftBeside(path)
@@ -174,18 +176,19 @@ func (db *DB) create() error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(fresh.Update(db.layOut), fresh.Close()); err != nil {
+	if err := errors.Join(fresh.Update(db.createBuckets), fresh.Close()); err != nil {
 		return err
 	}
-	// Unlike a rename, a link cannot replace the file of a process that got there first.
+	// Another process may be creating the file too. A hard link fails if that process was first, whereas a rename
+	// would replace its file. The rename is only for file systems without hard links.
 	if err := os.Link(draft, path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return Publish(draft, path)
 	}
 	return syncDir(filepath.Dir(path))
 }
 
-// layOut adds the buckets that the file lacks, and gives it the format of the options.
-func (db *DB) layOut(t *bbolt.Tx) error {
+// createBuckets adds the buckets that the file lacks, and sets its format to options.Format.
+func (db *DB) createBuckets(t *bbolt.Tx) error {
 	db.useFormat(db.options.Format)
 	for _, name := range db.buckets {
 		if _, err := t.CreateBucketIfNotExists(name); err != nil {
@@ -199,23 +202,19 @@ func (db *DB) layOut(t *bbolt.Tx) error {
 	return meta.Put([]byte(formatKey), []byte(strconv.Itoa(db.options.Format)))
 }
 
-// Upgrade copies the file as it is to the path of a backup, and then adds the empty buckets of the
-// newer format in one commit. Nothing else may be using the DB, which is to be closed if this fails.
+// Upgrade copies the file to the backup path, and then adds the empty buckets of the newer format in one commit.
+// Nothing else may be using the DB. If Upgrade fails, the caller must close the DB.
 func (db *DB) Upgrade(backup string) error {
 	draft, err := DraftBeside(backup)
 	if err != nil {
 		return err
 	}
 	defer Discard(draft)
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(db.writeTo(file), file.Sync(), file.Close()); err != nil {
+	if err := db.copyFile(draft); err != nil {
 		return err
 	}
 	if err := Publish(draft, backup); err != nil {
 		return err
 	}
-	return guard(func() error { return db.bolt.Update(db.layOut) })
+	return catchDamage(func() error { return db.bolt.Update(db.createBuckets) })
 }

@@ -12,12 +12,12 @@ import (
 // Shared is false: the file's lock keeps every other process out.
 func (*DB) Shared() bool { return false }
 
-// TryLock always succeeds.
+// TryLock always succeeds, as there is no other process.
 func (*DB) TryLock(context.Context, string) (unlock func(), ok bool, err error) {
 	return func() {}, true, nil
 }
 
-// TryLockAndRead only reads.
+// TryLockAndRead only reads the record.
 func (db *DB) TryLockAndRead(ctx context.Context, _ string, table *backend.Table, key backend.Key) (unlock func(), ok bool, record any, err error) {
 	err = db.view(ctx, func(t *tx) error {
 		record, err = t.Get(table, key)
@@ -29,13 +29,13 @@ func (db *DB) TryLockAndRead(ctx context.Context, _ string, table *backend.Table
 	return func() {}, true, record, nil
 }
 
-// Tell has nobody to tell.
+// Tell does nothing, as there is no other process.
 func (*DB) Tell(context.Context, backend.News) error { return nil }
 
-// Listen hears nothing.
+// Listen only waits for ctx to end.
 func (*DB) Listen(ctx context.Context, _ string, _ func(string), _ func()) { <-ctx.Done() }
 
-// Lead calls work.
+// Lead calls work at once.
 func (*DB) Lead(ctx context.Context, _ string, work func(context.Context) error) error {
 	if err := work(ctx); ctx.Err() == nil {
 		return err
@@ -51,8 +51,5 @@ func (db *DB) Reserve(_ context.Context, paces []pace.Pace) (taken int, wait tim
 // Pause implements [backend.Peers].
 func (db *DB) Pause(_ context.Context, name string, d time.Duration) { db.paces.Pause(name, d) }
 
-// Tidy implements [backend.Peers].
-func (db *DB) Tidy(context.Context) error {
-	db.paces.DropIdle()
-	return nil
-}
+// Tidy does nothing: a file holds only the tables.
+func (*DB) Tidy(context.Context) error { return nil }

@@ -13,18 +13,18 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// maxBadSteps ends a walk that meets nothing but damage.
+// maxBadSteps is how many unreadable keys in a row make a walk give up.
 const maxBadSteps = 10_000
 
-// A step is a key and its value, or the damage that was met in moving on to them.
-// The key is valid until the next step.
+// A step is one position of a cursor: a key and its value, or the damage that was found there. The key is valid
+// until the next step.
 type step struct {
 	key, value []byte
 	damage     error
 }
 
-// walk visits a bucket's keys in order, starting at from. It goes around a garbled page: a
-// cursor that panics there has already moved on in the parent page, and can carry on.
+// walk visits a bucket's keys in order, starting at from. It can skip a corrupt page: when the cursor panics there,
+// it has already advanced in the parent page, so the next call carries on behind the damage.
 func (t *tx) walk(index *backend.Index, from []byte) iter.Seq[step] {
 	return func(yield func(step) bool) {
 		var cursor *bbolt.Cursor
@@ -46,7 +46,8 @@ func (t *tx) walk(index *backend.Index, from []byte) iter.Seq[step] {
 		}
 		for bad := 0; bad < maxBadSteps; bad++ {
 			s.key = s.key[:0]
-			if s.damage = guard(advance); s.damage == nil {
+			s.damage = catchDamage(advance)
+			if s.damage == nil {
 				bad = 0
 			}
 			if end || !yield(s) || cursor == nil {
@@ -56,7 +57,7 @@ func (t *tx) walk(index *backend.Index, from []byte) iter.Seq[step] {
 	}
 }
 
-// selected visits what a query selects, but leaves its Limit to the caller.
+// selected visits the keys that a query selects. The caller applies the query's Limit.
 func (t *tx) selected(q backend.Query) iter.Seq[step] {
 	prefix := q.Prefix.Encode()
 	from, before := prefix, []byte(nil)
@@ -73,7 +74,8 @@ func (t *tx) selected(q backend.Query) iter.Seq[step] {
 				if !bytes.HasPrefix(s.key, prefix) || before != nil && bytes.Compare(s.key, before) >= 0 {
 					return
 				}
-				if skip--; skip >= 0 {
+				skip--
+				if skip >= 0 {
 					continue
 				}
 			}
@@ -90,15 +92,19 @@ func (t *tx) Scan(q backend.Query) ([]backend.Row, error) {
 	sound := 0
 	for s := range t.selected(q) {
 		row := t.row(q, s)
-		if rows = append(rows, row); row.Damage == nil {
-			if sound++; sound == q.Limit {
-				break
-			}
+		rows = append(rows, row)
+		if row.Damage != nil {
+			continue
+		}
+		sound++
+		if sound == q.Limit {
+			break
 		}
 	}
 	return rows, nil
 }
 
+// row turns a step into a row, and reads the record unless the query wants only keys.
 func (t *tx) row(q backend.Query, s step) (row backend.Row) {
 	table, index := q.Table, q.Table.Index(q.By)
 	entry, err := index.Decode(s.key)
@@ -112,15 +118,16 @@ func (t *tx) row(q backend.Query, s step) (row backend.Row) {
 	switch {
 	case q.KeysOnly:
 	case index == table.Primary:
-		err := guard(func() (err error) {
-			row.Record, err = unseal(table, s.key, s.value)
+		err := catchDamage(func() (err error) {
+			row.Record, err = decodeValue(table, s.key, s.value)
 			return err
 		})
 		if err != nil {
 			row.Damage = table.Damaged(row.Key, err)
 		}
 	default:
-		if row.Record, row.Damage = t.Get(table, row.Key); row.Record == nil && row.Damage == nil {
+		row.Record, row.Damage = t.Get(table, row.Key)
+		if row.Record == nil && row.Damage == nil {
 			row.Damage = table.Damaged(row.Key, "an index lists it, but it is missing")
 		}
 	}
@@ -132,7 +139,8 @@ func (t *tx) Count(q backend.Query) (int, error) {
 	n := 0
 	for s := range t.selected(q) {
 		if s.damage == nil {
-			if n++; n == q.Limit {
+			n++
+			if n == q.Limit {
 				break
 			}
 		}
@@ -148,7 +156,8 @@ func (db *DB) Expire(ctx context.Context, table *backend.Table, now time.Time, l
 		due = nil
 		for s := range t.selected(backend.Query{Table: table, By: table.Expiry, Before: backend.Key{now.Add(time.Microsecond)}}) {
 			if s.damage == nil {
-				if due = append(due, string(s.key)); len(due) == limit {
+				due = append(due, string(s.key))
+				if len(due) == limit {
 					break
 				}
 			}
@@ -160,8 +169,9 @@ func (db *DB) Expire(ctx context.Context, table *backend.Table, now time.Time, l
 				}
 			}
 		}
-		// An entry whose record is lost must go too, or it would head every later sweep.
-		return guard(func() error { return t.writeEntries(index, due, nil) })
+		// Deleting a record removes its index entry, unless the record is already lost. Such an entry has to be
+		// removed here, or every later sweep would find it again.
+		return catchDamage(func() error { return t.writeEntries(index, due, nil) })
 	})
 	return len(due), err
 }

@@ -14,23 +14,25 @@ import (
 
 const (
 	checksumSize = 4
-	// packed is how full a page is left when it splits, where keys mostly arrive in order.
-	packed = 0.9
+	// denseFill is how full a page is left when it splits, in buckets whose keys mostly arrive in order.
+	denseFill = 0.9
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// A tx is a bbolt transaction that can take back the writes of one update in its group.
+// A tx is the bbolt transaction that a group of updates shares. It keeps an undo log, so that one update can fail
+// without rolling back the others.
 type tx struct {
 	db   *DB
 	bolt *bbolt.Tx
 	undo []overwritten
-	// indexed has the index entries of the values that an update has read, so that replacing
-	// one need not decode it again. A value never changes, and is known by the address of its first byte.
+	// indexed caches the index entries of the records that the current update has read, so that replacing a record
+	// need not decode it again. bbolt never changes a value in place, so the address of its first byte identifies
+	// it.
 	indexed map[*byte][][]backend.Key
 }
 
-// overwritten is what a key held before a write; nil if nothing.
+// overwritten is an entry of the undo log: what a key held before a write, or nil if it did not exist.
 type overwritten struct {
 	bucket     *bbolt.Bucket
 	key, value []byte
@@ -39,7 +41,7 @@ type overwritten struct {
 func (t *tx) bucket(index *backend.Index) *bbolt.Bucket {
 	b := t.bolt.Bucket(t.db.buckets[index])
 	if first := index.Columns[0].Type; first == backend.Int || first == backend.Time {
-		b.FillPercent = packed
+		b.FillPercent = denseFill
 	}
 	return b
 }
@@ -64,11 +66,11 @@ func set(b *bbolt.Bucket, key, value []byte) error {
 	return b.Put(key, value)
 }
 
-// undoTo takes back all but the first n writes.
+// undoTo undoes all but the first n writes of the undo log.
 func (t *tx) undoTo(n int) {
 	for _, w := range slices.Backward(t.undo[n:]) {
 		if err := set(w.bucket, w.key, w.value); err != nil {
-			panic(err) // The same key was just written. The panic fails the whole commit.
+			panic(err) // This key was just written, so it should not happen. The panic fails the whole commit.
 		}
 	}
 	t.undo = t.undo[:n]
@@ -77,7 +79,7 @@ func (t *tx) undoTo(n int) {
 // Expect does nothing: a read costs no round trip.
 func (*tx) Expect(*backend.Table, backend.Key) {}
 
-// Tell has nobody to tell.
+// Tell sends nothing, as there is no other process.
 func (t *tx) Tell(backend.News) error {
 	if !t.bolt.Writable() {
 		return backend.ErrReadOnly
@@ -87,10 +89,11 @@ func (t *tx) Tell(backend.News) error {
 
 // Get implements [backend.Tx].
 func (t *tx) Get(table *backend.Table, key backend.Key) (record any, err error) {
-	err = guard(func() error {
+	err = catchDamage(func() error {
 		encoded := key.Encode()
 		if value := t.bucket(table.Primary).Get(encoded); value != nil {
-			if record, err = unseal(table, encoded, value); err == nil && t.indexed != nil && len(table.Indexes) > 0 {
+			record, err = decodeValue(table, encoded, value)
+			if err == nil && t.indexed != nil && len(table.Indexes) > 0 {
 				t.indexed[&value[0]] = entriesOf(table, key, record)
 			}
 		}
@@ -108,7 +111,7 @@ func (t *tx) Put(table *backend.Table, key backend.Key, record any) error {
 		return backend.ErrReadOnly
 	}
 	mark := len(t.undo)
-	err := guard(func() error { return t.put(table, key, record) })
+	err := catchDamage(func() error { return t.put(table, key, record) })
 	if err != nil {
 		t.undoTo(mark)
 	}
@@ -122,7 +125,8 @@ func (t *tx) put(table *backend.Table, key backend.Key, record any) (err error) 
 	records, encoded := t.bucket(table.Primary), key.Encode()
 	var value []byte
 	if record != nil {
-		if value, err = seal(encoded, record); err != nil {
+		value, err = encodeValue(encoded, record)
+		if err != nil {
 			return err
 		}
 	}
@@ -135,8 +139,8 @@ func (t *tx) put(table *backend.Table, key backend.Key, record any) (err error) 
 	}
 	after := entriesOf(table, key, record)
 	for i, index := range table.Indexes {
-		gone, come := backend.Changes(before[i], after[i])
-		if err := errors.Join(t.writeEntries(index, encodeAll(gone), nil), t.writeEntries(index, encodeAll(come), []byte{})); err != nil {
+		removed, added := backend.Changes(before[i], after[i])
+		if err := errors.Join(t.writeEntries(index, encodeAll(removed), nil), t.writeEntries(index, encodeAll(added), []byte{})); err != nil {
 			return err
 		}
 	}
@@ -152,7 +156,8 @@ func entriesOf(table *backend.Table, key backend.Key, record any) [][]backend.Ke
 	return entries
 }
 
-// storedEntries is entriesOf for the record that is stored. A damaged one is purged, and so has none.
+// storedEntries returns the index entries of the record that is now stored under a key. If that record is damaged,
+// it purges the entries and returns none.
 func (t *tx) storedEntries(table *backend.Table, key backend.Key, encoded []byte) ([][]backend.Key, error) {
 	value := t.bucket(table.Primary).Get(encoded)
 	if value == nil {
@@ -184,7 +189,8 @@ func (t *tx) writeEntries(index *backend.Index, entries []string, value []byte) 
 	return nil
 }
 
-// purge removes the index entries of a damaged record. It cannot say which they are, so all are read.
+// purge removes the index entries of a damaged record. They cannot be computed from the record, so it searches the
+// whole of each index.
 func (t *tx) purge(table *backend.Table, encodedKey []byte) error {
 	for _, index := range table.Indexes {
 		var stale []string
@@ -200,8 +206,8 @@ func (t *tx) purge(table *backend.Table, encodedKey []byte) error {
 	return nil
 }
 
-// seal returns the value that is stored for a record: a checksum, and then its CBOR.
-func seal(key []byte, record any) ([]byte, error) {
+// encodeValue returns the bytes that are stored for a record: a checksum, and then the record in CBOR.
+func encodeValue(key []byte, record any) ([]byte, error) {
 	data, err := backend.Marshal(record)
 	if err != nil {
 		return nil, err
@@ -210,14 +216,14 @@ func seal(key []byte, record any) ([]byte, error) {
 	return append(binary.BigEndian.AppendUint32(value, checksum(key, data)), data...), nil
 }
 
-func unseal(table *backend.Table, key, value []byte) (any, error) {
+func decodeValue(table *backend.Table, key, value []byte) (any, error) {
 	if len(value) < checksumSize || binary.BigEndian.Uint32(value) != checksum(key, value[checksumSize:]) {
 		return nil, errors.New("its checksum is wrong")
 	}
 	return table.Unmarshal(value[checksumSize:])
 }
 
-// checksum covers the key too, so that a record cannot pass for another.
+// checksum covers the key too, so that a record under the wrong key counts as damaged.
 func checksum(key, data []byte) uint32 {
 	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, data)
 }

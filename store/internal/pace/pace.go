@@ -1,4 +1,4 @@
-// Package pace hands out turns at named paces within one process.
+// Package pace implements named rate limits, called paces, within one process.
 package pace
 
 import (
@@ -11,14 +11,15 @@ import (
 type Book struct {
 	mu    sync.Mutex
 	paces map[string]pace
-	// tidyAt is the size at which idle paces are next dropped, which bounds the map.
+	// tidyAt is the size of the map at which idle paces are next deleted. That keeps the map bounded.
 	tidyAt int
 }
 
-// A pace is the state of the generic cell rate algorithm.
+// A pace is the state of one rate limit, by the generic cell rate algorithm (GCRA).
 type pace struct {
-	// rested is when every turn that was taken will have been paid for.
+	// rested is when the full burst will be available again: the algorithm's theoretical arrival time.
 	rested time.Time
+	// paused is when the last pause ends.
 	paused time.Time
 }
 
@@ -39,14 +40,14 @@ func (b *Book) Reserve(name string, every time.Duration, burst int) time.Duratio
 	return turn.Sub(now)
 }
 
-// A Pace gives a turn once in Every, in bursts of up to Burst.
+// A Pace allows one turn for each interval of Every, in bursts of up to Burst.
 type Pace struct {
 	Name  string
 	Every time.Duration
 	Burst int
 }
 
-// ReserveAll takes a turn at each pace in order, and stops after the first that has to be waited for.
+// ReserveAll takes a turn at each pace in order, and stops after the first that has a wait.
 func (b *Book) ReserveAll(paces []Pace) (taken int, wait time.Duration) {
 	for ; taken < len(paces) && wait <= 0; taken++ {
 		p := paces[taken]
@@ -64,26 +65,15 @@ func (b *Book) Pause(name string, d time.Duration) {
 	b.set(name, p, now)
 }
 
-// DropIdle forgets the paces that would make nobody wait.
-func (b *Book) DropIdle() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.dropIdle(time.Now())
-}
-
 func (b *Book) set(name string, p pace, now time.Time) {
 	if len(b.paces) >= b.tidyAt {
-		b.dropIdle(now)
+		maps.DeleteFunc(b.paces, func(_ string, p pace) bool { return !later(p.rested, p.paused).After(now) })
+		b.tidyAt = max(2*len(b.paces), smallestTidy)
 	}
 	if b.paces == nil {
 		b.paces = map[string]pace{}
 	}
 	b.paces[name] = p
-}
-
-func (b *Book) dropIdle(now time.Time) {
-	maps.DeleteFunc(b.paces, func(_ string, p pace) bool { return !later(p.rested, p.paused).After(now) })
-	b.tidyAt = max(2*len(b.paces), smallestTidy)
 }
 
 func later(a, b time.Time) time.Time {

@@ -12,19 +12,20 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// However many records a round trip carries, it has one statement for each table and verb,
-// whose parameters are an array for each column.
+// This file batches reads and writes. A round trip has one statement to read, one to upsert and one to delete for
+// each table, however many records it carries. Each parameter is an array with one column's values.
 
-// A write is a row in the order of [rowColumns], or only the key of one to delete.
+// A write holds the values of a row, in the order of [rowColumns]. To delete a row, it holds only the key.
 type write struct {
 	table  *backend.Table
 	values []any
 }
 
+// encodeWrites turns changed entries into writes, and marks the entries as clean.
 func encodeWrites(dirty []*entry) ([]write, error) {
 	writes := make([]write, len(dirty))
 	for i, e := range dirty {
-		values, err := rowValues(e.table, e.key, e.packed)
+		values, err := rowValues(e.table, e.key, e.cbor)
 		if err != nil {
 			return nil, err
 		}
@@ -33,12 +34,13 @@ func encodeWrites(dirty []*entry) ([]write, error) {
 	return writes, nil
 }
 
-// patienceFor allows a large request more time than a small one.
-func patienceFor(r *request) time.Duration {
-	return patience + time.Duration(len(r.writes)+len(r.reads))*time.Millisecond
+// timeoutFor returns how long the server may take over a request. A large one gets more time.
+func timeoutFor(r *request) time.Duration {
+	return replyTimeout + time.Duration(len(r.writes)+len(r.reads))*time.Millisecond
 }
 
-func (l *link) queueWork(r *request) {
+// queueWork queues the statements for a request's writes, reads and query, in that order.
+func (l *pipeline) queueWork(r *request) {
 	type verb struct {
 		table   *backend.Table
 		deletes bool
@@ -52,6 +54,7 @@ func (l *link) queueWork(r *request) {
 	}
 }
 
+// groupBy groups items by a key. Groups and their items keep the order in which they first appear.
 func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
 	var keys []K
 	for _, item := range items {
@@ -65,7 +68,7 @@ func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
 	return groups
 }
 
-// tableSQL is a table's statements, which are put together once.
+// tableSQL holds a table's statements, which are built once and cached.
 type tableSQL struct{ read, upsert, delete string }
 
 func (db *DB) sqlFor(t *backend.Table) *tableSQL {
@@ -88,7 +91,8 @@ func newTableSQL(t *backend.Table) *tableSQL {
 		matches = append(matches, "t."+name+" = k."+name)
 	}
 	keys, key := "unnest("+list(arrays[:keySize])+")", list(columns[:keySize])
-	// A subquery for each key, unlike a join, uses the index whatever size the table had when it was planned.
+	// Each key is looked up by a subquery. A join could be planned as a scan while the table is still small, and the
+	// prepared statement would keep that plan.
 	lookUp := "FROM " + t.Name + " t WHERE " + strings.Join(matches[:keySize], " AND ") + " LIMIT 1"
 	return &tableSQL{
 		read: fmt.Sprintf("SELECT nth, %s FROM %s WITH ORDINALITY AS k(%s, nth), LATERAL (SELECT * %s) AS found",
@@ -100,15 +104,17 @@ func newTableSQL(t *backend.Table) *tableSQL {
 	}
 }
 
-// arrayType returns the type in which one of [rowColumns] travels, and any cast that it then needs.
+// arrayType returns the element type of the array parameter for column i of [rowColumns], and the cast that turns an
+// element into the column's type.
 func arrayType(t *backend.Table, i int) (element, cast string) {
 	switch i - len(t.Key) - len(t.Columns) {
+	// The data column. The seed follows it.
 	case 0:
 		return "text", "::jsonb"
 	case 1:
 		return "bytea", ""
 	}
-	switch columnAt(t, i).Type {
+	switch slices.Concat(t.Key, t.Columns)[i].Type {
 	case backend.Int:
 		return "bigint", ""
 	case backend.Time:
@@ -116,75 +122,51 @@ func arrayType(t *backend.Table, i int) (element, cast string) {
 	case backend.Flag:
 		return "boolean", ""
 	case backend.Texts:
-		return "text", "::text[]" // An array cannot hold arrays of different lengths.
+		return "text", "::text[]" // Each list travels as a literal, as nested arrays must all have one length.
 	default:
 		return "text", ""
 	}
 }
 
-func columnAt(t *backend.Table, i int) backend.Column {
-	if i < len(t.Key) {
-		return t.Key[i]
-	}
-	return t.Columns[i-len(t.Key)]
-}
-
-// transpose turns rows into an array for each column.
-func transpose(t *backend.Table, rows [][]any) []any {
+// transpose turns rows into an array for each column. A nil value becomes NULL.
+func transpose(rows [][]any) []any {
 	arrays := make([]any, len(rows[0]))
 	for i := range arrays {
-		switch element, _ := arrayType(t, i); element {
-		case "bigint":
-			arrays[i] = array(rows, i, func(v any) pgtype.Int8 { return pgtype.Int8{Int64: v.(int64), Valid: true} })
-		case "timestamptz":
-			arrays[i] = array(rows, i, func(v any) pgtype.Timestamptz { return pgtype.Timestamptz{Time: v.(time.Time), Valid: true} })
-		case "boolean":
-			arrays[i] = array(rows, i, func(v any) pgtype.Bool { return pgtype.Bool{Bool: v.(bool), Valid: true} })
-		case "bytea":
-			arrays[i] = array(rows, i, func(v any) []byte { return v.([]byte) })
-		default:
-			arrays[i] = array(rows, i, asText)
+		column := make(pgtype.FlatArray[any], len(rows))
+		for j, row := range rows {
+			column[j] = row[i]
+			if texts, ok := row[i].([]string); ok {
+				column[j] = arrayLiteral(texts)
+			}
 		}
+		arrays[i] = column
 	}
 	return arrays
 }
 
-// array leaves a zero element, which is NULL, for a row that has no value.
-func array[E any](rows [][]any, column int, element func(any) E) pgtype.FlatArray[E] {
-	all := make([]E, len(rows))
-	for i, row := range rows {
-		if row[column] != nil {
-			all[i] = element(row[column])
-		}
-	}
-	return all
-}
-
-func asText(value any) pgtype.Text {
-	texts, several := value.([]string)
-	if !several {
-		return pgtype.Text{String: value.(string), Valid: true}
-	}
+// arrayLiteral writes texts as PostgreSQL spells an array.
+func arrayLiteral(texts []string) string {
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
 		quoted[i] = `"` + strings.ReplaceAll(strings.ReplaceAll(text, `\`, `\\`), `"`, `\"`) + `"`
 	}
-	return pgtype.Text{String: "{" + strings.Join(quoted, ",") + "}", Valid: true}
+	return "{" + strings.Join(quoted, ",") + "}"
 }
 
-// writeAll takes writes that either all delete from one table, or all put into it.
+// writeAll returns one statement for writes to one table. They must be all upserts or all deletes.
 func (db *DB) writeAll(writes []write) statement {
 	t, rows := writes[0].table, make([][]any, len(writes))
 	for i, w := range writes {
 		rows[i] = w.values
 	}
-	s := statement{sql: db.sqlFor(t).upsert, args: transpose(t, rows)}
+	s := statement{sql: db.sqlFor(t).upsert, args: transpose(rows)}
 	if len(rows[0]) == len(t.Key) {
 		s.sql = db.sqlFor(t).delete
 	}
 	return s
 }
 
+// readAll returns one statement for each table, which reads the entries' records into them.
 func (db *DB) readAll(entries []*entry) (all []statement) {
 	for _, group := range groupBy(entries, func(e *entry) *backend.Table { return e.table }) {
 		all = append(all, db.readTable(group))
@@ -197,7 +179,7 @@ func (db *DB) readTable(entries []*entry) statement {
 	for i, e := range entries {
 		keys[i], e.read = keyValues(e.key, 0), nil
 	}
-	return statement{sql: db.sqlFor(t).read, args: transpose(t, keys), row: func(row pgx.Row) error {
+	return statement{sql: db.sqlFor(t).read, args: transpose(keys), row: func(row pgx.Row) error {
 		var nth int64
 		value := new(stored)
 		if err := row.Scan(&nth, &value.data, &value.seed); err != nil {

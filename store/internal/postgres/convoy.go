@@ -14,61 +14,78 @@ import (
 )
 
 const (
-	// convoyLanes convoys may be under way at once, each with up to convoySize updates.
-	convoyLanes = 3
-	convoySize  = 96
-	// stragglerWait is how long a convoy waits for an update's function, once another is ready.
+	// maxConvoys is how many convoys may run at once, and convoySize is the most updates in each.
+	maxConvoys = 3
+	convoySize = 96
+	// stragglerWait is how long a convoy waits for a slow update once another update is ready to go on.
 	stragglerWait = 100 * time.Millisecond
-	// orderedWait is below patience, so that waiting for locks is not mistaken for an outage.
-	orderedWait = 1500 * time.Millisecond
-	// askFor is how long to try to learn the outcome of a commit whose answer was lost.
-	askFor = 4 * time.Second
+	// lockWait is how long a statement may wait for locks. It is below replyTimeout, so that waiting for a lock is
+	// not mistaken for an outage.
+	lockWait = 1500 * time.Millisecond
+	// receiptWait is how long to keep asking whether a commit went through, after its reply was lost.
+	receiptWait = 4 * time.Second
 )
 
-// A convoy is a transaction that updates share, along with its round trips and its commit. They hold
-// different locks, so each runs on its caller's goroutine as if it were alone. Their writes are
-// held back until the commit, so one that fails leaves no trace.
+// A convoy is one database transaction that several updates share, so that they also share its round trips and its
+// commit. It is group commit for PostgreSQL, and multiplies the presses a second by about five.
+//
+// Each update's function runs on its caller's goroutine. When it needs the server, it sends the convoy a request and
+// waits. The convoy works in rounds: it collects a request from every running update, sends them all in one round
+// trip, and answers them. When all have finished, it commits their writes together.
+//
+// The updates cannot see each other, because they hold different locks (see locks.go). Their writes stay in memory
+// until the commit, so an update that fails leaves no trace. An update that cannot share, because it scans, needs
+// many locks or is slow, starts again in a solo convoy, which has no other member.
 type convoy struct {
-	link
-	// alone says that there is one update, which may then write before it commits.
-	alone bool
-	// mayWait says that the update asked to go alone, and is to wait for its first locks.
+	pipeline
+	// solo is true if the convoy has only one update. That update may send writes before the commit.
+	solo bool
+	// mayWait is true if the update asked to run solo, and so may wait for its first locks. wholeStore is true if it
+	// locks the whole store in place of single records.
 	mayWait, wholeStore bool
-	// receipt is the id of a lock that the transaction holds, and of a row that it leaves.
+	// receipt is a random id. The transaction holds a lock with that id, and its commit inserts it into the receipts
+	// table. See [DB.findReceipt].
 	receipt  int64
 	begun    bool
 	requests chan *request
 	ended    chan struct{}
 }
 
-// A request is what a transaction wants of one round trip, in the order of the fields.
+// A request is what a view or an update needs from one round trip. The server takes the locks first, then does the
+// writes, the reads and the query.
 type request struct {
 	*plan
 	locks  lockSet
 	writes []write
 	reads  []*entry
 	query  *statement
-	// last ends an update's part in its convoy. It is answered after the commit.
+	// last is true in an update's final request, which is answered only after the commit. wrote is true if the
+	// update changed any record.
 	last, wrote bool
 	news        []backend.News
 
+	// convoy is set by the convoy that takes an update's first request. done receives the answer.
 	convoy *convoy
 	done   chan error
 }
 
-// drive takes updates from their first requests to their commit.
-func (db *DB) drive(first []*request) {
+func (r *request) needsCommit() bool { return r.wrote || len(r.news) > 0 }
+
+// runConvoy starts a convoy with the first request of each update, serves its rounds, and commits it.
+func (db *DB) runConvoy(first []*request) {
 	c := &convoy{
-		link: link{db: db}, alone: len(first) == 1, mayWait: first[0].alone, wholeStore: first[0].wholeStore,
+		pipeline: pipeline{db: db}, solo: len(first) == 1, mayWait: first[0].solo, wholeStore: first[0].wholeStore,
 		receipt: rand.Int64(), requests: make(chan *request, len(first)), ended: make(chan struct{}),
 	}
 	defer close(c.ended)
+	// arrived holds the requests of this round, and finished the last requests that wait for the commit.
 	var arrived, finished []*request
 	for _, r := range first {
-		if err := db.silentSince(r.began); err != nil {
+		if err := db.outageSince(r.began); err != nil {
 			r.done <- err
 		} else {
-			r.convoy, arrived = c, append(arrived, r)
+			r.convoy = c
+			arrived = append(arrived, r)
 		}
 	}
 	for running := 0; len(arrived) > 0; running -= len(arrived) {
@@ -90,7 +107,8 @@ func (db *DB) drive(first []*request) {
 	c.finish(finished)
 }
 
-// gather waits for the next request of each update that is running, but lets no straggler hold up the others.
+// gather collects the next request of each running update. Once some update is waiting, the others get only
+// stragglerWait. An update that misses the end of its convoy starts again.
 func (c *convoy) gather(running int, othersWait bool) (arrived []*request) {
 	var late <-chan time.Time
 	for len(arrived) < running {
@@ -107,6 +125,8 @@ func (c *convoy) gather(running int, othersWait bool) (arrived []*request) {
 	return arrived
 }
 
+// serve sends one round's requests in a single round trip, and answers each. An update that was denied a lock gets
+// errRetry.
 func (c *convoy) serve(asking []*request) {
 	locks, denied := lockSet{}, lockSet{}
 	var all request
@@ -114,6 +134,7 @@ func (c *convoy) serve(asking []*request) {
 		locks.addAll(r.locks)
 		all.writes, all.reads, all.query = append(all.writes, r.writes...), append(all.reads, r.reads...), r.query
 	}
+	// Every transaction shares the store's lock, so that a wholeStore transaction can exclude them all.
 	storeLock := c.db.lockID("store")
 	if !c.begun {
 		locks.add(storeLock, shared)
@@ -121,7 +142,8 @@ func (c *convoy) serve(asking []*request) {
 		if c.wholeStore {
 			locks.add(storeLock, exclusive)
 		}
-		if c.begin(); c.mayWait {
+		c.begin()
+		if c.mayWait {
 			c.waitFor(locks)
 			locks = nil
 		}
@@ -130,13 +152,13 @@ func (c *convoy) serve(asking []*request) {
 		c.queue(locks.try(denied))
 	}
 	c.queueWork(&all)
-	err := c.blame(c.flush(context.Background(), patienceFor(&all)), asking)
+	err := c.retryIfContended(c.flush(context.Background(), timeoutFor(&all)), asking)
 	if denied[storeLock] != 0 || denied[c.receipt] != 0 {
-		c.err, err = errGiveWay, errGiveWay
+		c.err, err = errRetry, errRetry
 	}
 	for _, r := range asking {
 		if err == nil && denied.overlaps(r.locks) {
-			r.done <- errGiveWay
+			r.done <- errRetry
 		} else {
 			r.done <- err
 		}
@@ -146,46 +168,48 @@ func (c *convoy) serve(asking []*request) {
 func (c *convoy) begin() {
 	c.begun = true
 	c.queue(statement{sql: "BEGIN ISOLATION LEVEL READ COMMITTED"})
-	// A process that freezes must not keep its locks. The lock timeout bounds the wait for ranges at the commit.
-	// Left to choose, the server would plan each statement anew for the length of its arrays.
+	// The idle timeout takes the locks away from a process that has frozen. The lock timeout bounds the wait for
+	// range locks at the commit. The generic plan keeps the server from planning each statement again for the length
+	// of its arrays.
 	c.queue(statement{sql: `SELECT set_config('idle_in_transaction_session_timeout', '10s', true),
 		set_config('lock_timeout', '100ms', true), set_config('plan_cache_mode', 'force_generic_plan', true)`})
 }
 
+// waitFor queues statements that wait up to lockWait for all the locks, and then restore the usual timeouts.
 func (c *convoy) waitFor(locks lockSet) {
 	c.queue(statement{
 		sql:  "SELECT set_config('lock_timeout', '0', true), set_config('statement_timeout', $1, true)",
-		args: []any{fmt.Sprint(orderedWait.Milliseconds())},
+		args: []any{fmt.Sprint(lockWait.Milliseconds())},
 	})
 	c.queue(locks.wait())
 	c.queue(statement{sql: "SELECT set_config('lock_timeout', '100ms', true), set_config('statement_timeout', NULL, true)"})
 }
 
-// blame turns a refusal into errGiveWay if another attempt may do better.
-func (c *convoy) blame(err error, requests []*request) error {
+// retryIfContended wraps an error from the server in errRetry if another attempt may succeed.
+func (c *convoy) retryIfContended(err error, requests []*request) error {
 	const lockNotAvailable, timedOut, deadlock, lockTableFull = "55P03", "57014", "40P01", "53200"
-	switch code, refused := refusal(err); {
+	switch code, refused := sqlState(err); {
 	case !refused:
 		return err
-	case !c.alone: // Any of the updates may be the cause.
+	case !c.solo: // Any of the updates may be the cause, so each is retried solo.
 	case code == lockTableFull && !c.wholeStore:
-		requests[0].wholeStore = len(requests[0].wanted) > riderLocks
+		requests[0].wholeStore = len(requests[0].wanted) > maxConvoyLocks
 	case code != lockNotAvailable && code != timedOut && code != deadlock:
 		return err
 	}
-	return fmt.Errorf("%w (%w)", errGiveWay, err)
+	return fmt.Errorf("%w (%w)", errRetry, err)
 }
 
 // finish commits what the updates wrote, if anything, and answers them.
 func (c *convoy) finish(finished []*request) {
-	saving := slices.DeleteFunc(slices.Clone(finished), func(r *request) bool { return !r.wrote && len(r.news) == 0 })
+	saving := slices.DeleteFunc(slices.Clone(finished), func(r *request) bool { return !r.needsCommit() })
 	var err error
 	if len(saving) > 0 {
 		err = c.commit(saving)
 	}
 	c.close(context.Background())
 	for _, r := range finished {
-		if r.wrote || len(r.news) > 0 {
+		if r.needsCommit() {
 			r.done <- err
 		} else {
 			r.done <- nil
@@ -193,9 +217,10 @@ func (c *convoy) finish(finished []*request) {
 	}
 }
 
+// commit sends the updates' writes, the commit and their news in one round trip.
 func (c *convoy) commit(saving []*request) error {
 	if c.err != nil {
-		return c.blame(c.err, saving)
+		return c.retryIfContended(c.err, saving)
 	}
 	all, writers := request{locks: lockSet{}}, 0
 	for _, r := range saving {
@@ -215,26 +240,30 @@ func (c *convoy) commit(saving []*request) error {
 	c.queue(statement{sql: "INSERT INTO receipts (id) VALUES ($1)", args: []any{c.receipt}})
 	committed := false
 	c.queue(statement{sql: "COMMIT", done: func() { committed = true }})
-	// Within the transaction, a notification would hold a lock of the whole server until the log is synced.
+	// The news is sent after the COMMIT. Inside the transaction, NOTIFY would hold a server-wide lock until the log
+	// is synced.
 	if len(all.news) > 0 {
 		c.queue(c.db.notify(all.news))
 	}
 	start := time.Now()
-	err := c.flush(context.Background(), commitPatience+patienceFor(&all))
-	if _, refused := refusal(err); refused && !committed {
-		err = c.blame(err, saving)
-		if !errors.Is(err, errGiveWay) {
+	err := c.flush(context.Background(), commitTimeout+timeoutFor(&all))
+	if _, refused := sqlState(err); refused && !committed {
+		err = c.retryIfContended(err, saving)
+		if !errors.Is(err, errRetry) {
 			c.db.failing.Store(true)
 		}
 		return err
-	} else if !committed {
+	}
+	if !committed { // The connection broke, so the server may have committed all the same.
 		c.close(context.Background())
 		if err := c.db.findReceipt(c.receipt, err); err != nil {
 			return err
 		}
 	}
 	if err != nil && len(all.news) > 0 {
-		if err := c.resend(all.news); err != nil {
+		// The commit went through, but its notification may not have.
+		c.close(context.Background())
+		if err := c.db.exec(context.Background(), c.db.notify(all.news)); err != nil {
 			c.db.options.Log.Warn("the other processes were not told of a commit", "error", err)
 		}
 	}
@@ -245,20 +274,20 @@ func (c *convoy) commit(saving []*request) error {
 	return nil
 }
 
-func (c *convoy) resend(news []backend.News) error {
-	c.close(context.Background())
-	return c.db.alone(context.Background(), c.db.notify(news))
-}
-
-// findReceipt returns nil if a transaction whose answer was lost did commit. The server's own record of
-// transactions would not do: after a crash it gives the ids of those that left no trace to others.
+// findReceipt finds out whether a transaction committed although its reply was lost, by looking for its row in the
+// receipts table. It returns nil if it did, lost if it did not, and ErrUnknownOutcome if the server stays
+// unreachable.
+//
+// Asking the server about the transaction's id would not be safe: after a crash, it reuses the ids of transactions
+// that never reached its log.
 func (db *DB) findReceipt(receipt int64, lost error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), askFor)
+	ctx, cancel := context.WithTimeout(context.Background(), receiptWait)
 	defer cancel()
-	for ; ctx.Err() == nil; rest(ctx, askFor/20) {
+	for ; ctx.Err() == nil; sleep(ctx, receiptWait/20) {
 		var saved bool
-		// The transaction may yet be running, or its commit be on the way. It has ended once its lock is free.
-		err := db.alone(ctx, evict(receipt), lockSet{receipt: shared}.wait(), statement{
+		// The transaction may still be open, or its COMMIT still be on the way. So end its session, and wait for its
+		// lock to be released, before looking for the row.
+		err := db.exec(ctx, terminateHolder(receipt), lockSet{receipt: shared}.wait(), statement{
 			sql: "SELECT EXISTS (SELECT FROM receipts WHERE id = $1)", args: []any{receipt},
 			row: func(row pgx.Row) error { return row.Scan(&saved) },
 		})

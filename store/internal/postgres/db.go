@@ -22,12 +22,12 @@ import (
 )
 
 const (
-	// patience is how long the server may take to answer before it counts as down.
-	patience = 2 * time.Second
-	// commitPatience is added for a commit, which waits for the disk.
-	commitPatience = 3 * time.Second
-	bulkPatience   = time.Minute
-	// poolSize holds unless the URL sets pool_max_conns.
+	// replyTimeout is how long the server may take to answer before it counts as down.
+	replyTimeout = 2 * time.Second
+	// commitTimeout is the extra time for a commit, which waits for the disk.
+	commitTimeout = 3 * time.Second
+	loadTimeout   = time.Minute
+	// poolSize is the number of pooled connections, unless the URL sets pool_max_conns.
 	poolSize = 12
 )
 
@@ -47,30 +47,30 @@ type Options struct {
 type DB struct {
 	options Options
 	pool    *pgxpool.Pool
-	// schema keeps the advisory locks of two stores in one database apart.
+	// schema is hashed into every lock's id, so that two stores in one database do not share locks.
 	schema string
 	format int
-	// maxLocks spares the server's lock table. An update that needs more takes the whole store instead.
+	// maxLocks is the most locks that one update may take without filling the server's lock table. An update that
+	// needs more locks the whole store.
 	maxLocks int
-	// sender tells this process's news from that of others.
+	// sender is a random id in this process's notifications, by which it ignores its own.
 	sender string
-	// sql holds a *tableSQL for each *backend.Table.
+	// sql caches a *tableSQL for each *backend.Table.
 	sql sync.Map
 
-	// answers counts the round trips that were answered, which tells a busy server from a lost one.
+	// answers counts the round trips that got a reply. If it grows during a timeout, the server is busy, not down.
 	answers atomic.Int64
-	silence atomic.Pointer[silence]
+	outage  atomic.Pointer[outage]
 	// failing says that the server refused the last commit.
 	failing atomic.Bool
 
 	local localLocks
-	// written says when a record that is mostly read was last written, by its lock.
+	// written holds when each record of a MostlyRead table was last written, by the id of its lock.
 	written *lru.Cache[int64, time.Time]
 
-	riders  line[*request]
-	tellers line[telling]
-	session session
-	// paces stands in for the shared ones while the server is down.
+	convoyQueue batchQueue[*request]
+	session     session
+	// paces replaces the shared rate limits while the server is down.
 	paces pace.Book
 }
 
@@ -81,30 +81,33 @@ func Open(ctx context.Context, o Options) (*DB, error) {
 		return nil, err
 	}
 	db := &DB{options: o, sender: rand.Text()}
-	if db.written, err = lru.New[int64, time.Time](busyRecords); err != nil {
+	db.written, err = lru.New[int64, time.Time](maxRecentWrites)
+	if err != nil {
 		return nil, err
 	}
-	db.riders = line[*request]{lanes: convoyLanes, groupSize: convoySize, serve: db.drive}
-	db.tellers = line[telling]{lanes: 1, groupSize: tellGroup, serve: db.tellAll}
-	db.session = session{db: db, calls: line[*call]{lanes: 1, groupSize: sessionGroup, serve: db.session.serve}}
+	db.convoyQueue = batchQueue[*request]{workers: maxConvoys, batchSize: convoySize, serve: db.runConvoy}
+	db.session = session{db: db, calls: batchQueue[*call]{workers: 1, batchSize: sessionBatch, serve: db.session.serve}}
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		ctx, cancel := context.WithTimeout(ctx, patience)
+		ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 		defer cancel()
 		_, err := conn.Exec(ctx, commonSettings)
 		return err
 	}
-	// A ping would be a round trip. A connection that died while idle is replaced when it is used.
+	// The pool would ping an idle connection before each use, which costs a round trip. [pipeline.flush] retries on
+	// a dead connection instead.
 	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
 	if err := db.migrate(ctx, config.ConnConfig); err != nil {
 		return nil, fmt.Errorf("open the PostgreSQL store: %w", err)
 	}
-	if db.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
+	db.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
+	if err != nil {
 		return nil, err
 	}
 	return db, nil
 }
 
-// parseURL never quotes the URL, nor passes on the driver's errors, which do.
+// parseURL reads the store's URL. Its errors never quote the URL, which holds a password, and so never include the
+// driver's errors.
 func parseURL(url string) (*pgxpool.Config, error) {
 	errURL := backend.Unusable(errors.New("the store's URL cannot be used: want postgres://USER:PASSWORD@HOST:PORT/DATABASE, " +
 		"with any @ / ? # % in the password percent-encoded, and with valid options and certificate files"))
@@ -112,7 +115,8 @@ func parseURL(url string) (*pgxpool.Config, error) {
 	if scheme != "postgres" && scheme != "postgresql" {
 		return nil, errURL
 	}
-	// A bare delimiter in the password would turn the rest of it into a host or a database, which errors name.
+	// With an unescaped delimiter in the password, the rest of the password would be read as a host or a database
+	// name, and would then appear in errors.
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 && strings.ContainsAny(rest[:at], "@/?#") {
 		return nil, errURL
 	}
@@ -124,7 +128,7 @@ func parseURL(url string) (*pgxpool.Config, error) {
 		config.MaxConns = poolSize
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = patience
+		config.ConnConfig.ConnectTimeout = replyTimeout
 	}
 	if config.ConnConfig.RuntimeParams["application_name"] == "" {
 		config.ConnConfig.RuntimeParams["application_name"] = "chat2048"
@@ -142,24 +146,25 @@ func (db *DB) Close() error {
 // Format is the number of the last migration that was applied.
 func (db *DB) Format() int { return db.format }
 
-// Shared is true.
+// Shared is true: other processes may use the same database.
 func (*DB) Shared() bool { return true }
 
-// Ping fails if the server does not answer. After a refused commit, it fails until one succeeds, and tries one itself.
+// Ping fails if the server does not answer. After a refused commit, it makes a trial write, and fails until that
+// works.
 func (db *DB) Ping(ctx context.Context) error {
 	if !db.failing.Load() {
-		return db.alone(ctx, statement{sql: "SELECT 1"})
+		return db.exec(ctx, statement{sql: "SELECT 1"})
 	}
-	err := db.alone(ctx, statement{sql: "UPDATE secrets SET data = data"})
+	err := db.exec(ctx, statement{sql: "UPDATE secrets SET data = data"})
 	db.failing.Store(err != nil)
 	return err
 }
 
-// alone runs statements in a transaction of their own. They may be run twice.
-func (db *DB) alone(ctx context.Context, statements ...statement) error {
-	l := &link{db: db, queued: statements}
+// exec runs statements in one round trip, as a transaction of their own. They must be safe to run twice.
+func (db *DB) exec(ctx context.Context, statements ...statement) error {
+	l := &pipeline{db: db, queued: statements}
 	defer l.close(ctx)
-	return l.flush(ctx, patience)
+	return l.flush(ctx, replyTimeout)
 }
 
 // Load implements [backend.Database].
@@ -167,40 +172,46 @@ func (db *DB) Load(ctx context.Context, t *backend.Table, rows []backend.Row) er
 	if db.options.ReadOnly {
 		return backend.ErrOpenedReadOnly
 	}
-	ctx, cancel := context.WithTimeout(ctx, bulkPatience)
+	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
 	defer cancel()
 	source := pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) {
-		packed, err := backend.Marshal(rows[i].Record)
+		cbor, err := backend.Marshal(rows[i].Record)
 		if err != nil {
 			return nil, err
 		}
-		return rowValues(t, rows[i].Key, packed)
+		return rowValues(t, rows[i].Key, cbor)
 	})
 	_, err := db.pool.CopyFrom(ctx, pgx.Identifier{t.Name}, rowColumns(t), source)
 	return err
 }
 
-// Expire implements [backend.Database]. It passes over the rows that are being written.
+// Expire implements [backend.Database]. It skips the rows that are being written.
 func (db *DB) Expire(ctx context.Context, t *backend.Table, now time.Time, limit int) (int, error) {
 	if db.options.ReadOnly {
 		return 0, backend.ErrOpenedReadOnly
 	}
-	var dropped int
-	err := db.alone(ctx, statement{
-		sql: fmt.Sprintf(`WITH dropped AS (DELETE FROM %[1]s WHERE ctid = ANY (ARRAY(
-			SELECT ctid FROM %[1]s WHERE %[2]s <= $1 ORDER BY %[2]s LIMIT $2 FOR UPDATE SKIP LOCKED)) RETURNING 1)
-			SELECT count(*) FROM dropped`, t.Name, t.Expiry),
-		args: []any{now, limit},
-		row:  func(row pgx.Row) error { return row.Scan(&dropped) },
+	return db.deleteSome(ctx, t.Name, fmt.Sprintf("%[1]s <= $2 ORDER BY %[1]s", t.Expiry), limit, now)
+}
+
+// deleteSome deletes up to limit rows that meet a condition, and counts them. It skips rows that are locked.
+// The condition's own parameters start at $2.
+func (db *DB) deleteSome(ctx context.Context, table, condition string, limit int, args ...any) (deleted int, err error) {
+	err = db.exec(ctx, statement{
+		sql: fmt.Sprintf(`WITH deleted AS (DELETE FROM %[1]s WHERE ctid = ANY (ARRAY(
+			SELECT ctid FROM %[1]s WHERE %[2]s LIMIT $1 FOR UPDATE SKIP LOCKED)) RETURNING 1)
+			SELECT count(*) FROM deleted`, table, condition),
+		args: append([]any{limit}, args...),
+		row:  func(row pgx.Row) error { return row.Scan(&deleted) },
 	})
-	return dropped, err
+	return deleted, err
 }
 
 // Audit finds nothing: the server keeps the indexes.
 func (*DB) Audit(context.Context, *backend.Table) ([]string, error) { return nil, nil }
 
-// refusal returns the SQLSTATE of a statement that the server refused, leaving the connection usable.
-func refusal(err error) (code string, refused bool) {
+// sqlState reports whether the server refused a statement and left the connection usable, and returns the SQLSTATE
+// code.
+func sqlState(err error) (code string, refused bool) {
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok && e.SeverityUnlocalized == "ERROR" {
 		return e.Code, true
 	}

@@ -11,22 +11,25 @@ import (
 )
 
 const (
-	// dutyPoll is how often a duty is asked for, and how often its holder makes sure of it.
-	// Waiting within the server instead would hold a snapshot open, and stop vacuuming.
+	// dutyPoll is how often a waiting process tries to take a duty's lock, and how often the holder checks its
+	// connection. A blocking wait in the server would hold a snapshot open, which stops vacuuming.
 	dutyPoll = 500 * time.Millisecond
-	// headStart is how long, after an outage, a process that waits for a duty leaves it to the one that was doing it.
+	// headStart is how long a waiting process holds back after an outage, so that the process that had the duty can
+	// take it again.
 	headStart = 4 * dutyPoll
 )
 
 var errDutyTaken = errors.New("another process has the duty")
 
-// A duty is one process's claim to a named duty. It has a connection of its own.
+// A duty is this process's part in a leader election. The leader is whoever holds the duty's advisory lock. Each
+// duty has a connection of its own.
 type duty struct {
 	db   *DB
 	name string
 	conn *pgx.Conn
-	// token is a lock that is held along with the duty's. It tells a connection that this
-	// process has lost, which the server may not have noticed yet, from a rival's.
+	// token is the id of a random lock that the connection holds too. If the connection breaks, the server may keep
+	// its session alive for a while, with the duty's lock. The token identifies that session as ours, so that the
+	// next connection can end it.
 	token int64
 }
 
@@ -43,11 +46,11 @@ func (db *DB) Lead(ctx context.Context, name string, work func(context.Context) 
 	return nil
 }
 
-// await reports false if ctx ends before the duty is ours.
+// await waits until this process has the duty. It reports false if ctx ends first.
 func (d *duty) await(ctx context.Context) bool {
-	for outage := false; ctx.Err() == nil; rest(ctx, dutyPoll) {
+	for outage := false; ctx.Err() == nil; sleep(ctx, dutyPoll) {
 		if outage && d.connect(ctx) == nil {
-			rest(ctx, headStart)
+			sleep(ctx, headStart)
 		}
 		err := d.claim(ctx)
 		if err == nil {
@@ -58,7 +61,7 @@ func (d *duty) await(ctx context.Context) bool {
 	return false
 }
 
-// hold runs work until it returns, and ends its context if another process has the duty.
+// hold runs work until it returns. If another process takes the duty meanwhile, it cancels work and reports lost.
 func (d *duty) hold(ctx context.Context, work func(context.Context) error) (lost bool, err error) {
 	var watcher sync.WaitGroup
 	defer watcher.Wait()
@@ -66,17 +69,18 @@ func (d *duty) hold(ctx context.Context, work func(context.Context) error) (lost
 	defer release()
 	watcher.Go(func() {
 		defer release()
-		d.keep(holding)
+		d.watch(holding)
 	})
 	err = work(holding)
 	return holding.Err() != nil, err
 }
 
-// keep returns when ctx ends, or when another process has the duty.
-func (d *duty) keep(ctx context.Context) {
+// watch checks the connection, and takes the duty again after an outage. It returns when ctx ends, or when another
+// process has the duty.
+func (d *duty) watch(ctx context.Context) {
 	log := d.db.options.Log.With("duty", d.name)
 	for {
-		for alive(ctx, d.conn) {
+		for staysAlive(ctx, d.conn) {
 		}
 		if ctx.Err() != nil {
 			return
@@ -93,10 +97,11 @@ func (d *duty) keep(ctx context.Context) {
 	}
 }
 
-// regain believes only the second refusal. A session that ends frees its locks one by one,
-// so the token may be free a moment before the duty.
+// regain tries to take the duty again, and reports false if another process has it. One refusal is no proof of that:
+// our old session releases its locks one by one, so it may still hold the duty's lock just after releasing the
+// token. So regain gives up only at the second refusal in a row.
 func (d *duty) regain(ctx context.Context) bool {
-	for refusals := 0; ctx.Err() == nil; rest(ctx, dutyPoll) {
+	for refusals := 0; ctx.Err() == nil; sleep(ctx, dutyPoll) {
 		switch err := d.claim(ctx); {
 		case err == nil:
 			return true
@@ -111,11 +116,12 @@ func (d *duty) regain(ctx context.Context) bool {
 	return false
 }
 
+// claim tries once to take the duty's lock.
 func (d *duty) claim(ctx context.Context) error {
 	if err := d.connect(ctx); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	var held bool
 	err := d.conn.QueryRow(ctx, "SELECT pg_try_advisory_lock($1)", d.db.lockID("duty", d.name)).Scan(&held)
@@ -129,17 +135,19 @@ func (d *duty) claim(ctx context.Context) error {
 	return nil
 }
 
-// connect returns with a connection that holds the token, and so with none of the earlier ones left.
+// connect opens the duty's connection if there is none. It ends our earlier session, if the server still has it, and
+// takes the token.
 func (d *duty) connect(ctx context.Context) (err error) {
 	if d.conn != nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*patience)
+	ctx, cancel := context.WithTimeout(ctx, 2*replyTimeout)
 	defer cancel()
-	if d.conn, err = connect(ctx, d.db.pool.Config().ConnConfig); err != nil {
+	d.conn, err = connect(ctx, d.db.pool.Config().ConnConfig)
+	if err != nil {
 		return err
 	}
-	err = sendAll(ctx, d.conn, []statement{evict(d.token), {sql: "SELECT pg_advisory_lock($1)", args: []any{d.token}}})
+	err = sendAll(ctx, d.conn, []statement{terminateHolder(d.token), {sql: "SELECT pg_advisory_lock($1)", args: []any{d.token}}})
 	if err != nil {
 		d.disconnect()
 	}
@@ -153,24 +161,25 @@ func (d *duty) disconnect() {
 	}
 }
 
-// alive watches a connection for a while. It sees at once if the server closes it, and then checks that it answers.
-func alive(ctx context.Context, conn *pgx.Conn) bool {
+// staysAlive watches a connection for dutyPoll, which shows at once if the server closes it, and then pings it.
+func staysAlive(ctx context.Context, conn *pgx.Conn) bool {
 	watching, cancel := context.WithTimeout(ctx, dutyPoll)
 	defer cancel()
 	if _, err := conn.WaitForNotification(watching); !interrupted(err) || ctx.Err() != nil {
 		return false
 	}
-	return answers(ctx, conn)
+	return answersPing(ctx, conn)
 }
 
-func answers(ctx context.Context, conn *pgx.Conn) bool {
-	// Cancelling a ping would close the connection, and give a duty away before its work has stopped.
-	pinging, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+func answersPing(ctx context.Context, conn *pgx.Conn) bool {
+	// The ping ignores ctx. Cancelling it would close the connection, and so release a duty before its work has
+	// stopped.
+	pinging, cancel := context.WithTimeout(context.WithoutCancel(ctx), replyTimeout)
 	defer cancel()
 	return conn.Ping(pinging) == nil
 }
 
-func rest(ctx context.Context, d time.Duration) {
+func sleep(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():
 	case <-time.After(d):

@@ -14,18 +14,19 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// Updates are serializable by two-phase locking: an update locks each key before it reads it, present
-// or not, and each range before it scans it. So the presses of one game wait in line. Under the
-// SERIALIZABLE level they would abort each other, as would unrelated presses whose event ids fall on
-// one index page.
+// Updates are made serializable by two-phase locking. An update locks each key before it reads it, whether or not
+// the record exists, and each range before it scans it. So the presses of one game queue up. Under the server's
+// SERIALIZABLE level they would abort each other instead, and so would unrelated presses whose event ids fall on the
+// same index page.
 //
-// Each lock is taken twice: in this process, which keeps apart the updates that share a transaction,
-// and as an advisory lock of the server's, which keeps transactions apart.
+// Each lock is taken twice. A lock in this process separates the updates that share a transaction (see convoy.go).
+// An advisory lock in the server separates the transactions.
 //
-// An update waits only for its first locks, in the order of their ids. If a later one is not free, the
-// update gives way, and starts again by waiting for all that it has asked for. So none can deadlock.
+// An update waits only for its first set of locks, which it takes in the order of their ids. If a later lock is
+// busy, the update releases everything and starts again, this time waiting for all the locks that it has asked for
+// so far. So updates cannot deadlock.
 
-// A lockMode is a share of a lock, so the larger covers the smaller.
+// A lockMode is the weight that a holder takes of a lock's semaphore. An exclusive holder takes all of it.
 type lockMode int64
 
 const (
@@ -48,11 +49,11 @@ func (s lockSet) inOrder() []int64 { return slices.Sorted(maps.Keys(s)) }
 
 func (s lockSet) arguments() []any {
 	ids := s.inOrder()
-	alone := make([]bool, len(ids))
+	isExclusive := make([]bool, len(ids))
 	for i, id := range ids {
-		alone[i] = s[id] == exclusive
+		isExclusive[i] = s[id] == exclusive
 	}
-	return []any{ids, alone}
+	return []any{ids, isExclusive}
 }
 
 // wait returns a statement that takes the locks, in order.
@@ -86,33 +87,36 @@ func (s lockSet) overlaps(other lockSet) bool {
 	return false
 }
 
-// evict returns a statement that ends the session which holds a lock, be it ours no longer.
-// It is for a random lock, which only a connection that this process has lost can hold.
-func evict(id int64) statement {
+// terminateHolder returns a statement that ends the other session that holds a lock. Use it only for a lock with a
+// random id, whose holder can only be a connection that this process has lost.
+func terminateHolder(id int64) statement {
 	return statement{args: []any{id}, sql: `SELECT pg_terminate_backend(pid) FROM pg_locks
 		WHERE locktype = 'advisory' AND objsubid = 1 AND granted AND pid <> pg_backend_pid()
 		AND (classid::bigint << 32 | objid::bigint) = $1`}
 }
 
+// lockID hashes a name, given in parts, to the id of an advisory lock.
 func (db *DB) lockID(parts ...any) int64 {
 	sum := sha256.Sum256(append(backend.Key{db.schema}, parts...).Encode())
 	return int64(binary.BigEndian.Uint64(sum[:]))
 }
 
-// guard returns the place in a table's key of the column that its records are locked by, or -1.
-func guard(t *backend.Table) int {
+// lockColumn returns the position in a table's key of the column that names its records' lock, or -1.
+func lockColumn(t *backend.Table) int {
 	return slices.IndexFunc(t.Key, func(c backend.Column) bool { return c.Lock != "" })
 }
 
+// keyLock returns the id of the lock that covers a record.
 func (db *DB) keyLock(t *backend.Table, key backend.Key) int64 {
-	if i := guard(t); i >= 0 {
+	if i := lockColumn(t); i >= 0 {
 		return db.lockID("family", t.Key[i].Lock, key[i])
 	}
 	return db.lockID(append(backend.Key{"key", t.Name}, key...)...)
 }
 
-// rangeLock stands for the entries of an index that start as this one does. An index
-// by time has one lock in all. A scan holds it alone, and writers of entries share it.
+// rangeLock returns the id of the lock that covers all entries of an index with the same first column as this entry.
+// An index that starts with a time has a single lock. A scan takes the lock exclusively. Updates that add or remove
+// entries share it.
 func (db *DB) rangeLock(t *backend.Table, index *backend.Index, entry backend.Key) int64 {
 	switch first := index.Columns[0]; {
 	case first.Lock != "":
@@ -131,11 +135,11 @@ type localLocks struct {
 
 type localLock struct {
 	*semaphore.Weighted
-	// claims sums the shares that are held or waited for.
+	// claims sums the weights that are held or waited for. At zero, the lock is removed from the map.
 	claims lockMode
 }
 
-// claim adds to a lock's claims, or with a negative share takes from them.
+// claim adds a weight, which may be negative, to a lock's claims. It creates the lock if need be.
 func (l *localLocks) claim(id int64, share lockMode) *localLock {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -147,13 +151,15 @@ func (l *localLocks) claim(id int64, share lockMode) *localLock {
 		lock = &localLock{Weighted: semaphore.NewWeighted(int64(exclusive))}
 		l.inUse[id] = lock
 	}
-	if lock.claims += share; lock.claims == 0 {
+	lock.claims += share
+	if lock.claims == 0 {
 		delete(l.inUse, id)
 	}
 	return lock
 }
 
-// take adds locks to those that are held, and reports whether it got them all. Only one who holds none waits.
+// take acquires the wanted locks, adds them to held, and reports whether it got them all. It waits for a busy lock
+// only if held was empty.
 func (l *localLocks) take(ctx context.Context, held, wanted lockSet) bool {
 	mayWait := len(held) == 0
 	for _, id := range wanted.inOrder() {

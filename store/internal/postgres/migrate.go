@@ -19,7 +19,7 @@ var migrations embed.FS
 
 const versionTable = "chat2048_migrations"
 
-// migrate applies the migrations that the database lacks, and refuses one that has more than this release.
+// migrate applies the migrations that the database lacks. It refuses a database that a newer release has migrated.
 func (db *DB) migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
@@ -34,12 +34,12 @@ func (db *DB) migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	}
 
 	// goose's own lock would not cover its version table's creation, nor the check for a newer schema.
-	guard, err := connect(ctx, config)
+	lockHolder, err := connect(ctx, config)
 	if err != nil {
 		return err
 	}
-	defer disconnect(guard)
-	if err := db.inspect(ctx, guard); err != nil {
+	defer disconnect(lockHolder)
+	if err := db.inspect(ctx, lockHolder); err != nil {
 		return err
 	}
 	switch current, known := db.format, len(provider.ListSources()); {
@@ -53,7 +53,8 @@ func (db *DB) migrate(ctx context.Context, config *pgx.ConnConfig) error {
 		if _, err := provider.Up(ctx); err != nil {
 			return err
 		}
-		if db.format = known; current > 0 {
+		db.format = known
+		if current > 0 {
 			db.options.Log.Info("upgraded the database; drop the backup once you will not go back",
 				"from", current, "to", known, "backup", fmt.Sprintf("the tables format%d_*", current))
 		}
@@ -61,9 +62,11 @@ func (db *DB) migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	}
 }
 
-// inspect reads what the DB needs to know of the server. It leaves the connection holding the right to migrate.
+// inspect reads the schema's name, the room for locks and the store's format. It also takes the migration lock,
+// which the connection holds until it is closed.
 func (db *DB) inspect(ctx context.Context, conn *pgx.Conn) error {
-	// The server has room for max_locks_per_transaction for each connection, to be shared out as needed.
+	// The server's lock table has max_locks_per_transaction slots for each connection, but one transaction may use
+	// them all.
 	err := conn.QueryRow(ctx, `SELECT coalesce(current_schema(), ''),
 		current_setting('max_locks_per_transaction')::int * current_setting('max_connections')::int * 3 / 4`).Scan(&db.schema, &db.maxLocks)
 	if err != nil {

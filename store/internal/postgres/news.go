@@ -10,14 +10,12 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// A notification is words with spaces between them: its sender, a number that keeps the server from
-// taking it for a repeat, and then items of news in base 64.
+// News travels by NOTIFY. A payload is a list of words separated by spaces: the sender's id, a sequence number, and
+// then each message in base 64. The number keeps the server from dropping a payload as a duplicate.
 const (
 	maxPayload = 7900
-	// tellGroup bounds the calls of Tell that share a round trip.
-	tellGroup = 256
-	// quietCheck is how long a listener hears nothing before it makes sure of its connection.
-	quietCheck = 2 * time.Second
+	// listenerPing is how long a listener may hear nothing before it pings the server.
+	listenerPing = 2 * time.Second
 )
 
 func (db *DB) channel(topic string) string {
@@ -42,40 +40,14 @@ func (db *DB) notify(news []backend.News) statement {
 	}
 }
 
-type telling struct {
-	news backend.News
-	done chan error
-}
-
 // Tell implements [backend.Peers].
 func (db *DB) Tell(ctx context.Context, n backend.News) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	t := telling{n, make(chan error, 1)}
-	db.tellers.join(t)
-	select {
-	case err := <-t.done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (db *DB) tellAll(group []telling) {
-	news := make([]backend.News, len(group))
-	for i, t := range group {
-		news[i] = t.news
-	}
-	err := db.alone(context.Background(), db.notify(news))
-	for _, t := range group {
-		t.done <- err
-	}
+	return db.exec(ctx, db.notify([]backend.News{n}))
 }
 
 // Listen implements [backend.Peers]. Each listener has a connection of its own.
 func (db *DB) Listen(ctx context.Context, topic string, hear func(news string), missed func()) {
-	for ; ctx.Err() == nil; rest(ctx, dutyPoll) {
+	for ; ctx.Err() == nil; sleep(ctx, dutyPoll) {
 		if err := db.listen(ctx, topic, hear, missed); ctx.Err() == nil {
 			db.options.Log.Debug("cannot hear the other processes", "topic", topic, "error", err)
 		}
@@ -83,7 +55,7 @@ func (db *DB) Listen(ctx context.Context, topic string, hear func(news string), 
 }
 
 func (db *DB) listen(ctx context.Context, topic string, hear func(news string), missed func()) error {
-	starting, cancel := context.WithTimeout(ctx, 2*patience)
+	starting, cancel := context.WithTimeout(ctx, 2*replyTimeout)
 	defer cancel()
 	conn, err := connect(starting, db.pool.Config().ConnConfig)
 	if err != nil {
@@ -95,18 +67,19 @@ func (db *DB) listen(ctx context.Context, topic string, hear func(news string), 
 	}
 	missed()
 	for {
-		waiting, cancel := context.WithTimeout(ctx, quietCheck)
+		waiting, cancel := context.WithTimeout(ctx, listenerPing)
 		n, err := conn.WaitForNotification(waiting)
 		cancel()
 		if n != nil {
-			db.pass(n.Payload, hear)
-		} else if !interrupted(err) || ctx.Err() != nil || !answers(ctx, conn) {
+			db.deliver(n.Payload, hear)
+		} else if !interrupted(err) || ctx.Err() != nil || !answersPing(ctx, conn) {
 			return err
 		}
 	}
 }
 
-func (db *DB) pass(payload string, hear func(news string)) {
+// deliver passes each message of a payload to hear, unless this process sent it.
+func (db *DB) deliver(payload string, hear func(news string)) {
 	sender, numbered, _ := strings.Cut(payload, " ")
 	_, items, ok := strings.Cut(numbered, " ")
 	if !ok || sender == db.sender {

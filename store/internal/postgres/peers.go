@@ -26,7 +26,8 @@ func (db *DB) TryLock(ctx context.Context, name string) (unlock func(), ok bool,
 // TryLockAndRead implements [backend.Peers].
 func (db *DB) TryLockAndRead(ctx context.Context, name string, t *backend.Table, key backend.Key) (unlock func(), ok bool, record any, err error) {
 	c := &call{read: &entry{table: t, key: key}}
-	if unlock, ok, err = db.tryLock(ctx, name, c); ok {
+	unlock, ok, err = db.tryLock(ctx, name, c)
+	if ok {
 		record, _ = c.read.read.decode(t, key)
 	}
 	return unlock, ok, record, err
@@ -45,10 +46,11 @@ func (db *DB) tryLock(ctx context.Context, name string, c *call) (unlockSoon fun
 
 // Reserve implements [backend.Peers].
 func (db *DB) Reserve(_ context.Context, paces []pace.Pace) (taken int, wait time.Duration) {
-	// The server may have missed a pause, or lost it in a crash.
+	// Check the local pauses too: the server may have been down during a Pause, or lost it in a crash.
 	var paused time.Duration
 	for i, p := range paces {
-		if paused = db.paces.Reserve(p.Name, 0, 0); paused > 0 {
+		paused = db.paces.Reserve(p.Name, 0, 0)
+		if paused > 0 {
 			paces = paces[:i+1]
 			break
 		}
@@ -64,6 +66,7 @@ func (db *DB) Reserve(_ context.Context, paces []pace.Pace) (taken int, wait tim
 	return taken, wait
 }
 
+// takeTurns returns the statements that take the calls' turns at their paces, and fill in each call's waits.
 func (db *DB) takeTurns(calls []*call) (all []statement) {
 	var names []string
 	var every, slack []time.Duration
@@ -79,7 +82,7 @@ func (db *DB) takeTurns(calls []*call) (all []statement) {
 		}
 	}
 	if writes {
-		// Two processes would otherwise lock the rows of their paces in different orders.
+		// Without this lock, two processes could lock the rows of the paces in different orders, and deadlock.
 		all = append(all, lockSet{db.lockID("paces"): exclusive}.wait())
 	}
 	return append(all, statement{
@@ -99,7 +102,7 @@ func (db *DB) takeTurns(calls []*call) (all []statement) {
 // Pause implements [backend.Peers].
 func (db *DB) Pause(ctx context.Context, name string, d time.Duration) {
 	db.paces.Pause(name, d)
-	err := db.alone(context.WithoutCancel(ctx), statement{
+	err := db.exec(context.WithoutCancel(ctx), statement{
 		sql: `INSERT INTO paces AS p (name, paused) VALUES ($1, now() + $2::interval)
 			ON CONFLICT (name) DO UPDATE SET paused = greatest(p.paused, excluded.paused)`,
 		args: []any{toColumn(name), d},
@@ -109,23 +112,18 @@ func (db *DB) Pause(ctx context.Context, name string, d time.Duration) {
 	}
 }
 
-// receiptBatch keeps a backlog of receipts from outlasting the patience for a statement, and so staying for ever.
+// receiptBatch is how many receipts one statement deletes. Without a limit, a large backlog would time out on every
+// attempt.
 const receiptBatch = 10_000
 
 // Tidy implements [backend.Peers].
 func (db *DB) Tidy(ctx context.Context) error {
-	db.paces.DropIdle()
-	// Apart, so that no pace stays locked while the log is synced.
-	err := db.alone(ctx, statement{sql: `DELETE FROM paces WHERE name IN (
+	// Paces have a transaction of their own. Their table is unlogged, so it commits without holding their rows
+	// through a sync.
+	err := db.exec(ctx, statement{sql: `DELETE FROM paces WHERE name IN (
 		SELECT name FROM paces WHERE greatest(rested, paused) < now() FOR UPDATE SKIP LOCKED)`})
 	for dropped := receiptBatch; err == nil && dropped == receiptBatch; {
-		err = db.alone(ctx, statement{
-			sql: `WITH dropped AS (DELETE FROM receipts WHERE ctid = ANY (ARRAY(SELECT ctid FROM receipts
-				WHERE written NOT BETWEEN now() - interval '2 minutes' AND now() + interval '1 day'
-				LIMIT $1 FOR UPDATE SKIP LOCKED)) RETURNING 1) SELECT count(*) FROM dropped`,
-			args: []any{receiptBatch},
-			row:  func(row pgx.Row) error { return row.Scan(&dropped) },
-		})
+		dropped, err = db.deleteSome(ctx, "receipts", "written NOT BETWEEN now() - interval '2 minutes' AND now() + interval '1 day'", receiptBatch)
 	}
 	return err
 }

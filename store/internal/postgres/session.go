@@ -19,29 +19,30 @@ var (
 )
 
 const (
-	// sessionGroup bounds the calls that share a round trip.
-	sessionGroup = 1024
-	// unlockDelay is how long an unlock waits for a call to travel with.
+	// sessionBatch is the most calls that share a round trip.
+	sessionBatch = 1024
+	// unlockDelay is how long an unlock waits for another call, whose round trip it can share.
 	unlockDelay = 10 * time.Millisecond
 )
 
-// A session is a connection outside the pool, for locks and paces. It holds any number of advisory
-// locks, which the server frees when it ends. No caller's context reaches it, as cancelling a
-// statement would end the session.
+// A session is one connection outside the pool, which serves named locks and paces for the whole process. It holds
+// any number of advisory locks, and the server releases them when it ends. Its statements never use a caller's
+// context, because cancelling one would close the connection and lose every lock.
 type session struct {
 	db    *DB
-	calls line[*call]
-	// reconnecting says that a call is trying a server that failed before. Others then do not queue behind it.
+	calls batchQueue[*call]
+	// reconnecting is true while a call tries to reach a server that failed before. Other calls then fail at once.
 	reconnecting atomic.Bool
 
-	// inUse is held through a round trip, and guards the fields below it.
+	// inUse is held during a round trip. It guards conn, broken, retryAt and closed.
 	inUse  sync.Mutex
 	conn   *pgx.Conn
 	broken bool
-	// retryAt spares callers the wait for a server that has just let a deadline pass.
+	// retryAt is set after a timeout. Until then calls fail at once, and do not wait for another timeout.
 	retryAt time.Time
 	closed  bool
 
+	// mu guards unlocks, the locks that the next round trip is to release.
 	mu      sync.Mutex
 	unlocks []heldLock
 }
@@ -53,10 +54,10 @@ type heldLock struct {
 
 // A call is what one caller wants of a session.
 type call struct {
-	// lock is given its holder if it is taken. After that, read is read.
+	// lock is a lock to try. Its holder is set if it was taken. read is a record to read after that.
 	lock *heldLock
 	read *entry
-	// waits is given a value for each of paces at which a turn was taken.
+	// paces are the paces at which to take a turn. waits receives the wait for each turn that was taken.
 	paces []pace.Pace
 	waits []time.Duration
 	done  chan error
@@ -75,16 +76,17 @@ func (s *session) await(c *call) error {
 	return <-c.done
 }
 
-// unlockSoon frees a lock with the next call, and makes one if none comes.
+// unlockSoon releases a lock in the next round trip. If none starts within unlockDelay, it makes one.
 func (s *session) unlockSoon(lock heldLock) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.unlocks = append(s.unlocks, lock); len(s.unlocks) == 1 {
+	s.unlocks = append(s.unlocks, lock)
+	if len(s.unlocks) == 1 {
 		time.AfterFunc(unlockDelay, s.unlockNow)
 	}
 }
 
-// unlockNow cannot fail: a failure ends the session, which frees the locks as well.
+// unlockNow releases the pending locks. It can ignore a failure, as that ends the session and so releases them too.
 func (s *session) unlockNow() { _ = s.await(&call{}) }
 
 func (s *session) serve(calls []*call) {
@@ -107,32 +109,36 @@ func (s *session) serveAll(calls []*call) error {
 	defer s.reconnecting.Store(false)
 	wasOpen := s.conn != nil
 	err := s.roundTrip(calls)
-	if _, refused := refusal(err); err != nil && wasOpen && !refused && !interrupted(err) {
+	if _, refused := sqlState(err); err != nil && wasOpen && !refused && !interrupted(err) {
 		err = s.roundTrip(calls) // The connection had died while it was idle.
 	}
 	if interrupted(err) {
-		s.retryAt = time.Now().Add(patience)
+		s.retryAt = time.Now().Add(replyTimeout)
 	}
-	if s.broken = err != nil; s.broken {
+	s.broken = err != nil
+	if s.broken {
 		return fmt.Errorf("postgres: %w", err)
 	}
 	return nil
 }
 
-// roundTrip ends the session if it fails, since it is then unknown which locks are held.
+// roundTrip serves the calls, and connects first if need be. After a failure it closes the connection, since it is
+// then unknown which locks are held.
 func (s *session) roundTrip(calls []*call) (err error) {
 	statements := s.statements(calls)
 	if len(statements) == 0 {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), replyTimeout)
 	defer cancel()
 	if s.conn == nil {
-		if s.conn, err = connect(ctx, s.db.pool.Config().ConnConfig); err != nil {
+		s.conn, err = connect(ctx, s.db.pool.Config().ConnConfig)
+		if err != nil {
 			return err
 		}
 	}
-	if err = sendAll(ctx, s.conn, statements); err != nil {
+	err = sendAll(ctx, s.conn, statements)
+	if err != nil {
 		s.drop()
 	}
 	return err
@@ -165,7 +171,8 @@ func (s *session) statements(calls []*call) (all []statement) {
 	return all
 }
 
-// takeUnlocks leaves out the locks of an earlier connection, which went with it.
+// takeUnlocks returns the ids of the locks to release. It skips those of an earlier connection, which the server has
+// released already.
 func (s *session) takeUnlocks() (ids []int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -211,12 +218,12 @@ func (s *session) close() {
 	s.drop()
 }
 
-// commonSettings are those of every connection. Each statement has an index to use, though the
-// planner may not think so of a table that was empty when it last looked.
+// commonSettings apply to every connection. Sequential scans are off because every statement has an index to use,
+// and the planner would ignore it for a table that was empty when it was last analysed.
 const commonSettings = "SET default_transaction_isolation = 'read committed'; SET enable_seqscan = off; SET jit = off"
 
-// connect opens a connection that is to hold locks. If this machine vanishes, the
-// server notices within about 10 seconds, and frees them.
+// connect opens a connection outside the pool, for session-level locks or LISTEN. It turns on keepalives, so that if
+// this machine vanishes, the server releases its locks within about 10 seconds.
 func connect(ctx context.Context, config *pgx.ConnConfig) (*pgx.Conn, error) {
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
@@ -232,7 +239,7 @@ func connect(ctx context.Context, config *pgx.ConnConfig) (*pgx.Conn, error) {
 }
 
 func disconnect(conn *pgx.Conn) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), replyTimeout)
 	defer cancel()
 	_ = conn.Close(ctx) // The socket is closed even if the goodbye fails.
 }

@@ -15,7 +15,7 @@ import (
 // parameters collects a statement's arguments.
 type parameters []any
 
-// add returns the placeholders for some values of columns.
+// add appends values to the arguments, and returns their placeholders.
 func (p *parameters) add(values ...any) string {
 	marks := make([]string, len(values))
 	for i, value := range values {
@@ -25,7 +25,7 @@ func (p *parameters) add(values ...any) string {
 	return list(marks)
 }
 
-// compare returns a comparison of the first columns with as many values.
+// compare returns a row comparison of the first columns with the values, such as (a, b) > ($1, $2).
 func (p *parameters) compare(columns []backend.Column, operator string, values backend.Key) string {
 	return "(" + list(names(columns[:len(values)])) + ") " + operator + " (" + p.add(values...) + ")"
 }
@@ -40,7 +40,7 @@ func names(columns []backend.Column) []string {
 	return all
 }
 
-// storedColumns selects what a [stored] holds.
+// storedColumns returns the SELECT list for the two fields of a [stored].
 func storedColumns(t *backend.Table) string {
 	if t.Field != "" {
 		return "jsonb_build_object('" + t.Field + "', data->'" + t.Field + "'), NULL::bytea"
@@ -60,13 +60,14 @@ func rowColumns(t *backend.Table) []string {
 	return columns
 }
 
-// rowValues takes a record as CBOR. For none, it returns only the values of the key.
-func rowValues(t *backend.Table, key backend.Key, packed []byte) ([]any, error) {
-	if packed == nil {
+// rowValues returns the column values for a record that is given as CBOR. For a nil record, it returns only the
+// key's.
+func rowValues(t *backend.Table, key backend.Key, cbor []byte) ([]any, error) {
+	if cbor == nil {
 		return keyValues(key, 0), nil
 	}
-	// The copy has its times in UTC, and is ours to escape.
-	record, err := t.Unmarshal(packed)
+	// Decoding makes a private copy, with its times in UTC, in which encode may escape the strings.
+	record, err := t.Unmarshal(cbor)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +76,8 @@ func rowValues(t *backend.Table, key backend.Key, packed []byte) ([]any, error) 
 		values = append(values, columnValue(c.Of(record)))
 	}
 	data, err := encode(record)
-	if values = append(values, data); t.Seed != nil {
+	values = append(values, data)
+	if t.Seed != nil {
 		values = append(values, t.Seed(record))
 	}
 	return values, err
@@ -89,7 +91,7 @@ func keyValues(key backend.Key, room int) []any {
 	return values
 }
 
-// selectRange selects a query's rows for [scanRow].
+// selectRange returns the SELECT for a query. [scanRow] reads its rows.
 func selectRange(q backend.Query, withRecords bool) statement {
 	var p parameters
 	columns := q.Table.Index(q.By).Columns

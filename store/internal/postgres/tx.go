@@ -10,20 +10,22 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// A tx is a view, or one attempt at an update. It reads each record once, and holds writes back.
+// A tx is a view, or one attempt at an update. It caches each record that it reads, and keeps its writes in memory
+// until a scan or the commit needs them.
 type tx struct {
-	db  *DB
+	db *DB
+	// ask makes a round trip for the transaction.
 	ask func(*request) error
-	// err is the first failure. It ends the transaction, even if the caller ignores it.
+	// err is the first failure. Every later request returns it, so a caller cannot carry on after ignoring it.
 	err error
 
 	known map[recordID]*entry
-	// expected is what the next request is to read, and dirty what has been put since the last was written.
+	// expected holds the records that the next request is to read. dirty holds those that were put and not yet sent.
 	expected, dirty []*entry
 
 	// The rest is set only in an update.
 	attempt *attempt
-	// ranges has the locks of the ranges that were changed.
+	// ranges holds the locks of the index ranges that the writes have changed.
 	ranges []int64
 	news   []backend.News
 	wrote  bool
@@ -34,32 +36,36 @@ type recordID struct {
 	key   string
 }
 
-// An entry is a record as a transaction knows it.
+// An entry is a record in a transaction's cache.
 type entry struct {
 	table *backend.Table
 	key   backend.Key
-	// asked says that the record is among those expected, and loaded that it is known.
+	// asked is true once the record is expected, loaded once its value is known, and dirty while it has an unsent
+	// write.
 	asked, loaded, dirty bool
-	// read is what the server sent, until it is decoded into packed, which is CBOR. Both are nil for no record.
+	// read is what the server sent. It is converted to cbor at the first use. Both are nil if there is no such
+	// record.
 	read   *stored
-	packed []byte
+	cbor   []byte
 	damage error
 }
 
 // record returns a new copy of the record.
 func (e *entry) record() (record any, err error) {
 	if e.read != nil {
-		if record, e.damage = e.read.decode(e.table, e.key); e.damage == nil {
-			e.packed, e.damage = backend.Marshal(record)
+		record, e.damage = e.read.decode(e.table, e.key)
+		if e.damage == nil {
+			e.cbor, e.damage = backend.Marshal(record)
 		}
-		if e.read = nil; e.damage == nil {
+		e.read = nil
+		if e.damage == nil {
 			return record, nil
 		}
 	}
-	if e.packed == nil {
+	if e.cbor == nil {
 		return nil, e.damage
 	}
-	return e.table.Unmarshal(e.packed)
+	return e.table.Unmarshal(e.cbor)
 }
 
 // View implements [backend.Database].
@@ -67,12 +73,12 @@ func (db *DB) View(ctx context.Context, fn func(backend.Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	l := &link{db: db}
+	l := &pipeline{db: db}
 	defer l.close(ctx)
 	l.queue(statement{sql: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"})
 	t := &tx{db: db, known: map[recordID]*entry{}, ask: func(r *request) error {
 		l.queueWork(r)
-		return l.flush(ctx, patienceFor(r))
+		return l.flush(ctx, timeoutFor(r))
 	}}
 	if err := fn(t); err != nil {
 		return err
@@ -85,13 +91,15 @@ func (db *DB) Snapshot(ctx context.Context, _ string, fn func(backend.Tx) error)
 	return db.View(ctx, fn)
 }
 
-// send has a request served, along with the reads that are expected, and the writes that it has to come after.
+// send makes a round trip for a request, and adds the expected reads to it. A scan or a commit also carries the
+// unsent writes.
 func (t *tx) send(r *request) error {
 	if t.err != nil {
 		return t.err
 	}
 	if r.last || r.query != nil {
-		if r.writes, t.err = encodeWrites(t.dirty); t.err != nil {
+		r.writes, t.err = encodeWrites(t.dirty)
+		if t.err != nil {
 			return t.err
 		}
 		t.dirty = nil
@@ -147,38 +155,40 @@ func (t *tx) Get(table *backend.Table, key backend.Key) (any, error) {
 	return e.record()
 }
 
-// Put implements [backend.Tx]. The write travels with the next scan, or with the commit.
+// Put implements [backend.Tx]. The write is sent with the next scan, or with the commit.
 func (t *tx) Put(table *backend.Table, key backend.Key, record any) (err error) {
 	if t.attempt == nil {
 		return backend.ErrReadOnly
 	}
-	var packed []byte
+	var cbor []byte
 	if record != nil {
-		if packed, err = backend.Marshal(record); err != nil {
+		cbor, err = backend.Marshal(record)
+		if err != nil {
 			return err
 		}
 	}
 	e := t.entry(table, key)
-	// With no index to keep and its lock in hand, what a record replaces does not matter.
-	blind := !e.loaded && len(table.Indexes) == 0 && guard(table) == 0 && t.attempt.held[t.db.keyLock(table, key)] == exclusive
-	if !blind {
+	// The old record is normally read, to lock it and to see which index entries change. That can be skipped if the
+	// table has no index and the update already holds the record's lock.
+	skipRead := !e.loaded && len(table.Indexes) == 0 && lockColumn(table) == 0 && t.attempt.held[t.db.keyLock(table, key)] == exclusive
+	if !skipRead {
 		if err := t.load(e); err != nil {
 			return err
 		}
 		var old any
 		if e.read != nil || len(table.Indexes) > 0 {
-			old, _ = e.record() // A damaged record counts as none: its old entries cannot be known.
+			old, _ = e.record() // A damaged record counts as none, since its index entries cannot be computed.
 		}
-		if e.damage == nil && bytes.Equal(e.packed, packed) {
+		if e.damage == nil && bytes.Equal(e.cbor, cbor) {
 			return nil
 		}
 		t.attempt.lockToWrite(table, key)
-		t.noteChanges(e, old, record)
+		t.noteRanges(e, old, record)
 	}
 	if !e.dirty {
 		t.dirty = append(t.dirty, e)
 	}
-	e.packed, e.damage, e.loaded, e.dirty, t.wrote = packed, nil, true, true, true
+	e.cbor, e.damage, e.loaded, e.dirty, t.wrote = cbor, nil, true, true, true
 	return t.err
 }
 
@@ -196,6 +206,7 @@ func (t *tx) Scan(q backend.Query) ([]backend.Row, error) {
 	if err := t.lockRange(q); err != nil {
 		return nil, err
 	}
+	// The limit counts only undamaged rows, so scan again with a higher one if some were damaged.
 	for wanted := q.Limit; ; {
 		rows, err := t.scan(q)
 		if err != nil {
@@ -215,8 +226,10 @@ func (t *tx) Scan(q backend.Query) ([]backend.Row, error) {
 }
 
 func (t *tx) scan(q backend.Query) ([]backend.Row, error) {
-	// A range's lock covers only which records there are, unless it is also the lock of each.
-	i := guard(q.Table)
+	// A range lock only keeps records from being added or removed. So an update fetches the keys first, and then
+	// locks and reads each record. It can fetch both at once (inline) if the range's lock is also the lock of every
+	// record in it.
+	i := lockColumn(q.Table)
 	covered := i >= 0 && q.Table.Key[i].Name == q.Table.Index(q.By).Columns[0].Name
 	inline := t.attempt == nil && !q.KeysOnly || t.attempt != nil && covered
 	var found []entry
@@ -246,8 +259,9 @@ func (t *tx) scan(q backend.Query) ([]backend.Row, error) {
 		case t.attempt == nil:
 			row.Record, row.Damage = f.read.decode(f.table, f.key)
 		default:
-			if row.Record, row.Damage = t.Get(f.table, f.key); row.Record == nil && row.Damage == nil {
-				continue // A sweep has dropped the record since.
+			row.Record, row.Damage = t.Get(f.table, f.key)
+			if row.Record == nil && row.Damage == nil {
+				continue // A sweep has deleted the record since the scan.
 			}
 		}
 		rows = append(rows, row)

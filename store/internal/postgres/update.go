@@ -12,23 +12,25 @@ import (
 const (
 	// maxWait is how long an update keeps trying.
 	maxWait = 20 * time.Second
-	// An update with more locks or round trips than these would hold up a convoy, and goes alone.
-	riderLocks = 32
-	riderTrips = 8
-	// A record that is mostly read is locked alone for busyFor after it was written. The last busyRecords are kept in mind.
-	busyFor     = 5 * time.Second
-	busyRecords = 4096
+	// An update that needs more locks or round trips than these would slow down a convoy, so it runs solo.
+	maxConvoyLocks = 32
+	maxConvoyTrips = 8
+	// For recentWrite after a record of a MostlyRead table was written, readers lock it exclusively. The process
+	// remembers up to maxRecentWrites such records.
+	recentWrite     = 5 * time.Second
+	maxRecentWrites = 4096
 )
 
-// errGiveWay ends an attempt that is to be made again.
-var errGiveWay = errors.New("postgres: the update had to give way to another")
+// errRetry ends an attempt that conflicted with another update. [DB.Update] then runs the function again.
+var errRetry = errors.New("postgres: the update had to give way to another")
 
-// A plan is what an update has learnt of its needs, over all its attempts.
+// A plan is what an update has learnt about its needs. It lasts through all the update's attempts.
 type plan struct {
-	began  time.Time
+	began time.Time
+	// wanted holds every lock that any attempt has asked for.
 	wanted lockSet
-	// alone asks for a transaction that no other update shares, and wholeStore for one that locks everything.
-	alone, wholeStore bool
+	// solo asks for a transaction that no other update shares, and wholeStore for one that locks everything.
+	solo, wholeStore bool
 }
 
 // An attempt is one run of an update's function.
@@ -36,12 +38,12 @@ type attempt struct {
 	*plan
 	db  *DB
 	ctx context.Context
-	// held has the locks of this process, and needed those that the next request is to add.
+	// held holds the in-process locks that the attempt has. needed holds those that the next request is to take.
 	held, needed lockSet
-	// hopeful has the locks that are shared in the hope that their records will not be written.
-	hopeful []int64
-	convoy  *convoy
-	trips   int
+	// sharedForReading holds the locks that [attempt.lockToRead] took as shared.
+	sharedForReading []int64
+	convoy           *convoy
+	trips            int
 }
 
 // Update implements [backend.Database].
@@ -64,10 +66,11 @@ func (a *attempt) run(fn func(backend.Tx) error) (again bool, err error) {
 	defer a.leave()
 	a.needed.addAll(a.wanted)
 	t := &tx{db: a.db, attempt: a, ask: a.ask, known: map[recordID]*entry{}}
-	if err = fn(t); err == nil {
+	err = fn(t)
+	if err == nil {
 		err = t.commit()
 	}
-	return errors.Is(t.err, errGiveWay), err
+	return errors.Is(t.err, errRetry), err
 }
 
 // lock notes a lock for the next request to take.
@@ -77,13 +80,14 @@ func (a *attempt) lock(id int64, mode lockMode) {
 	}
 }
 
-// lockToRead shares the lock of a record that is mostly read, so that the games of a group do not wait for each
-// other. Two who share it and then write it have to start again, so one that was just written is locked alone.
+// lockToRead locks a record that is about to be read. The lock is exclusive, except in a MostlyRead table: sharing a
+// chat's lock lets the games of one group run side by side. But two updates that share a lock and then both write
+// must start again. So a record that was written recently is locked exclusively too.
 func (a *attempt) lockToRead(table *backend.Table, key backend.Key) {
 	id := a.db.keyLock(table, key)
 	if table.MostlyRead {
-		if at, _ := a.db.written.Peek(id); time.Since(at) > busyFor {
-			a.hopeful = append(a.hopeful, id)
+		if at, _ := a.db.written.Peek(id); time.Since(at) > recentWrite {
+			a.sharedForReading = append(a.sharedForReading, id)
 			a.lock(id, shared)
 			return
 		}
@@ -91,7 +95,7 @@ func (a *attempt) lockToRead(table *backend.Table, key backend.Key) {
 	a.lock(id, exclusive)
 }
 
-// lockToWrite takes a record that was read.
+// lockToWrite makes the lock of a record that was read exclusive, if it may be shared.
 func (a *attempt) lockToWrite(table *backend.Table, key backend.Key) {
 	if table.MostlyRead {
 		id := a.db.keyLock(table, key)
@@ -100,7 +104,8 @@ func (a *attempt) lockToWrite(table *backend.Table, key backend.Key) {
 	}
 }
 
-// ask takes the locks that are needed, and has a request served.
+// ask takes the in-process locks that are needed, and sends a request to the attempt's convoy. It returns errRetry
+// if a lock is busy, or if the update has outgrown the convoy that it is in.
 func (a *attempt) ask(r *request) error {
 	if err := a.ctx.Err(); err != nil && !r.last {
 		return err
@@ -109,47 +114,50 @@ func (a *attempt) ask(r *request) error {
 	a.trips++
 	a.wanted.addAll(a.needed)
 	a.wholeStore = a.wholeStore || len(a.wanted) > a.db.maxLocks
-	a.alone = a.alone || a.wholeStore || r.query != nil || len(a.wanted) > riderLocks || a.trips > riderTrips && !r.last
-	if c := a.convoy; c != nil && (a.alone && !c.alone || c.wholeStore != a.wholeStore) {
-		return errGiveWay
+	a.solo = a.solo || a.wholeStore || r.query != nil || len(a.wanted) > maxConvoyLocks || a.trips > maxConvoyTrips && !r.last
+	if c := a.convoy; c != nil && (a.solo && !c.solo || c.wholeStore != a.wholeStore) {
+		return errRetry
 	}
 	if !a.wholeStore {
 		if !a.db.local.take(a.ctx, a.held, a.needed) {
-			return errGiveWay
+			return errRetry
 		}
 		r.locks = a.needed
 	}
 	a.needed = lockSet{}
 	if a.convoy == nil {
-		return a.board(r)
+		return a.joinConvoy(r)
 	}
 	return a.send(r)
 }
 
-// board has the first request served, by a convoy that the attempt then stays with.
-func (a *attempt) board(r *request) error {
+// joinConvoy sends an attempt's first request. The attempt then stays with the convoy that served it.
+func (a *attempt) joinConvoy(r *request) error {
 	r.done = make(chan error, 1)
-	if a.alone {
-		go a.db.drive([]*request{r})
+	if a.solo {
+		go a.db.runConvoy([]*request{r})
 	} else {
-		a.db.riders.join(r)
+		a.db.convoyQueue.join(r)
 	}
 	err := <-r.done
-	if a.convoy = r.convoy; r.last {
+	a.convoy = r.convoy
+	if r.last {
 		a.convoy = nil
 	}
-	if !errors.Is(err, errGiveWay) || a.alone {
+	if !errors.Is(err, errRetry) || a.solo {
 		return err
 	}
-	// Another process has one of the locks. Nothing was read yet, so the function need not start again.
+	// Another process holds one of the locks, so wait for them solo. Nothing has been read yet, so the function need
+	// not start again.
 	a.leave()
-	a.alone = true
-	for _, id := range a.hopeful {
-		r.locks.add(id, exclusive) // To wait with a share in hand could keep that process from writing.
+	a.solo = true
+	for _, id := range a.sharedForReading {
+		r.locks.add(id, exclusive) // Holding a shared lock while waiting could block that process's write.
 	}
-	return a.board(r)
+	return a.joinConvoy(r)
 }
 
+// send passes a later request to the attempt's convoy. It returns errRetry if the convoy has ended without it.
 func (a *attempt) send(r *request) error {
 	c := a.convoy
 	if r.last {
@@ -162,36 +170,39 @@ func (a *attempt) send(r *request) error {
 	case err = <-r.done:
 	case <-c.ended:
 		a.convoy = nil
-		if err = errGiveWay; len(r.done) > 0 {
+		err = errRetry
+		if len(r.done) > 0 { // The answer came just before the end.
 			err = <-r.done
 		}
 	}
-	a.alone = a.alone || errors.Is(err, errGiveWay)
+	a.solo = a.solo || errors.Is(err, errRetry)
 	return err
 }
 
-// leave returns once the server has freed the attempt's locks, so that the next to want them finds them free.
+// leave takes the attempt out of its convoy. It waits until the server has released the locks, so that the next
+// update to take them in this process finds them free there too.
 func (a *attempt) leave() {
 	if a.convoy != nil {
 		_ = a.send(&request{plan: a.plan, last: true}) // There is nothing to save, so nothing can fail.
 	}
 }
 
-// noteChanges locks the ranges that a write adds to or takes from. Nobody sees the write
-// before the commit, so they are taken only then.
-func (t *tx) noteChanges(e *entry, old, record any) {
+// noteRanges notes the index ranges that a write adds to or removes from. Their locks are taken only at the commit,
+// since nobody can see the write before then.
+func (t *tx) noteRanges(e *entry, old, record any) {
 	for _, index := range append([]*backend.Index{e.table.Primary}, e.table.Indexes...) {
 		// No update scans by expiry, and a key of one column has no ranges.
 		if len(index.Columns) == 1 || index != e.table.Primary && index.Name == e.table.Expiry {
 			continue
 		}
-		gone, come := backend.Changes(index.Entries(e.key, old), index.Entries(e.key, record))
-		for _, changed := range append(gone, come...) {
+		removed, added := backend.Changes(index.Entries(e.key, old), index.Entries(e.key, record))
+		for _, changed := range append(removed, added...) {
 			t.ranges = append(t.ranges, t.db.rangeLock(e.table, index, changed))
 		}
 	}
 }
 
+// lockRange locks the range that an update is about to scan. A view needs no lock.
 func (t *tx) lockRange(q backend.Query) error {
 	if t.attempt == nil {
 		return nil

@@ -10,17 +10,18 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// PostgreSQL's text holds neither a zero byte nor invalid UTF-8, and a Go string may hold both.
-// So strings are escaped: in columns by a rule that keeps their order, and in JSON by one that
-// keeps names readable. Ordinary ids pass unchanged through both.
+// PostgreSQL's text can hold neither a zero byte nor invalid UTF-8, and a Go string may hold both. So strings are
+// escaped. The escaping in columns keeps their sort order, and the one in JSON keeps names readable. Neither changes
+// an ordinary id.
 
-// A stored is a record as the database holds it.
+// A stored is a record as the database holds it: its JSON, and the secret bytes that the JSON leaves out.
 type stored struct{ data, seed []byte }
 
-// encode returns a record's JSON, and leaves its strings escaped.
+// encode returns a record's JSON. It may escape the record's strings in place.
 func encode(record any) (string, error) {
 	data, err := json.Marshal(record)
-	// JSON writes a zero byte or a broken character with a backslash, and rawBytes has a first byte of its own.
+	// Few records need escaping, and their JSON shows it: it has a backslash, a replacement character, or the first
+	// byte of one of the rawBytes characters.
 	if err == nil && (bytes.IndexByte(data, '\\') >= 0 || bytes.IndexByte(data, rawBytesLead) >= 0 || bytes.ContainsRune(data, utf8.RuneError)) {
 		mapStrings(reflect.ValueOf(record), toJSON)
 		data, err = json.Marshal(record)
@@ -72,11 +73,13 @@ func mapStrings(v reflect.Value, change func(string) string) {
 // rawBytes is the first of 256 private-use characters, each of which stands for one byte in JSON.
 const rawBytes = 0x10FE00
 
-// rawBytesLead starts each of them in UTF-8.
+// rawBytesLead is the first byte of each of those characters in UTF-8.
 const rawBytesLead = 0xF4
 
 func standsForByte(r rune) bool { return r >= rawBytes && r <= rawBytes+0xFF }
 
+// toJSON replaces each byte that PostgreSQL cannot hold with its rawBytes character. It does the same to the bytes
+// of a rawBytes character itself, so that fromJSON can undo it.
 func toJSON(s string) string {
 	var out strings.Builder
 	for len(s) > 0 {
@@ -105,7 +108,7 @@ func fromJSON(s string) string {
 	return string(out)
 }
 
-// toColumn makes a character of each byte, after escaping the zeros.
+// toColumn escapes a string's zero bytes, and then writes each byte as the character with that number.
 func toColumn(s string) string {
 	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r >= utf8.RuneSelf }) {
 		return s

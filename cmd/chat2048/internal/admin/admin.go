@@ -1,7 +1,7 @@
-// Package admin carries the operator's commands to the store.
+// Package admin lets commands such as backup and forget work while the bot is serving.
 //
-// A store file belongs to one process. While the bot is serving, a command therefore
-// asks it to do the work, over a socket that only the file's owner can open.
+// Only one process can have a store file open. So the command asks the running bot to do the work, by HTTP over a
+// Unix socket that only the file's owner can open.
 package admin
 
 import (
@@ -13,18 +13,16 @@ import (
 
 // A Store is what the commands work on: the store itself, or a [Client] of the bot that holds it.
 type Store interface {
-	// Backup counts the damaged records that it left out.
+	// Backup writes a copy of the store, and returns how many damaged records it left out.
 	Backup(ctx context.Context, file string) (leftOut int, err error)
 	Check(ctx context.Context) (store.Report, error)
 	// Export writes one player's data, or everyone's for "".
 	Export(ctx context.Context, w io.Writer, only store.PlayerID) error
 	Forget(ctx context.Context, player store.PlayerID) error
-	// Unrank takes a player off every leaderboard, or puts them back, and counts the entries that this moves.
+	// Unrank takes a player off every leaderboard, or puts them back. It returns how many entries it hid or
+	// restored.
 	Unrank(ctx context.Context, player store.PlayerID, off bool) (moved int, err error)
 }
 
-// digestHeader carries the SHA-256 of a response's body.
-const digestHeader = "Body-Sha256"
-
-// leftOutHeader carries the count that comes with a backup.
+// leftOutHeader is the response header that says how many damaged records a backup left out.
 const leftOutHeader = "Left-Out"

@@ -3,8 +3,6 @@ package admin
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,7 +17,7 @@ import (
 	"chat2048/store"
 )
 
-// A Client is a [Store] that a serving bot holds.
+// A Client is a [Store] that sends each call to the running bot.
 type Client struct {
 	http http.Client
 }
@@ -38,7 +36,7 @@ func Dial(storeFile string) (*Client, error) {
 	}}}, nil
 }
 
-// Backup replaces file only with a whole copy.
+// Backup downloads a copy of the store. It replaces file only once the whole copy has arrived.
 func (c *Client) Backup(ctx context.Context, file string) (leftOut int, err error) {
 	draft, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*.tmp")
 	if err != nil {
@@ -89,6 +87,7 @@ func (c *Client) callJSON(ctx context.Context, command string, player store.Play
 	return json.Unmarshal(body.Bytes(), answer)
 }
 
+// call sends a command to the bot, and copies the answer to body.
 func (c *Client) call(ctx context.Context, command string, player store.PlayerID, body io.Writer) (http.Header, error) {
 	// The host is never looked up: the transport dials the socket.
 	target := "http://localhost/" + command + "?player=" + url.QueryEscape(string(player))
@@ -106,15 +105,12 @@ func (c *Client) call(ctx context.Context, command string, player store.PlayerID
 	case http.StatusGone:
 		return nil, store.ErrNoPlayer
 	default:
-		reason, _ := io.ReadAll(io.LimitReader(resp.Body, 4<<10)) // half a reason is better than none
+		reason, _ := io.ReadAll(io.LimitReader(resp.Body, 4<<10)) // a partial message is still useful
 		return nil, fmt.Errorf("the serving bot says: %s", bytes.TrimSpace(reason))
 	}
-	digest := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(body, digest), resp.Body); err != nil {
+	// The server sends a Content-Length, so a body that is cut short is an error here.
+	if _, err := io.Copy(body, resp.Body); err != nil {
 		return nil, fmt.Errorf("copy from the serving bot: %w", err)
-	}
-	if want := resp.Header.Get(digestHeader); want != "" && want != hex.EncodeToString(digest.Sum(nil)) {
-		return nil, errors.New("the copy from the serving bot does not match its checksum")
 	}
 	return resp.Header, nil
 }

@@ -2,12 +2,9 @@ package admin
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log/slog"
 	"net"
@@ -31,8 +28,8 @@ type Server struct {
 	scratch  string
 }
 
-// Listen opens the socket beside a store file. The caller must hold that
-// file, which proves that a socket or scratch file found there is stale.
+// Listen opens the socket beside a store file. The caller must have that file open. No other bot can then be
+// running, so it is safe to remove an old socket and scratch directory.
 func Listen(storeFile string, s Store, log *slog.Logger) (*Server, error) {
 	socket := socketPath(storeFile)
 	scratch := socket + ".scratch"
@@ -64,11 +61,11 @@ func (s *Server) Run(ctx context.Context) error {
 	return httpd.Serve(ctx, s.listener, mux, s.log)
 }
 
-// A handler's error goes to the client as text.
+// A handler is an HTTP handler whose error is sent to the client as text.
 type handler func(http.ResponseWriter, *http.Request) error
 
 func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// A large store takes as long as it takes.
+	// Lift the server's write timeout: a backup of a large store may take any time.
 	err := http.NewResponseController(w).SetWriteDeadline(time.Time{})
 	if err == nil {
 		err = h(w, r)
@@ -105,9 +102,9 @@ func (s *Server) unrank(off bool) handler {
 	}
 }
 
-// backup sends the copy instead of writing it where it is wanted, which a sandboxed bot cannot do.
+// backup sends the copy to the client, which writes the file. A sandboxed bot could not write it there itself.
 func (s *Server) backup(w http.ResponseWriter, r *http.Request) error {
-	return s.spool(w, func(file string) error {
+	return s.spool(w, r, func(file string) error {
 		leftOut, err := s.store.Backup(r.Context(), file)
 		w.Header().Set(leftOutHeader, strconv.Itoa(leftOut))
 		return err
@@ -115,7 +112,7 @@ func (s *Server) backup(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
-	return s.spool(w, func(file string) error {
+	return s.spool(w, r, func(file string) error {
 		f, err := os.Create(file)
 		if err != nil {
 			return err
@@ -124,26 +121,27 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 	})
 }
 
-// spool has write fill a scratch file, and then sends that. Otherwise a slow
-// client, such as a pager, would hold a transaction open and stall the game.
+// spool calls write to fill a scratch file, and then sends that file. Writing straight to a slow client, such as a
+// pager, would hold a transaction open and stall the game.
 //
-// The file goes beside the store, as the temporary directory is often small, unless that disk takes no writes.
-func (s *Server) spool(w http.ResponseWriter, write func(file string) error) error {
-	err := spoolIn(s.scratch, w, write)
-	if takesNoWrites(err) {
-		err = spoolIn(os.TempDir(), w, write)
+// The scratch file goes beside the store, because the temporary directory is often small. If the store's disk is
+// full or read-only, it goes in the temporary directory after all.
+func (s *Server) spool(w http.ResponseWriter, r *http.Request, write func(file string) error) error {
+	err := spoolIn(s.scratch, w, r, write)
+	if isUnwritable(err) {
+		err = spoolIn(os.TempDir(), w, r, write)
 	}
-	if takesNoWrites(err) {
+	if isUnwritable(err) {
 		return fmt.Errorf("%w; stop the bot, and the command needs no scratch file", err)
 	}
 	return err
 }
 
-func takesNoWrites(err error) bool {
+func isUnwritable(err error) bool {
 	return errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, fs.ErrPermission)
 }
 
-func spoolIn(parent string, w http.ResponseWriter, write func(file string) error) error {
+func spoolIn(parent string, w http.ResponseWriter, r *http.Request, write func(file string) error) error {
 	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return err
 	}
@@ -156,18 +154,6 @@ func spoolIn(parent string, w http.ResponseWriter, write func(file string) error
 	if err := write(file); err != nil {
 		return err
 	}
-	f, err := os.Open(file)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	digest := sha256.New()
-	size, err := io.Copy(digest, f)
-	if err != nil {
-		return err
-	}
-	w.Header().Set(digestHeader, hex.EncodeToString(digest.Sum(nil)))
-	w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
-	_, _ = io.Copy(w, io.NewSectionReader(f, 0, size)) // the client sees that the body is short
+	http.ServeFile(w, r, file)
 	return nil
 }

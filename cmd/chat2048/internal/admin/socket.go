@@ -9,18 +9,18 @@ import (
 	"runtime"
 )
 
-// longestAddress is the longest socket path that every system takes: macOS has 104 bytes, with the final zero.
-const longestAddress = 103
+// maxSocketPath is the longest socket path that every system accepts. macOS has 104 bytes, including the final zero.
+const maxSocketPath = 103
 
 func socketPath(storeFile string) string { return storeFile + ".sock" }
 
-// listen opens an owner-only socket, in place of any stale one. It binds inside scratch,
-// a private directory, so that nobody else can connect before the mode is set.
+// listen opens a socket that only its owner can use, and replaces any stale one. It creates the socket in scratch, a
+// private directory, and moves it into place afterwards. So nobody else can connect before its mode is set.
 func listen(socket, scratch string) (net.Listener, error) {
 	if info, err := os.Lstat(socket); err == nil && info.Mode()&fs.ModeSocket == 0 {
 		return nil, fmt.Errorf("%s is in the way, and is not a socket", socket)
 	}
-	if runtime.GOOS == "windows" { // which has no modes: the socket inherits its directory's access list
+	if runtime.GOOS == "windows" { // Windows has no file modes: the socket inherits its directory's access list.
 		os.Remove(socket)
 		return net.Listen("unix", socket)
 	}
@@ -36,7 +36,8 @@ func listen(socket, scratch string) (net.Listener, error) {
 	}
 	l.SetUnlinkOnClose(false)
 	bound := filepath.Join(scratch, name)
-	if err = os.Chmod(bound, 0o600); err == nil {
+	err = os.Chmod(bound, 0o600)
+	if err == nil {
 		err = os.Rename(bound, socket)
 	}
 	if err != nil {
@@ -55,13 +56,14 @@ func dial(socket string) (net.Conn, error) {
 	return net.Dial("unix", address)
 }
 
-// shorten returns a name for path that fits in a socket's address with spare bytes
-// to go. It is a temporary link if need be, and is good until release is called.
+// shorten returns a name for path that is short enough for a socket's address, even with spare more bytes appended.
+// For a long path that is a temporary symbolic link, which release removes.
 func shorten(path string, spare int) (short string, release func(), err error) {
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return "", nil, err
 	}
-	if len(path)+spare <= longestAddress {
+	if len(path)+spare <= maxSocketPath {
 		return path, func() {}, nil
 	}
 	dir, err := os.MkdirTemp("", "chat2048")

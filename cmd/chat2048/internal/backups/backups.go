@@ -12,14 +12,13 @@ import (
 )
 
 const (
-	// nameLayout names a backup after its UTC day. The files are the only record of what
-	// was done, so a restart neither repeats a day nor puts it off.
+	// nameLayout names a backup after its UTC day. The files are the only record of which backups were made, so a
+	// restart neither repeats a backup nor delays one.
 	nameLayout = "daily-2006-01-02.db"
-	// unfinished is a directory for the backup in hand, and so for all that a crash leaves behind.
-	unfinished = ".unfinished"
 
-	// The clock is read this often, because timers stand still while a machine sleeps.
-	lookEvery  = 10 * time.Minute
+	// checkEvery is how often to check whether the day has changed. One timer until midnight would not do, because
+	// timers stand still while a machine sleeps.
+	checkEvery = 10 * time.Minute
 	retryAfter = time.Hour
 )
 
@@ -27,16 +26,16 @@ const (
 type Daily struct {
 	Dir  string
 	Keep int
-	// Backup writes a verified copy of the store.
-	Backup func(ctx context.Context, file string) error
+	// Backup writes a verified copy of the store. The file must appear whole or not at all.
+	Backup func(ctx context.Context, file string) (leftOut int, err error)
 	Log    *slog.Logger
 }
 
 // Run works until ctx ends. If today has no backup yet, it starts on one at once.
 func (d Daily) Run(ctx context.Context) {
 	for {
-		wait := lookEvery
-		if err := d.ensure(ctx, time.Now().UTC().Format(nameLayout)); err != nil && ctx.Err() == nil {
+		wait := checkEvery
+		if err := d.backUpAndPrune(ctx, time.Now().UTC().Format(nameLayout)); err != nil && ctx.Err() == nil {
 			wait = retryAfter
 			d.Log.Error("the daily backup failed", "error", err, "retry_in", wait)
 		}
@@ -51,7 +50,7 @@ func (d Daily) Run(ctx context.Context) {
 // Newest returns when the newest backup was made, or the zero time if there is none.
 func (d Daily) Newest() time.Time {
 	var newest time.Time
-	names, _ := d.list() // a directory that cannot be read has no backup to offer
+	names, _ := d.list() // an unreadable directory counts as empty
 	for _, name := range names {
 		if info, err := os.Stat(filepath.Join(d.Dir, name)); err == nil && info.ModTime().After(newest) {
 			newest = info.ModTime()
@@ -60,8 +59,8 @@ func (d Daily) Newest() time.Time {
 	return newest
 }
 
-// ensure removes old backups only once today's is there.
-func (d Daily) ensure(ctx context.Context, today string) error {
+// backUpAndPrune makes today's backup if it is missing. Only then does it remove the oldest ones.
+func (d Daily) backUpAndPrune(ctx context.Context, today string) error {
 	_, err := os.Stat(filepath.Join(d.Dir, today))
 	if errors.Is(err, fs.ErrNotExist) {
 		err = d.write(ctx, today)
@@ -71,7 +70,7 @@ func (d Daily) ensure(ctx context.Context, today string) error {
 	}
 	names, err := d.list()
 	for _, name := range names[:max(0, len(names)-d.Keep)] {
-		if name != today { // which is not the last if the clock was once ahead
+		if name != today { // today's is not the newest if the clock was once ahead
 			err = errors.Join(err, os.Remove(filepath.Join(d.Dir, name)))
 		}
 	}
@@ -79,27 +78,19 @@ func (d Daily) ensure(ctx context.Context, today string) error {
 }
 
 func (d Daily) write(ctx context.Context, name string) error {
-	scratch := filepath.Join(d.Dir, unfinished)
-	if err := os.RemoveAll(scratch); err != nil {
+	// Earlier releases wrote their drafts here, and a crash may have left one.
+	if err := os.RemoveAll(filepath.Join(d.Dir, ".unfinished")); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(scratch, 0o700); err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	start := time.Now()
-	draft, file := filepath.Join(scratch, name), filepath.Join(d.Dir, name)
-	if err := d.Backup(ctx, draft); err != nil {
-		return err
-	}
-	if err := os.Rename(draft, file); err != nil {
+	start, file := time.Now(), filepath.Join(d.Dir, name)
+	if _, err := d.Backup(ctx, file); err != nil { // the store logs what it leaves out
 		return err
 	}
 	d.Log.Info("made the daily backup", "file", file, "took", time.Since(start).Round(time.Millisecond))
 	return nil
 }
 
-// list returns the backups' names, oldest first. Other files are none of its business.
+// list returns the backups' names, oldest first. It ignores other files.
 func (d Daily) list() ([]string, error) {
 	entries, err := os.ReadDir(d.Dir)
 	var names []string

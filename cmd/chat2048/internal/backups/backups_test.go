@@ -24,9 +24,12 @@ type rig struct {
 func newRig(t *testing.T) *rig {
 	r := new(rig)
 	r.Daily = Daily{Dir: filepath.Join(t.TempDir(), "backups"), Keep: 7, Log: slog.New(slog.DiscardHandler)}
-	r.Backup = func(_ context.Context, file string) error {
+	r.Backup = func(_ context.Context, file string) (int, error) {
 		r.made++
-		return errors.Join(os.WriteFile(file, []byte("games"), 0o600), r.failure)
+		if r.failure != nil {
+			return 0, r.failure
+		}
+		return 0, errors.Join(os.MkdirAll(r.Dir, 0o700), os.WriteFile(file, []byte("games"), 0o600))
 	}
 	return r
 }
@@ -71,7 +74,7 @@ func TestKeepsTheNewestSevenAndOtherFiles(t *testing.T) {
 func TestRestartsNeitherRepeatNorSkipADay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
-		r.plant(t, filepath.Join(unfinished, "left-by-a-crash"))
+		r.plant(t, filepath.Join(".unfinished", "left-by-a-crash"))
 		for range 2 * day / (5 * time.Minute) {
 			r.runFor(t, 5*time.Minute)
 		}

@@ -18,7 +18,7 @@ const (
 	realDiscord  = "https://discord.com"
 )
 
-// Config holds the settings in force. An empty string is a setting that is off.
+// Config holds the settings in force. An empty string means that a setting is off.
 type Config struct {
 	Telegram struct{ Token, APIURL string }
 	Discord  struct{ Token, APIURL, Controls, PublicKey, ClientSecret string }
@@ -35,7 +35,7 @@ type Config struct {
 	Webhook struct{ Listen, URL string }
 	Log     struct{ Level, Format string }
 
-	// Warnings tells of what was ignored.
+	// Warnings describes the input that was ignored.
 	Warnings []string
 }
 
@@ -72,7 +72,7 @@ func maskWhole(string) string { return redact.Mask }
 // HasToken reports whether there is a platform to serve.
 func (c *Config) HasToken() bool { return c.Telegram.Token != "" || c.Discord.Token != "" }
 
-// TimeZone is where midnight starts the game's day.
+// TimeZone returns the zone whose midnight starts the game's day.
 func (c *Config) TimeZone() *time.Location {
 	zone, _ := time.LoadLocation(c.Game.TimeZone) // parseTimeZone has loaded it
 	return zone

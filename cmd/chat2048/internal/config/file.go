@@ -15,9 +15,9 @@ import (
 
 const expectedEncoding = "expected a file saved as UTF-8, or as UTF-16 with a byte-order mark"
 
-// A fileReader collects a YAML file's entries. It walks the syntax tree, since decoding
-// into a struct would lose the lines, and turn a key of 64 digits into a number.
-// Its errors never quote a line, which may hold a secret.
+// A fileReader collects a YAML file's entries. It walks the syntax tree, because decoding into a struct would lose
+// the line numbers, and would turn a public key made only of digits into a number. Its errors never quote a line,
+// which may hold a secret.
 type fileReader struct {
 	name    string
 	keys    []string
@@ -102,6 +102,7 @@ func (r *fileReader) readValue(key string, pair *ast.MappingValueNode) error {
 	return nil
 }
 
+// unknown returns the error for a key that is not a setting.
 func (r *fileReader) unknown(prefix, written string, line int) error {
 	expected := either(r.namesUnder(prefix))
 	if prefix == "" && slices.ContainsFunc(r.keys, func(key string) bool { return strings.HasSuffix(fold(key), "."+fold(written)) }) {
@@ -110,7 +111,7 @@ func (r *fileReader) unknown(prefix, written string, line int) error {
 	return r.errorAt(line, "unknown key %q; expected %s", prefix+written, expected)
 }
 
-// find returns the key that was meant, or "".
+// find returns the known key that matches what was written, ignoring case and separators, or "".
 func (r *fileReader) find(written string) string {
 	for _, key := range r.keys {
 		if fold(key) == fold(written) {
@@ -136,14 +137,9 @@ func (r *fileReader) errorAt(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %s", r.name, line, fmt.Sprintf(format, args...))
 }
 
-// fold makes api_url, API-URL and apiUrl alike.
+// fold drops case and separators, so that api_url, API-URL and apiUrl compare equal.
 func fold(key string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("_- ", r) {
-			return -1
-		}
-		return r
-	}, strings.ToLower(key))
+	return strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(key))
 }
 
 // scalar returns a single value as it was written, without its quotes.

@@ -2,15 +2,16 @@ package config
 
 import "github.com/goccy/go-yaml/token"
 
-// The YAML parser's time and memory grow with the square of a file's nesting and of its keys,
-// and with each key's length times all that is under it. Real settings stay far below these limits.
+// These limits keep a huge file from stalling the start. The YAML parser's time and memory grow with the square of
+// the nesting and of the number of keys, and with each key's length times the size of what is under it. Real
+// settings stay far below the limits.
 const (
-	deepestNesting = 8
-	mostTokens     = 1000
-	longestToken   = 4096
+	maxNesting    = 8
+	maxTokens     = 1000
+	maxTokenBytes = 4096
 )
 
-// checkLimits runs before the parser. Aliases need no limit, as none is ever expanded.
+// checkLimits checks a file's tokens before they are parsed. YAML aliases need no limit, as none is ever expanded.
 func (r *fileReader) checkLimits(tokens token.Tokens) error {
 	var (
 		brackets int
@@ -37,12 +38,12 @@ func (r *fileReader) checkLimits(tokens token.Tokens) error {
 			openBlock(t.Prev)
 		}
 		switch line := t.Position.Line; {
-		case brackets+len(indents) > deepestNesting:
-			return r.errorAt(line, "expected at most %d levels of nesting", deepestNesting)
-		case i >= mostTokens:
-			return r.errorAt(line, "expected at most %d keys, values and punctuation marks in the file", mostTokens)
-		case len(t.Value) > longestToken:
-			return r.errorAt(line, "expected a key or a value of at most %d bytes", longestToken)
+		case brackets+len(indents) > maxNesting:
+			return r.errorAt(line, "expected at most %d levels of nesting", maxNesting)
+		case i >= maxTokens:
+			return r.errorAt(line, "expected at most %d keys, values and punctuation marks in the file", maxTokens)
+		case len(t.Value) > maxTokenBytes:
+			return r.errorAt(line, "expected a key or a value of at most %d bytes", maxTokenBytes)
 		}
 	}
 	return nil

@@ -19,14 +19,14 @@ const (
 	defaultFile = "config.yaml"
 	envPrefix   = "CHAT2048_"
 	envFile     = envPrefix + "CONFIG"
-	// fileSuffix turns a secret's key into that of a file which holds the secret.
+	// fileSuffix is added to a secret's key to name a file that holds the secret, as in telegram.token_file.
 	fileSuffix = "_file"
 )
 
 // An entry is one value as it was written.
 type entry struct {
 	key, text string
-	// origin starts an error about the entry: a file, line and key, or a variable's name.
+	// origin says where the entry was written, for errors: a file, line and key, or a variable's name.
 	origin string
 }
 
@@ -82,8 +82,8 @@ func (c *Config) keys() []string {
 	return keys
 }
 
-// apply takes the entries of one source, whose relative paths start from dir.
-// An empty value changes nothing.
+// apply sets the entries of one source, the file or the environment. Relative paths start from dir. An empty value
+// changes nothing.
 func (c *Config) apply(entries []entry, dir string, env environment) error {
 	settings := c.settings()
 	origins := map[string]string{}
@@ -104,7 +104,7 @@ func (c *Config) apply(entries []entry, dir string, env environment) error {
 			text = env.resolve(text, dir)
 		}
 		if !s.isPath && s.mask == nil {
-			text = width.Fold.String(text) // as typed with a Chinese or Japanese input method on
+			text = width.Fold.String(text) // full-width characters come from Chinese and Japanese input methods
 		}
 		if err == nil && inFile {
 			text, err = readSecret(text)
@@ -119,13 +119,13 @@ func (c *Config) apply(entries []entry, dir string, env environment) error {
 	return nil
 }
 
-// refuseQuotes catches the quotes that no shell has taken off, as docker run --env-file does not.
-// Left on, they would make a path that names a new, empty store.
+// refuseQuotes refuses a value that still has quotes around it, as docker run --env-file leaves them. A path with
+// quotes in it would silently name a new, empty store.
 func refuseQuotes(text string) error {
 	const quotes = "\"'`“”„‘’«»"
 	first, _ := utf8.DecodeRuneInString(text)
 	last, _ := utf8.DecodeLastRuneInString(text)
-	// A pair at the end is in order, as in host=db password='a b'.
+	// A closing quote with its partner inside the value is fine, as in host=db password='a b'.
 	if strings.ContainsRune(quotes, first) || strings.ContainsRune(quotes, last) && strings.Count(text, string(last)) == 1 {
 		return errors.New("expected the value without the quotes around it, which were passed on as a part of it")
 	}
@@ -134,11 +134,12 @@ func refuseQuotes(text string) error {
 
 func readSecret(file string) (string, error) {
 	text, err := readText(file)
-	// The name stays out of errors, since it may be the secret itself, put in the wrong place.
+	// The error leaves out the file's name. It may be the secret itself, put under the wrong key.
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return "", fmt.Errorf("cannot read the file that it names: %w", failure.Err)
 	}
-	if text = strings.TrimSpace(text); err == nil && text == "" {
+	text = strings.TrimSpace(text)
+	if err == nil && text == "" {
 		return "", errors.New("the file that it names is empty")
 	}
 	return text, cmp.Or(err, refuseQuotes(text))
@@ -158,11 +159,12 @@ func newEnvironment(environ []string) environment {
 	return env
 }
 
+// variable returns the name of a key's environment variable.
 func variable(key string) string {
 	return envPrefix + strings.ToUpper(strings.ReplaceAll(key, ".", "_"))
 }
 
-// entries returns the variables that are settings, and the names of those that only look like one.
+// entries returns the variables that are settings, and the names of the other variables that start with CHAT2048_.
 func (env environment) entries(keys []string) (entries []entry, unknown []string) {
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		if i := slices.IndexFunc(keys, func(key string) bool { return variable(key) == name }); i >= 0 {
@@ -176,6 +178,7 @@ func (env environment) entries(keys []string) (entries []entry, unknown []string
 
 func (env environment) home() string { return cmp.Or(env["HOME"], env["USERPROFILE"]) }
 
+// resolve expands a leading ~/, and makes a relative path start from dir.
 func (env environment) resolve(path, dir string) string {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok && env.home() != "" {
 		return filepath.Join(env.home(), rest)
@@ -186,7 +189,7 @@ func (env environment) resolve(path, dir string) string {
 	return filepath.Join(dir, path)
 }
 
-// defaultStore is a file in the user's data directory, or "" for a user who has none.
+// defaultStore returns the default store.path, in the user's data directory. It is "" for a user who has none.
 func (env environment) defaultStore(goos string) string {
 	var dir string
 	switch {

@@ -21,13 +21,13 @@ type setting struct {
 	reset func()
 	set   func(text string) error
 	get   func() any
-	// mask is set for a secret, which may also be given as a file.
+	// mask hides the value when it is printed. It is set only for a secret, which may also be given as a file.
 	mask   func(string) string
 	isPath bool
 }
 
-// A parser reads a value. Its errors say what was expected, and repeat the
-// text only where a secret is unlikely to have been pasted.
+// A parser reads a value. Its errors say what was expected. They quote the value only for settings where nobody is
+// likely to paste a secret by mistake.
 type parser[T any] func(text string) (T, error)
 
 func bind[T any](key string, field *T, fallback T, parse parser[T]) setting {
@@ -42,6 +42,7 @@ func bind[T any](key string, field *T, fallback T, parse parser[T]) setting {
 func (s setting) masked(mask func(string) string) setting { s.mask = mask; return s }
 func (s setting) asPath() setting                         { s.isPath = true; return s }
 
+// shown returns the value as it may be printed.
 func (s setting) shown() any {
 	if text, _ := s.get().(string); text != "" && s.mask != nil {
 		return s.mask(text)
@@ -49,6 +50,7 @@ func (s setting) shown() any {
 	return s.get()
 }
 
+// orOff extends a parser so that "off", "false", "no" and "0" turn the setting off.
 func orOff(parse parser[string]) parser[string] {
 	return func(text string) (string, error) {
 		if on, err := parseBool(text); err == nil && !on {
@@ -83,7 +85,8 @@ func parseText(text string) (string, error) {
 	return text, nil
 }
 
-// parseStoreFile refuses a database's URL, which would make a new store and show its password.
+// parseStoreFile reads store.path. It refuses a database's URL, which would create a new store file with the
+// password in its name.
 func parseStoreFile(text string) (string, error) {
 	if strings.Contains(text, "://") {
 		return "", errors.New("expected a file; a database's URL belongs in store.url")
@@ -136,7 +139,7 @@ func parsePublicKey(text string) (string, error) {
 
 var hostSyntax = regexp.MustCompile(`^[\w.:%-]*$`)
 
-// parseAddress takes a port alone to be on loopback.
+// parseAddress reads host:port. A port alone means that port on 127.0.0.1.
 func parseAddress(text string) (string, error) {
 	host, port, err := net.SplitHostPort(text)
 	if err != nil {

@@ -11,27 +11,27 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const largestFile = 256 << 10
+const maxFileBytes = 256 << 10
 
-// readText reads a small text file as any editor saves it.
+// readText reads a small text file in UTF-8 or UTF-16, with any line ends.
 func readText(file string) (string, error) {
 	f, err := os.Open(file)
 	if err != nil {
 		return "", err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, largestFile+1))
+	data, err := io.ReadAll(io.LimitReader(f, maxFileBytes+1))
 	if err != nil {
 		return "", err
 	}
-	if len(data) > largestFile {
-		return "", &fs.PathError{Op: "read", Path: file, Err: fmt.Errorf("expected at most %d KiB", largestFile>>10)}
+	if len(data) > maxFileBytes {
+		return "", &fs.PathError{Op: "read", Path: file, Err: fmt.Errorf("expected at most %d KiB", maxFileBytes>>10)}
 	}
 	return decodeText(data), nil
 }
 
-// decodeText returns UTF-8 with plain line ends. A byte that it cannot read becomes
-// U+FFFD, which does no harm in a comment.
+// decodeText converts a file to UTF-8 with Unix line ends. An invalid byte becomes U+FFFD, which is harmless in a
+// comment and refused in a value.
 func decodeText(data []byte) string {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // these decoders never fail
 	// No-break spaces come with text that is copied from a web page.

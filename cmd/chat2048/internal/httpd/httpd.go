@@ -18,9 +18,10 @@ const (
 	headerTimeout  = 5 * time.Second
 	readTimeout    = 10 * time.Second
 	writeTimeout   = 30 * time.Second
-	// idleTimeout outlasts the minute for which load balancers commonly keep a connection.
+	// idleTimeout is longer than the minute for which load balancers commonly keep an idle connection, so that they
+	// close it first.
 	idleTimeout = 75 * time.Second
-	// grace is how long requests in hand may take once the server is told to stop.
+	// grace is how long running requests may take once the server is told to stop.
 	grace = 2 * time.Second
 )
 
@@ -42,9 +43,9 @@ func Serve(ctx context.Context, l net.Listener, h http.Handler, log *slog.Logger
 		return err
 	case <-ctx.Done():
 	}
-	patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	graceCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 	defer cancel()
-	if server.Shutdown(patience) != nil {
+	if server.Shutdown(graceCtx) != nil {
 		server.Close()
 	}
 	if err := <-stopped; !errors.Is(err, http.ErrServerClosed) {

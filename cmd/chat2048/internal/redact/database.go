@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Database masks the passwords of a PostgreSQL connection string, be it a URL or a
-// list of keyword=value pairs. Where the string is ambiguous, it masks too much.
+// Database masks the passwords in a PostgreSQL connection string, which is a URL or a list of keyword=value pairs.
+// Where the string is ambiguous, it masks more rather than less.
 func Database(conn string) string {
 	hidden := make([]bool, len(conn))
 	for _, s := range passwordSpans(conn) {
@@ -27,7 +27,7 @@ func Database(conn string) string {
 	return masked.String()
 }
 
-// Passwords lists the passwords of a PostgreSQL connection string, both as written and as meant.
+// Passwords lists the passwords in a PostgreSQL connection string. It gives each twice: as written, and unescaped.
 func Passwords(conn string) []string {
 	var all []string
 	for _, s := range passwordSpans(conn) {
@@ -37,6 +37,7 @@ func Passwords(conn string) []string {
 	return all
 }
 
+// A span is the position of a password in a connection string, and the function that unescapes it.
 type span struct {
 	from, to int
 	decode   func(string) string
@@ -49,13 +50,15 @@ var (
 	backslashed = regexp.MustCompile(`(?s)\\(.?)`)
 )
 
-// passwordSpans tries every position, so that one match never hides the start of another.
-// It does not use net/url, which refuses URLs that PostgreSQL accepts, such as those with several hosts.
+// passwordSpans finds everything that may be a password. It tries every position, so that one match never hides the
+// start of another. It does not use net/url, which refuses some URLs that PostgreSQL accepts, such as those with
+// several hosts.
 func passwordSpans(conn string) []span {
 	var spans []span
 	scheme := len(urlScheme.FindString(conn))
 	if colon := strings.IndexByte(conn[scheme:], ':'); scheme > 0 && colon >= 0 {
-		// The first @ ends the password, unless its owner forgot to escape one.
+		// The first @ should end the password. But the password may hold an unescaped @, so every later one counts
+		// too.
 		from := scheme + colon + 1
 		for to := from; to < len(conn); to++ {
 			if conn[to] == '@' {

@@ -17,11 +17,12 @@ import (
 // Mask stands in for a secret.
 const Mask = "********"
 
-// shortestSecret keeps a password such as "a" from garbling every line, which would also give it away.
-const shortestSecret = 4
+// minSecretLength is the shortest secret that is masked. Masking a password such as "a" would garble every line, and
+// the gaps would give it away.
+const minSecretLength = 4
 
-// shapes matches what is a secret by its look alone. The first group is kept.
-var shapes = []*regexp.Regexp{
+// secretPatterns match the tokens that can be recognised by their form. The first group of a match stays visible.
+var secretPatterns = []*regexp.Regexp{
 	regexp.MustCompile(`(\d{5,}(?::|%3A))[\w-]{30,}`),                 // a Telegram token
 	regexp.MustCompile(`()[\w-]{23,}\.[\w-]{6,7}\.[\w-]{27,}`),        // a Discord token
 	regexp.MustCompile(`(/(?:interactions|webhooks)/\d+/)[\w.:=%-]+`), // a Discord interaction's token
@@ -41,7 +42,7 @@ func (f *Filter) Add(secrets ...string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, s := range secrets {
-		if len(s) >= shortestSecret {
+		if len(s) >= minSecretLength {
 			f.secrets = append(f.secrets, s)
 		}
 	}
@@ -55,14 +56,14 @@ func (f *Filter) Text(s string) string {
 	for _, secret := range f.secrets {
 		s = strings.ReplaceAll(s, secret, Mask)
 	}
-	for _, shape := range shapes {
-		s = shape.ReplaceAllString(s, "${1}"+Mask)
+	for _, pattern := range secretPatterns {
+		s = pattern.ReplaceAllString(s, "${1}"+Mask)
 	}
 	return databaseURL.ReplaceAllStringFunc(s, Database)
 }
 
-// Attr is a [slog.HandlerOptions.ReplaceAttr]. It sees values before the handler
-// quotes them, which could change a secret's spelling.
+// Attr masks the secrets in a log attribute, as a [slog.HandlerOptions.ReplaceAttr]. It runs before the handler
+// quotes the value, which could change how a secret is spelled.
 func (f *Filter) Attr(_ []string, a slog.Attr) slog.Attr {
 	if kind := a.Value.Kind(); kind == slog.KindString || kind == slog.KindAny {
 		text := fmt.Sprintf("%+v", a.Value.Any())

@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,11 +21,11 @@ import (
 )
 
 const (
-	// launchActivity is the first answer that opens the Activity. It can carry nothing.
+	// launchActivity is the type of first answer that opens the Activity. It takes no message.
 	launchActivity discordgo.InteractionResponseType = 12
 	// embeddedFlag is set on an application that has Activities enabled.
 	embeddedFlag = 1 << 17
-	// An instance may not list a player as soon as they have joined it.
+	// Discord may take a moment to list a player in the Activity's instance, so the look-up is repeated.
 	instanceTries = 4
 	instanceLag   = 400 * time.Millisecond
 )
@@ -36,33 +37,34 @@ var (
 	_ chat.AppLauncher = (*interaction)(nil)
 )
 
-// activity is what signs players in to the app.
+// activity holds what is needed to sign players in to the Activity.
 type activity struct {
 	url, secret string
-	// signIns keeps strangers from having the bot's address banned for their requests.
+	// signIns limits the sign-in requests. Without it, a stranger who sends wrong codes could
+	// get the bot's IP address banned by Discord.
 	signIns *rate.Limiter
 
-	// introduced is closed once appID is set.
-	introduced chan struct{}
+	// identified is closed once appID is set.
+	identified chan struct{}
 	once       sync.Once
 	appID      string
 }
 
 func newActivity(address, secret string) *activity {
-	return &activity{url: address, secret: strings.TrimSpace(secret), signIns: rate.NewLimiter(10, 30), introduced: make(chan struct{})}
+	return &activity{url: address, secret: strings.TrimSpace(secret), signIns: rate.NewLimiter(10, 30), identified: make(chan struct{})}
 }
 
-func (ac *activity) introduce(appID string) {
+func (ac *activity) setAppID(appID string) {
 	ac.once.Do(func() {
 		ac.appID = appID
-		close(ac.introduced)
+		close(ac.identified)
 	})
 }
 
-// HostsApp reports whether the app has an address, and players can sign in to it.
+// HostsApp reports whether the app has an address, and the client secret that signs players in is set.
 func (a *Adapter) HostsApp() bool { return a.activity.url != "" && a.activity.secret != "" }
 
-// AppSetup lets Discord's clients frame the app, behind their proxy.
+// AppSetup allows Discord's clients to show the app in a frame. They load it through Discord's proxy.
 func (a *Adapter) AppSetup(ctx context.Context) chat.AppSetup {
 	setup := chat.AppSetup{Framers: []string{"https://discord.com", "https://*.discord.com", "https://discordapp.com", "https://*.discordapp.com"}}
 	if id, err := a.appID(ctx); err == nil {
@@ -72,10 +74,10 @@ func (a *Adapter) AppSetup(ctx context.Context) chat.AppSetup {
 	return setup
 }
 
-// appID waits for [Adapter.Run] to learn it.
+// appID returns the application's id. It waits until [Adapter.Run] has fetched it.
 func (a *Adapter) appID(ctx context.Context) (string, error) {
 	select {
-	case <-a.activity.introduced:
+	case <-a.activity.identified:
 		return a.activity.appID, nil
 	case <-ctx.Done():
 		return "", ctx.Err()
@@ -84,10 +86,10 @@ func (a *Adapter) appID(ctx context.Context) (string, error) {
 
 // LaunchApp opens the Activity for the player.
 func (i *interaction) LaunchApp(ctx context.Context) error {
-	if err := i.enter(ctx); err != nil {
+	if err := i.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer i.leave()
+	defer i.lock.Release(1)
 	if i.answered {
 		return fmt.Errorf("%w: only a first answer can open the Activity", chat.ErrExpired)
 	}
@@ -97,8 +99,9 @@ func (i *interaction) LaunchApp(ctx context.Context) error {
 
 var instanceShape = regexp.MustCompile(`^[\w-]{1,200}$`)
 
-// Prove exchanges the page's code for the player's token, and finds them in the Activity's instance.
-// That alone tells the channel: all that the page was launched with can be forged.
+// Prove exchanges the page's OAuth2 code for the player's token, and checks that the player is in
+// the Activity's instance. The channel is taken from the instance, because the parameters that the
+// page was launched with can be forged.
 func (a *Adapter) Prove(ctx context.Context, proof string) (chat.Visit, error) {
 	fields, err := url.ParseQuery(proof)
 	code, instance := fields.Get("code"), fields.Get("instance")
@@ -111,40 +114,36 @@ func (a *Adapter) Prove(ctx context.Context, proof string) (chat.Visit, error) {
 	}
 	var visit chat.Visit
 	if err == nil {
-		visit.Grant, err = a.grant(ctx, app, url.Values{"grant_type": {"authorization_code"}, "code": {code}})
+		visit.Grant, err = a.requestToken(ctx, app, url.Values{"grant_type": {"authorization_code"}, "code": {code}})
 	}
 	if err == nil {
-		visit.User, err = a.bearerOf(ctx, visit.Grant)
+		visit.User, err = a.userOfToken(ctx, visit.Grant)
 	}
 	if err == nil {
-		visit.Chat, err = a.placeIn(ctx, app, instance, visit.User.ID)
+		visit.Chat, err = a.instanceChat(ctx, app, instance, visit.User.ID)
 	}
 	if errors.Is(err, errSecretRefused) {
 		a.log.Error("nobody can sign in to the Activity", "err", err)
 		return chat.Visit{}, chat.ErrUnproven
 	}
-	if e, ok := errors.AsType[*apiError](err); ok && e.status/100 == 4 && !flooded(err) {
-		return chat.Visit{}, fmt.Errorf("%w: Discord answered %d", chat.ErrUnproven, e.status)
+	if apiErrorIn(err).status/100 == 4 && !isRateLimited(err) {
+		return chat.Visit{}, fmt.Errorf("%w: Discord answered %d", chat.ErrUnproven, apiErrorIn(err).status)
 	}
 	return visit, err
 }
 
-// grant returns an access token.
-func (a *Adapter) grant(ctx context.Context, app string, form url.Values) (string, error) {
+// requestToken asks Discord's OAuth2 endpoint for an access token.
+func (a *Adapter) requestToken(ctx context.Context, app string, form url.Values) (string, error) {
 	form.Set("client_id", app)
 	form.Set("client_secret", a.activity.secret)
-	answer, err := a.rest.do(ctx, request{
-		method: http.MethodPost, path: "oauth2/token", bucket: "oauth2", ownToken: a.activity.secret,
-		body: body{contentType: "application/x-www-form-urlencoded", data: []byte(form.Encode())},
-	})
-	if e, ok := errors.AsType[*apiError](err); ok && e.status == http.StatusUnauthorized {
-		return "", errSecretRefused
-	}
 	var granted struct {
 		Token string `json:"access_token"`
 	}
-	if err == nil {
-		err = decodeAnswer(answer, &granted)
+	err := a.rest.call(ctx, route{bucket: "oauth2", ownToken: a.activity.secret}, func(s *discordgo.Session) error {
+		return requestRaw(s, http.MethodPost, discordgo.EndpointOAuth2+"token", "application/x-www-form-urlencoded", []byte(form.Encode()), &granted)
+	})
+	if apiErrorIn(err).status == http.StatusUnauthorized {
+		return "", errSecretRefused
 	}
 	if err == nil && granted.Token == "" {
 		err = errUnreadableAnswer
@@ -152,22 +151,17 @@ func (a *Adapter) grant(ctx context.Context, app string, form url.Values) (strin
 	return granted.Token, err
 }
 
-func (a *Adapter) bearerOf(ctx context.Context, token string) (chat.User, error) {
-	var bearer struct {
-		user
-		Locale string `json:"locale"`
-	}
-	answer, err := a.rest.do(ctx, request{method: http.MethodGet, path: "users/@me", ownToken: token, bearer: true})
-	if err == nil {
-		err = decodeAnswer(answer, &bearer)
-	}
-	named := bearer.named("")
-	named.Locale = bearer.Locale
-	return named, err
+// userOfToken returns the player to whom an access token belongs.
+func (a *Adapter) userOfToken(ctx context.Context, token string) (chat.User, error) {
+	u, err := fetch(ctx, a.rest, route{ownToken: token}, func(s *discordgo.Session) (*discordgo.User, error) {
+		s.Token = "Bearer " + token
+		return s.User("@me")
+	})
+	return chat.User{ID: chat.UserID(u.ID), Name: cmp.Or(u.GlobalName, u.Username), Locale: u.Locale, Bot: u.Bot}, err
 }
 
-// placeIn returns the channel of an instance, if the player is in it.
-func (a *Adapter) placeIn(ctx context.Context, app, instance string, player chat.UserID) (chat.Chat, error) {
+// instanceChat returns the channel in which an instance of the Activity runs, if the player is in that instance.
+func (a *Adapter) instanceChat(ctx context.Context, app, instance string, player chat.UserID) (chat.Chat, error) {
 	for try := 1; ; try++ {
 		var found struct {
 			Users    []chat.UserID `json:"users"`
@@ -176,17 +170,13 @@ func (a *Adapter) placeIn(ctx context.Context, app, instance string, player chat
 				Server  string `json:"guild_id"`
 			} `json:"location"`
 		}
-		path := "applications/" + app + "/activity-instances/" + instance
-		answer, err := a.rest.do(ctx, request{method: http.MethodGet, path: path, bucket: "instances"})
-		if err == nil {
-			err = decodeAnswer(answer, &found)
-		}
-		e, refused := errors.AsType[*apiError](err)
+		endpoint := discordgo.EndpointApplication(app) + "/activity-instances/" + instance
+		err := a.rest.request(ctx, route{bucket: "instances"}, http.MethodGet, endpoint, nil, &found)
 		switch {
 		case err == nil && slices.Contains(found.Users, player) && found.Location.Channel != "":
-			// An Activity can run where the bot cannot write. The channel's next interaction will tell.
+			// An Activity can run in a channel where the bot cannot write, so assume that until an interaction says otherwise.
 			return chat.Chat{ID: found.Location.Channel, Server: found.Location.Server, Visiting: true}, nil
-		case err != nil && (!refused || e.status != http.StatusNotFound):
+		case err != nil && apiErrorIn(err).status != http.StatusNotFound:
 			return chat.Chat{}, err
 		case try == instanceTries:
 			return chat.Chat{}, fmt.Errorf("%w: they are not in the instance", chat.ErrUnproven)
@@ -200,7 +190,7 @@ func (a *Adapter) placeIn(ctx context.Context, app, instance string, player chat
 // CheckApp lists what is still to be done before the app opens on Discord.
 func (a *Adapter) CheckApp(ctx context.Context) (missing []string, err error) {
 	defer a.rest.http.CloseIdleConnections()
-	app, err := a.introduce(ctx)
+	app, err := a.identify(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -214,8 +204,9 @@ func (a *Adapter) CheckApp(ctx context.Context) (missing []string, err error) {
 	if a.activity.secret == "" {
 		return append(missing, "discord.client_secret is not set, so boards have no Swipe button: copy it from the portal's OAuth2 page"), nil
 	}
-	if _, err = a.grant(ctx, app.ID, url.Values{"grant_type": {"client_credentials"}, "scope": {"identify"}}); errors.Is(err, errSecretRefused) {
+	_, err = a.requestToken(ctx, app.ID, url.Values{"grant_type": {"client_credentials"}, "scope": {"identify"}})
+	if errors.Is(err, errSecretRefused) {
 		return missing, err
 	}
-	return missing, nil // any other failure says nothing of the secret
+	return missing, nil // Any other failure does not mean that the secret is wrong.
 }

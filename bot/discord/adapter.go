@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -32,18 +33,18 @@ type Options struct {
 	APIURL string
 	// Controls is "buttons", "reactions" or "both". Empty means buttons.
 	Controls string
-	// Webhook takes interactions through [Adapter.ServeHTTP], and opens no gateway.
-	// It needs PublicKey, and rules out reactions.
+	// Webhook makes the adapter receive interactions through [Adapter.ServeHTTP] and open no gateway.
+	// It needs PublicKey. Reactions do not work with it, because only the gateway delivers them.
 	Webhook bool
 	// PublicKey is the application's public key, in hexadecimal.
 	PublicKey string
-	// AppURL is the address of the swipe app's page, and ClientSecret signs players in to it. The Activity needs both.
+	// AppURL is the address of the app's page, and ClientSecret signs players in to it. The Activity needs both.
 	AppURL, ClientSecret string
 	// Log may be nil.
 	Log *slog.Logger
 }
 
-// An Adapter is Discord, as the bot sees it.
+// An Adapter implements [chat.Platform] for Discord.
 type Adapter struct {
 	log       *slog.Logger
 	controls  chat.Controls
@@ -52,15 +53,17 @@ type Adapter struct {
 	rest      *rest
 	gateway   gateway.Client
 	reactions *reactions
-	tiles     tileEmoji
-	servers   servers
+	tiles     atomic.Pointer[emojiSet] // nil until the emoji have been listed
 	activity  *activity
+	// expectedServers holds the ids of the servers that the bot is already in, and for which a
+	// GUILD_CREATE event is still to come: at the start of a gateway session, or after an outage.
+	expectedServers sync.Map
 
 	session atomic.Pointer[session] // nil unless Run is running
-	// introduced says that Discord has accepted the token in this run.
-	introduced atomic.Bool
-	// standingBy is since when the adapter has waited for the gateway to be its duty, or nil.
-	standingBy atomic.Pointer[time.Time]
+	// identified is true once Discord has accepted the token in this run.
+	identified atomic.Bool
+	// standbySince is when this process began to wait for the gateway duty, or nil if it is not waiting.
+	standbySince atomic.Pointer[time.Time]
 }
 
 var _ interface {
@@ -93,10 +96,11 @@ func New(o Options) (*Adapter, error) {
 				"set discord.controls to buttons, or remove discord.public_key", a.controls)
 		}
 		a.controls = ""
-		var err error
-		if a.publicKey, err = hex.DecodeString(strings.TrimSpace(o.PublicKey)); err != nil || len(a.publicKey) != ed25519.PublicKeySize {
+		key, err := hex.DecodeString(strings.TrimSpace(o.PublicKey))
+		if err != nil || len(key) != ed25519.PublicKeySize {
 			return nil, errors.New("discord.public_key must be the 64 hexadecimal digits on the General Information page of the developer portal")
 		}
+		a.publicKey = key
 	}
 	a.rest = newREST(api, token, a.log)
 	a.reactions = newReactions(a.rest, &a.session, a.log)
@@ -105,8 +109,8 @@ func New(o Options) (*Adapter, error) {
 
 // Traits describes Discord to the bot.
 func (a *Adapter) Traits() chat.Traits {
-	// Discord allows 5 writes in any 5 s to a channel, and 50 requests in any second, of which
-	// reactions get 15. The paces keep to that even if requests are delayed by up to 150 ms.
+	// Discord allows 5 writes to a channel in any 5 s, and 50 requests in any second, of which 15 are
+	// left for reactions. These paces stay within the limits even if a request is delayed by 150 ms.
 	channel := chat.Pace{Every: 1050 * time.Millisecond, Burst: 1}
 	return chat.Traits{
 		Name:            "discord",
@@ -125,42 +129,33 @@ func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 	running, fail := context.WithCancelCause(ctx)
 	s := newSession(core, a.log)
 	a.session.Store(s)
-	s.workers.Go(func(ctx context.Context) {
-		select {
-		case <-a.rest.tokenRefused:
-			fail(errTokenRefused)
-		case <-ctx.Done():
-		}
-	})
+	defer context.AfterFunc(a.rest.tokenValid, func() { fail(errTokenRefused) })()
 	fail(a.serve(running, s))
-	a.introduced.Store(false)
+	a.identified.Store(false)
 	a.session.Store(nil)
 	s.workers.Stop(0)
 	a.rest.http.CloseIdleConnections()
-	select {
-	case <-ctx.Done():
+	if ctx.Err() != nil {
 		return nil
-	default:
-		return context.Cause(running)
 	}
+	return context.Cause(running)
 }
 
 func (a *Adapter) serve(ctx context.Context, s *session) error {
 	var app application
-	err := a.persistently("reach Discord").Do(ctx, func(ctx context.Context) (err error) {
-		app, err = a.introduce(ctx)
+	err := a.retryForever("reach Discord").Do(ctx, func(ctx context.Context) (err error) {
+		app, err = a.identify(ctx)
 		return err
 	})
 	if err != nil {
 		return fmt.Errorf("connect to Discord: %w", err)
 	}
-	a.introduced.Store(true)
+	a.identified.Store(true)
 	if err := a.checkEndpoint(app); err != nil {
 		a.log.Warn("Discord will not deliver interactions", "err", err)
 	}
-	a.reactions.introduce(app.Bot.ID)
-	a.servers.introduce(app.Bot.ID)
-	a.activity.introduce(app.ID)
+	a.reactions.botID = chat.UserID(app.Bot.ID)
+	a.activity.setAppID(app.ID)
 	s.workers.Go(func(ctx context.Context) { a.register(ctx, app, s.core.Commands()) })
 	s.workers.Go(func(ctx context.Context) { a.provideTiles(ctx, s.core, app.ID) })
 
@@ -168,14 +163,14 @@ func (a *Adapter) serve(ctx context.Context, s *session) error {
 		<-ctx.Done()
 		return nil
 	}
-	// All shards are one duty. Processes that shared them out might have been advised different
-	// numbers of shards, and would then get some servers' reactions twice.
-	a.standingBy.Store(new(time.Now()))
-	defer a.standingBy.Store(nil)
+	// One process runs all the shards. If processes divided them, Discord might recommend a different
+	// number of shards to each, and some servers' reactions would then arrive twice.
+	a.standbySince.Store(new(time.Now()))
+	defer a.standbySince.Store(nil)
 	return s.core.Lead(ctx, "gateway", func(duty context.Context) error {
-		a.standingBy.Store(nil)
-		defer func() { a.standingBy.Store(new(time.Now())) }()
-		a.reactions.forgetChannels()
+		a.standbySince.Store(nil)
+		defer func() { a.standbySince.Store(new(time.Now())) }()
+		a.reactions.channels.Purge() // Permissions may have changed while another process had the gateway.
 		return a.gateway.Run(duty, a.gatewayConfig(ctx, s))
 	})
 }
@@ -184,7 +179,7 @@ func (a *Adapter) gatewayConfig(running context.Context, s *session) gateway.Con
 	return gateway.Config{
 		Token:     a.rest.token,
 		UserAgent: userAgent,
-		// Reactions are asked for whatever the operator's default, since a chat may choose them.
+		// Always ask for reactions: a chat can choose them even if the operator's default is buttons.
 		Intents:        discordgo.IntentGuilds | discordgo.IntentGuildMessageReactions | discordgo.IntentDirectMessageReactions,
 		Dialer:         &websocket.Dialer{Proxy: a.rest.http.Proxy, NetDialContext: a.rest.http.DialContext, ReadBufferSize: 16 << 10},
 		Log:            a.log,
@@ -192,28 +187,24 @@ func (a *Adapter) gatewayConfig(running context.Context, s *session) gateway.Con
 		Handle:         func(d gateway.Dispatch) { s.workers.Shield(func() { a.dispatch(s.core, d) }) },
 		NewInteraction: func() any { return new(incoming) },
 		Stopping:       func() bool { return running.Err() != nil },
-		Retry:          a.persistently("find Discord's gateway"),
-		Locate: func(ctx context.Context) (*discordgo.GatewayBotResponse, error) {
-			found, err := a.rest.library.GatewayBot(discordgo.WithContext(ctx))
-			if err == nil && found == nil {
-				err = errUnreadableAnswer
-			}
-			return found, transport.WithoutURL(err)
+		Retry:          a.retryForever("find Discord's gateway"),
+		Locate: func(ctx context.Context) (discordgo.GatewayBotResponse, error) {
+			return fetch(ctx, a.rest, route{}, func(s *discordgo.Session) (*discordgo.GatewayBotResponse, error) { return s.GatewayBot() })
 		},
 	}
 }
 
-// Links reports on each shard, or on the interactions endpoint, and on the API while Discord bans this address.
+// Links reports the state of each shard, or of the interactions endpoint. During an IP ban it also reports the API as down.
 func (a *Adapter) Links() []chat.Link { return append(a.eventLinks(), a.rest.ban.links()...) }
 
 func (a *Adapter) eventLinks() []chat.Link {
 	if a.publicKey != nil {
-		return []chat.Link{{Name: "endpoint", Up: a.introduced.Load()}}
+		return []chat.Link{{Name: "endpoint", Up: a.identified.Load()}}
 	}
 	if shards := a.gateway.Links(); shards != nil {
 		return shards
 	}
-	// A duty that is not granted promptly is another process's.
-	since := a.standingBy.Load()
+	// If the duty was not granted within a second, another process holds the gateway, and the link counts as up.
+	since := a.standbySince.Load()
 	return []chat.Link{{Name: "gateway", Up: since != nil && time.Since(*since) > time.Second}}
 }

@@ -48,7 +48,7 @@ func TestPacesKeepToTheLimitsDespiteJitter(t *testing.T) {
 	if n := max(most(traits.GroupPace, 5*time.Second), most(traits.PrivatePace, 5*time.Second)); n > 5 {
 		t.Errorf("%d writes to a channel in 5 s", n)
 	}
-	if n := most(traits.OverallPace, time.Second) + most(discord.ChorePace(), time.Second); n > 50 {
+	if n := most(traits.OverallPace, time.Second) + most(discord.ReactionPace(), time.Second); n > 50 {
 		t.Errorf("%d requests in a second", n)
 	}
 }

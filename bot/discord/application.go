@@ -11,7 +11,6 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/internal/transport"
 )
 
 // The ways in which an application is installed.
@@ -20,19 +19,19 @@ const (
 	userInstall   = 1
 )
 
-// invitePermissions is all that the bot can make use of, but for Manage Messages.
+// invitePermissions lists every permission that the bot uses, except Manage Messages.
 const invitePermissions = discordgo.PermissionViewChannel | discordgo.PermissionSendMessages |
 	discordgo.PermissionSendMessagesInThreads | discordgo.PermissionEmbedLinks | discordgo.PermissionAttachFiles |
 	discordgo.PermissionReadMessageHistory | discordgo.PermissionAddReactions
 
-// application has the fields that discordgo's type lacks.
+// An application describes the bot's application. discordgo's type lacks most of these fields.
 type application struct {
 	ID        string           `json:"id"`
 	PublicKey string           `json:"verify_key"`
 	Endpoint  string           `json:"interactions_endpoint_url"`
 	Installs  map[int]struct{} `json:"integration_types_config"`
 	Flags     int64            `json:"flags"`
-	Bot       *discordgo.User  `json:"-"`
+	Bot       discordgo.User   `json:"-"`
 }
 
 // allows reports whether a kind of install is switched on in the developer portal.
@@ -41,21 +40,21 @@ func (app application) allows(install int) bool {
 	return on || len(app.Installs) == 0
 }
 
-// introduce asks Discord whose token this is.
-func (a *Adapter) introduce(ctx context.Context) (application, error) {
-	var app application
-	err := a.rest.call(ctx, http.MethodGet, discordgo.EndpointApplication("@me"), nil, &app)
-	if err == nil {
-		app.Bot, err = a.rest.library.User("@me", discordgo.WithContext(ctx))
+// identify fetches the application and the bot user that the token belongs to.
+func (a *Adapter) identify(ctx context.Context) (app application, err error) {
+	err = a.rest.request(ctx, route{}, http.MethodGet, discordgo.EndpointApplication("@me"), nil, &app)
+	if err != nil {
+		return app, err
 	}
-	if err == nil && (app.ID == "" || app.Bot == nil) {
-		err = errUnreadableAnswer
+	if app.ID == "" {
+		return app, errUnreadableAnswer
 	}
-	return app, transport.WithoutURL(err)
+	app.Bot, err = fetch(ctx, a.rest, route{}, func(s *discordgo.Session) (*discordgo.User, error) { return s.User("@me") })
+	return app, err
 }
 
-// checkEndpoint compares the settings with those in the developer portal. An endpoint that is
-// not set there yet is no mistake: the portal accepts one only while the bot is serving it.
+// checkEndpoint compares the bot's settings with those in the developer portal. If the portal has no
+// endpoint URL yet, that is only a warning: the portal accepts a URL only while the bot is serving it.
 func (a *Adapter) checkEndpoint(app application) error {
 	switch {
 	case a.publicKey == nil && app.Endpoint != "":
@@ -75,7 +74,7 @@ func (a *Adapter) Check(ctx context.Context) (name string, inviteLinks []string,
 	defer a.rest.http.CloseIdleConnections()
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	app, err := a.introduce(ctx)
+	app, err := a.identify(ctx)
 	if err != nil {
 		return "", nil, err
 	}

@@ -1,26 +1,26 @@
 package discord
 
 import (
-	"net/http"
-	"net/url"
 	"strings"
+
+	"github.com/bwmarrin/discordgo"
 
 	"chat2048/bot/internal/chat"
 	"chat2048/engine"
 )
 
-// A standing is what is known about a message and its arrows.
-type standing uint8
+// A messageState is what the adapter knows about a message's author and its arrow reactions.
+type messageState uint8
 
 const (
-	unheardOf standing = iota
-	foreign            // somebody else's
-	bare               // the bot's, without its arrows
-	unsure             // the bot's, with any number of its arrows
-	arrowed            // the bot's, with all the arrows that Discord lets it add
+	authorUnknown messageState = iota
+	otherAuthor                // The message is not the bot's.
+	withoutArrows              // The message is the bot's, and has none of the bot's arrows.
+	arrowsUnknown              // The message is the bot's, and may have some of the bot's arrows.
+	withArrows                 // The message is the bot's, and has all the arrows that Discord lets the bot add.
 )
 
-// directionOf reads an arrow, with or without its variation selector.
+// directionOf returns the direction of an arrow emoji, which may come with or without its variation selector.
 func directionOf(emoji string) (engine.Direction, bool) {
 	const selector = "\ufe0f"
 	for d := range engine.Directions {
@@ -31,52 +31,49 @@ func directionOf(emoji string) (engine.Direction, bool) {
 	return 0, false
 }
 
-// noteOwnMessage looks for arrows that may be left from before a restart.
+// noteOwnMessage records that one of the bot's messages has arrows, which may have been added before a restart.
 func (r *reactions) noteOwnMessage(m *postedMessage) {
 	for _, reaction := range m.Reactions {
 		if _, ok := directionOf(reaction.Emoji.Name); ok {
-			r.messages.ContainsOrAdd(m.ID, unsure)
+			r.messages.ContainsOrAdd(m.ID, arrowsUnknown)
 		}
 	}
 }
 
-// showArrows has the bot's arrows put on a message or taken off it, unless that has been done.
+// showArrows adds the bot's arrows to a message, or removes them, in the background. It does nothing if they are already as wanted.
 func (r *reactions) showArrows(channel string, m chat.MessageID, show bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	was, _ := r.messages.Get(m)
-	if show && was == arrowed || !show && was != arrowed && was != unsure {
+	if show && was == withArrows || !show && was != withArrows && was != arrowsUnknown {
 		return
 	}
-	method, wanted := http.MethodDelete, bare
+	wanted := withoutArrows
 	if show {
-		method, wanted = http.MethodPut, arrowed
+		wanted = withArrows
 	}
-	queued := r.queue(channel, func(do requester) {
+	queued := r.queue(channel, func(call caller) {
 		for _, d := range [...]engine.Direction{engine.Left, engine.Up, engine.Down, engine.Right} {
-			_, err := do(reactionRequest(method, channel, m, chat.Arrow(d), "@me"))
+			err := call(channel+" reactions", func(s *discordgo.Session) error {
+				if show {
+					return s.MessageReactionAdd(channel, string(m), chat.Arrow(d))
+				}
+				return s.MessageReactionRemove(channel, string(m), chat.Arrow(d), "@me")
+			})
 			if err == nil {
 				continue
 			}
 			r.log.Info("could not change the arrows on a Discord message", "channel", channel, "err", err)
-			if !final(err) { // The next edit tries again.
+			if !isFinal(err) { // The next edit tries again.
 				r.mu.Lock()
 				defer r.mu.Unlock()
-				r.messages.Add(m, unsure)
+				r.messages.Add(m, arrowsUnknown)
 			}
 			return
 		}
 	})
 	if !queued {
-		wanted = unsure
+		wanted = arrowsUnknown
 	}
 	r.messages.Add(m, wanted)
-}
-
-func reactionRequest(method, channel string, m chat.MessageID, emoji string, user chat.UserID) request {
-	return request{
-		method: method,
-		path:   messagePath(channel, m) + "/reactions/" + url.PathEscape(emoji) + "/" + string(user),
-		bucket: channel + " reactions",
-	}
 }

@@ -16,30 +16,26 @@ import (
 )
 
 const (
-	// probeTime is how long the first request after a pause has to itself.
+	// probeTime is how long other requests are held back while the first one after a pause tests whether the ban is over.
 	probeTime = time.Second
-	// longestBanReport bounds the pause that the core is told of. It would keep a longer one
-	// in the store, where it would outlast a move to another address.
+	// longestBanReport caps the pause that is reported to the core. The core saves pauses in the store,
+	// so a long one would still apply after the operator had moved the bot to another IP address.
 	longestBanReport = time.Minute
 )
 
-// A ban pauses every route, interactions too, while Discord refuses this machine's address.
-// Each request that it refuses counts toward the next ban.
+// A ban pauses all requests, answers to interactions too, while Discord bans this machine's IP address.
+// Requests must stop, because each refused one counts toward the next ban.
 type ban struct {
 	log *slog.Logger
 
 	mu     sync.Mutex
-	until  time.Time // zero unless the newest answer was the ban's
+	until  time.Time // zero unless the latest answer said that the address is banned
 	pauses backoff.Backoff
-	// round counts the pauses, so that requests that were under way together cause only one.
+	// round counts the pauses. Requests that were in flight together have the same round, and cause only one pause.
 	round int
 }
 
-func newBan(log *slog.Logger) *ban {
-	return &ban{log: log, pauses: backoff.Backoff{Min: 2 * time.Second, Max: 5 * time.Minute}}
-}
-
-// isBan tells the ban's 429 from a rate limit's, which has its own headers or names a pause in its body.
+// isBan reports whether an answer is the 429 of an IP ban. An ordinary 429 has rate-limit headers, or a code or retry_after in its body.
 func isBan(answer transport.Answer) bool {
 	if answer.Status != http.StatusTooManyRequests {
 		return false
@@ -49,14 +45,14 @@ func isBan(answer transport.Answer) bool {
 			return false
 		}
 	}
-	var said struct {
+	var body struct {
 		Code       int      `json:"code"`
 		RetryAfter *float64 `json:"retry_after"`
 	}
-	return json.Unmarshal(answer.Body, &said) != nil || said.Code == 0 && said.RetryAfter == nil
+	return json.Unmarshal(answer.Body, &body) != nil || body.Code == 0 && body.RetryAfter == nil
 }
 
-// admit returns the round in which a request goes, or an error if it must not.
+// admit returns the current round if a request may be sent, and an error during a pause.
 func (b *ban) admit() (round int, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -69,7 +65,7 @@ func (b *ban) admit() (round int, err error) {
 	return b.round, nil
 }
 
-// learn takes the answer to a request of a round, and returns an error if it is the ban's.
+// learn starts or ends a pause, given the answer to a request of that round. It returns an error if the answer is a ban.
 func (b *ban) learn(round int, answer transport.Answer) error {
 	banned := isBan(answer)
 	b.mu.Lock()
@@ -91,14 +87,14 @@ func (b *ban) learn(round int, answer transport.Answer) error {
 	return nil
 }
 
-// refusal needs mu held.
+// refusal returns the error for a request during a pause. The caller holds b.mu.
 func (b *ban) refusal() error {
 	pause := max(min(time.Until(b.until), longestBanReport), 0)
 	return fmt.Errorf("this address is banned by Discord: %w", &chat.FloodError{RetryAfter: pause, Overall: true})
 }
 
-// links has one that is down during a pause. Afterwards it has none, even before a request has
-// shown that the ban is over: a process that is not ready may be sent nothing to answer.
+// links returns a link that is down during a pause, and none otherwise. It does not wait for a request
+// to prove that the ban is over: a process that reports itself unready may get no events to answer.
 func (b *ban) links() []chat.Link {
 	b.mu.Lock()
 	defer b.mu.Unlock()

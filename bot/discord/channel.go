@@ -8,15 +8,14 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/internal/transport"
 )
 
 // Send posts a message in a channel or a thread.
 func (a *Adapter) Send(ctx context.Context, to chat.Place, v chat.View) (chat.MessageID, error) {
 	m := a.compose(v)
-	m.Flags = quietness(v)
+	m.Flags = notificationFlags(v)
 	m.Nonce, m.EnforceNonce = v.Key, v.Key != ""
-	posted, err := a.writeToChannel(ctx, http.MethodPost, to, "", m, v.File)
+	posted, err := a.writeToChannel(ctx, http.MethodPost, to, discordgo.EndpointChannelMessages(to.Chat), m)
 	if err != nil {
 		return "", err
 	}
@@ -26,25 +25,26 @@ func (a *Adapter) Send(ctx context.Context, to chat.Place, v chat.View) (chat.Me
 
 // Edit replaces all of a message.
 func (a *Adapter) Edit(ctx context.Context, in chat.Place, m chat.MessageID, v chat.View) error {
-	if _, err := a.writeToChannel(ctx, http.MethodPatch, in, m, a.compose(v), v.File); err != nil {
+	if _, err := a.writeToChannel(ctx, http.MethodPatch, in, discordgo.EndpointChannelMessage(in.Chat, string(m)), a.compose(v)); err != nil {
 		return err
 	}
 	a.reactions.showArrows(in.Chat, m, v.Arrows)
 	return nil
 }
 
-// Retire deletes a message. If Discord refuses, it takes the buttons off, and then, in the background, the bot's reactions.
+// Retire deletes a message. If Discord refuses that, it removes the message's buttons and the bot's arrows instead.
 func (a *Adapter) Retire(ctx context.Context, in chat.Place, m chat.MessageID) error {
-	_, err := a.rest.do(ctx, request{method: http.MethodDelete, path: messagePath(in.Chat, m), bucket: in.Chat + " deletes"})
-	if !final(err) || codeOf(err) == discordgo.ErrCodeUnknownMessage {
+	err := a.rest.call(ctx, route{bucket: in.Chat + " deletes"}, func(s *discordgo.Session) error { return s.ChannelMessageDelete(in.Chat, string(m)) })
+	if !isFinal(err) || apiErrorIn(err).code == discordgo.ErrCodeUnknownMessage {
 		return err
 	}
-	bare := struct {
+	// discordgo's MessageEdit would send stray keys.
+	noButtons := struct {
 		Components []row                            `json:"components"`
 		Mentions   discordgo.MessageAllowedMentions `json:"allowed_mentions"`
 	}{[]row{}, noMentions()}
-	_, err = a.writeToChannel(ctx, http.MethodPatch, in, m, bare, nil)
-	if err == nil || errors.Is(err, chat.ErrGone) { // a message that is too old to edit can still lose its arrows
+	_, err = a.writeToChannel(ctx, http.MethodPatch, in, discordgo.EndpointChannelMessage(in.Chat, string(m)), noButtons)
+	if err == nil || errors.Is(err, chat.ErrGone) { // A message that is too old to edit can still lose its arrows.
 		a.reactions.showArrows(in.Chat, m, false)
 	}
 	return err
@@ -52,32 +52,17 @@ func (a *Adapter) Retire(ctx context.Context, in chat.Place, m chat.MessageID) e
 
 // OpenPrivate returns the channel of a user's direct messages with the bot.
 func (a *Adapter) OpenPrivate(ctx context.Context, user chat.UserID) (string, error) {
-	channel, err := a.rest.library.UserChannelCreate(string(user), discordgo.WithContext(ctx))
-	if err != nil {
-		return "", transport.WithoutURL(err)
+	channel, err := fetch(ctx, a.rest, route{}, func(s *discordgo.Session) (*discordgo.Channel, error) { return s.UserChannelCreate(string(user)) })
+	if err == nil && channel.ID == "" {
+		err = errUnreadableAnswer
 	}
-	if channel == nil || channel.ID == "" {
-		return "", errUnreadableAnswer
-	}
-	return channel.ID, nil
+	return channel.ID, err
 }
 
-func (a *Adapter) writeToChannel(ctx context.Context, method string, in chat.Place, m chat.MessageID, payload any, file *chat.File) (postedMessage, error) {
-	body, err := encode(payload, file)
-	if err != nil {
-		return postedMessage{}, err
-	}
-	posted, err := a.rest.doMessage(ctx, request{method: method, path: messagePath(in.Chat, m), bucket: in.Chat, body: body})
+func (a *Adapter) writeToChannel(ctx context.Context, method string, in chat.Place, endpoint string, payload any) (postedMessage, error) {
+	posted, err := a.rest.requestMessage(ctx, route{bucket: in.Chat}, method, endpoint, payload)
 	if err == nil {
 		a.reactions.noteOwnMessage(&posted)
 	}
 	return posted, err
-}
-
-// messagePath is the route of a message, or of a channel's messages if m is empty.
-func messagePath(channel string, m chat.MessageID) string {
-	if m == "" {
-		return "channels/" + channel + "/messages"
-	}
-	return "channels/" + channel + "/messages/" + string(m)
 }

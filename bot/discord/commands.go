@@ -11,7 +11,7 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// rootCommand has each of the bot's commands as a subcommand.
+// rootCommand is the bot's only slash command. Each of the core's commands is a subcommand of it.
 const rootCommand = "2048"
 
 // slashCommand adds the two fields that discordgo lacks.
@@ -24,7 +24,7 @@ type slashCommand struct {
 // entryPointType is the type of the command that launches an Activity.
 const entryPointType = 4
 
-// An entryPoint is such a command, as the developer portal has it. discordgo's type lacks the handler.
+// An entryPoint is the command that launches an Activity. The bot sends it back unchanged, and discordgo's type would lose its handler.
 type entryPoint struct {
 	ID           string          `json:"id,omitempty"`
 	Type         int             `json:"type"`
@@ -39,7 +39,7 @@ type entryPoint struct {
 	Adult        bool            `json:"nsfw,omitempty"`
 }
 
-// register replaces the application's commands. If Discord refuses, those from before stay in use.
+// register replaces the application's commands. If Discord refuses, the old commands stay in use.
 func (a *Adapter) register(ctx context.Context, app application, commands []chat.Command) {
 	root := slashCommand{
 		// Discord shows only the subcommands' descriptions.
@@ -59,7 +59,7 @@ func (a *Adapter) register(ctx context.Context, app application, commands []chat
 		}
 		root.Options = append(root.Options, sub)
 	}
-	err := a.persistently("register the commands with Discord").Do(ctx, func(ctx context.Context) error {
+	err := a.retryForever("register the commands with Discord").Do(ctx, func(ctx context.Context) error {
 		return a.replaceCommands(ctx, app.ID, root)
 	})
 	if err != nil && ctx.Err() == nil {
@@ -67,11 +67,11 @@ func (a *Adapter) register(ctx context.Context, app application, commands []chat
 	}
 }
 
-// replaceCommands keeps the Entry Point command, since Discord refuses a set that leaves it out.
+// replaceCommands registers root together with any Entry Point command, because Discord refuses a list that leaves that out.
 func (a *Adapter) replaceCommands(ctx context.Context, app string, root slashCommand) error {
 	endpoint := discordgo.EndpointApplicationGlobalCommands(app)
 	var registered []entryPoint
-	if err := a.rest.call(ctx, http.MethodGet, endpoint+"?with_localizations=true", nil, &registered); err != nil {
+	if err := a.rest.request(ctx, route{}, http.MethodGet, endpoint+"?with_localizations=true", nil, &registered); err != nil {
 		return err
 	}
 	wanted := []any{root}
@@ -80,7 +80,7 @@ func (a *Adapter) replaceCommands(ctx context.Context, app string, root slashCom
 			wanted = append(wanted, command)
 		}
 	}
-	return a.rest.call(ctx, http.MethodPut, endpoint, wanted, nil)
+	return a.rest.request(ctx, route{}, http.MethodPut, endpoint, wanted, nil)
 }
 
 func commandOption(o chat.Option) *discordgo.ApplicationCommandOption {

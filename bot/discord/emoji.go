@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -20,31 +19,26 @@ import (
 const (
 	// topEmojiTile is 131072, the largest tile of a 4×4 game.
 	topEmojiTile engine.Tile = 17
-	// uploadDelay leaves a start-up to the boards, and lets an upload that was given up, here or by another process, arrive.
+	// uploadDelay comes before each round of uploads. It lets the boards be redrawn first after a start, and it
+	// gives an earlier upload that timed out, in this process or another, time to show up in the list.
 	uploadDelay = 3 * time.Second
 	uploadEvery = 250 * time.Millisecond
 )
 
-// An emojiSet has each tile's emoji as it is written in a message, or "" if there is none.
+// An emojiSet holds the markup of each tile's emoji, or "" for a tile that has none.
 type emojiSet [topEmojiTile + 1]string
 
-// tileEmoji is the newest emojiSet.
-type tileEmoji struct {
-	set atomic.Pointer[emojiSet]
-}
-
-// covering returns the emoji if there is one for each of a board's cells, and otherwise nil.
-func (t *tileEmoji) covering(board *engine.Board) *emojiSet {
-	set := t.set.Load()
-	if set == nil || board == nil {
-		return nil
+// covers reports whether the set has an emoji for every cell of the board. Either may be nil.
+func (s *emojiSet) covers(board *engine.Board) bool {
+	if s == nil || board == nil {
+		return false
 	}
 	for cell := range board.Cells() {
-		if tile := board.At(cell); tile > topEmojiTile || set[tile] == "" {
-			return nil
+		if tile := board.At(cell); tile > topEmojiTile || s[tile] == "" {
+			return false
 		}
 	}
-	return set
+	return true
 }
 
 func (s *emojiSet) write(b *strings.Builder, board *engine.Board) {
@@ -57,7 +51,7 @@ func (s *emojiSet) write(b *strings.Builder, board *engine.Board) {
 	}
 }
 
-// emojiName is what a screen reader says for a tile. A bare "2" is too short for Discord.
+// emojiName returns the name of a tile's emoji, which screen readers read out. Discord refuses a name as short as "2".
 func emojiName(t engine.Tile) string { return "tile_" + strconv.FormatInt(t.Value(), 10) }
 
 // provideTiles finds the application's tile emoji, and uploads those that it lacks.
@@ -76,8 +70,8 @@ func (a *Adapter) listTiles(ctx context.Context, endpoint string) (emojiSet, err
 	var list struct {
 		Items []discordgo.Emoji `json:"items"`
 	}
-	err := a.persistently("list the tile emoji").Do(ctx, func(ctx context.Context) error {
-		return a.rest.call(ctx, http.MethodGet, endpoint, nil, &list)
+	err := a.retryForever("list the tile emoji").Do(ctx, func(ctx context.Context) error {
+		return a.rest.request(ctx, route{}, http.MethodGet, endpoint, nil, &list)
 	})
 	var set emojiSet
 	if err != nil {
@@ -89,13 +83,13 @@ func (a *Adapter) listTiles(ctx context.Context, endpoint string) (emojiSet, err
 			set[tile] = list.Items[i].MessageFormat()
 		}
 	}
-	a.tiles.set.Store(new(set))
+	a.tiles.Store(new(set))
 	return set, nil
 }
 
-// uploadTiles lists the emoji again before each round, since an upload that failed may yet have arrived.
+// uploadTiles uploads the missing emoji. It lists them again before each attempt, because an upload that seemed to fail may have succeeded.
 func (a *Adapter) uploadTiles(ctx context.Context, core chat.Core, endpoint string) error {
-	retry := backoff.Retry{Final: final, Pausing: func(err error, _ time.Duration) {
+	retry := backoff.Retry{Final: isFinal, Pausing: func(err error, _ time.Duration) {
 		a.log.Debug("could not upload a tile emoji", "err", err)
 	}}
 	return retry.Do(ctx, func(ctx context.Context) error {
@@ -106,7 +100,7 @@ func (a *Adapter) uploadTiles(ctx context.Context, core chat.Core, endpoint stri
 		for tile := engine.Tile(0); err == nil && tile <= topEmojiTile; tile++ {
 			if set[tile] == "" {
 				set[tile], err = a.uploadTile(ctx, endpoint, tile, core.TileArt(tile))
-				a.tiles.set.Store(new(set))
+				a.tiles.Store(new(set))
 			}
 		}
 		return err
@@ -118,7 +112,7 @@ func (a *Adapter) uploadTile(ctx context.Context, endpoint string, tile engine.T
 	calling, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	var made discordgo.Emoji
-	if err := a.rest.call(calling, http.MethodPost, endpoint, upload, &made); err != nil {
+	if err := a.rest.request(calling, route{}, http.MethodPost, endpoint, upload, &made); err != nil {
 		return "", err
 	}
 	return made.MessageFormat(), backoff.Sleep(ctx, uploadEvery)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -27,12 +28,12 @@ var (
 	errUnreadableAnswer = errors.New("an unreadable answer from Discord")
 )
 
-// An apiError is a refusal, in Discord's words.
+// An apiError is an error response from Discord.
 type apiError struct {
 	status  int
 	code    int
 	message string
-	meaning error // one of the chat package's errors, or nil if the trouble will pass
+	meaning error // one of the chat package's errors, or nil if the error is temporary
 }
 
 func (e *apiError) Error() string {
@@ -45,44 +46,46 @@ func (e *apiError) Error() string {
 
 func (e *apiError) Unwrap() error { return e.meaning }
 
-// failure reads an answer that is not a success.
-func failure(req request, answer transport.Answer) error {
+// newAPIError turns an error response into an error that holds no token.
+func (c *httpClient) newAPIError(req *http.Request, answer transport.Answer) error {
 	status, header := answer.Status, answer.Header
-	var said struct {
+	var body struct {
 		Code       int             `json:"code"`
 		Message    string          `json:"message"`
 		Details    json.RawMessage `json:"errors"`
 		RetryAfter float64         `json:"retry_after"`
 		Global     bool            `json:"global"`
 	}
-	fromDiscord := json.Unmarshal(answer.Body, &said) == nil && (said.Message != "" || said.Code != 0)
-	e := &apiError{status: status, code: said.Code, message: cmp.Or(said.Message, http.StatusText(status))}
-	if said.Details != nil {
-		e.message += fmt.Sprintf(" %.500s", said.Details)
+	fromDiscord := json.Unmarshal(answer.Body, &body) == nil && (body.Message != "" || body.Code != 0)
+	e := &apiError{status: status, code: body.Code, message: cmp.Or(body.Message, http.StatusText(status))}
+	if body.Details != nil {
+		e.message += fmt.Sprintf(" %.500s", body.Details)
 	}
+	e.message = transport.Hide(e.message, c.token())
 	switch {
 	case status == http.StatusTooManyRequests && e.code != discordgo.ErrCodeMaximumNumberOfEditsToMessagesOlderThanOneHourReached:
 		e.meaning = &chat.FloodError{
-			RetryAfter: cmp.Or(seconds(said.RetryAfter), headerSeconds(header, "Retry-After"), time.Second),
-			Overall:    said.Global || header.Get("X-Ratelimit-Global") != "",
+			RetryAfter: cmp.Or(seconds(body.RetryAfter), headerSeconds(header, "Retry-After"), time.Second),
+			Overall:    body.Global || header.Get("X-Ratelimit-Global") != "",
 		}
-	case status == http.StatusUnauthorized && req.ownToken == "":
+	case status == http.StatusUnauthorized && c.ownToken == "":
 		e.meaning = errTokenRefused
 	case status == http.StatusRequestEntityTooLarge:
 		e.meaning = chat.ErrRejected
-	case status == http.StatusBadRequest, status/100 == 4 && fromDiscord: // Anything else is an outage, or the word of a proxy.
+	case status == http.StatusBadRequest, status/100 == 4 && fromDiscord: // Any other answer is an outage, or comes from a proxy.
 		e.meaning = meaning(req, status, e.code)
 	}
 	return e
 }
 
-func meaning(req request, status, code int) error {
+// meaning maps Discord's error code, or else the HTTP status, to one of the chat package's errors. Nil means temporary.
+func meaning(req *http.Request, status, code int) error {
 	switch code {
 	case discordgo.ErrCodeUnknownMessage, discordgo.ErrCodeCannotEditFromAnotherUser,
 		discordgo.ErrCodeMaximumNumberOfEditsToMessagesOlderThanOneHourReached:
 		return chat.ErrGone
 	case discordgo.ErrCodePerformedOperationOnArchivedThread:
-		if req.method == http.MethodPatch {
+		if req.Method == http.MethodPatch {
 			return chat.ErrGone // A new message reopens the thread.
 		}
 		return chat.ErrClosed
@@ -92,7 +95,8 @@ func meaning(req request, status, code int) error {
 		discordgo.ErrCodeInvalidWebhookTokenProvided, codeTooManyFollowUps:
 		return chat.ErrExpired
 	case discordgo.ErrCodeMissingPermissions:
-		if req.body.hasFile { // Discord does not say which, and a second try without the file will tell.
+		// Discord does not say which permission is missing. If the request had a file, the core tries again without it.
+		if strings.HasPrefix(req.Header.Get("Content-Type"), "multipart/") {
 			return &chat.NoPicturesError{Permission: attachFiles}
 		}
 		return chat.ErrRefused
@@ -117,31 +121,20 @@ func meaning(req request, status, code int) error {
 	}
 }
 
-// final reports whether the same request would only fail again.
-func final(err error) bool {
-	e, ok := errors.AsType[*apiError](err)
-	return ok && e.meaning != nil && !flooded(err) || errors.Is(err, errTokenRefused)
+// apiErrorIn returns the error response that err holds, or the zero apiError.
+func apiErrorIn(err error) apiError {
+	if e, ok := errors.AsType[*apiError](err); ok {
+		return *e
+	}
+	return apiError{}
 }
 
-func flooded(err error) bool {
+// isFinal reports whether repeating the request would only fail again.
+func isFinal(err error) bool {
+	return apiErrorIn(err).meaning != nil && !isRateLimited(err) || errors.Is(err, errTokenRefused)
+}
+
+func isRateLimited(err error) bool {
 	_, ok := errors.AsType[*chat.FloodError](err)
 	return ok
-}
-
-// codeOf returns Discord's error code, or 0.
-func codeOf(err error) int {
-	if e, ok := errors.AsType[*apiError](err); ok {
-		return e.code
-	}
-	return 0
-}
-
-// scrub takes the request's token out of an error.
-func (r *rest) scrub(err error, req request) error {
-	token := cmp.Or(req.ownToken, r.token)
-	if e, ok := errors.AsType[*apiError](err); ok {
-		e.message = transport.Hide(e.message, token)
-		return err
-	}
-	return transport.Scrub(err, token)
 }

@@ -13,18 +13,18 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// errMalformed stands for the decoder's own errors, which may quote the event.
+// errMalformed replaces the JSON decoder's errors, which may quote the event and so a token.
 var errMalformed = errors.New("the event is not the JSON that was expected")
 
-// dispatch takes an event from the gateway.
+// dispatch handles an event from the gateway.
 func (a *Adapter) dispatch(core chat.Core, d gateway.Dispatch) {
 	var err error
 	switch d.Name {
 	case gateway.InteractionCreate:
-		if in, sound := d.Interaction.(*incoming); !sound {
-			a.turnAway(core, salvage(d.Data), errMalformed)
+		if in, decoded := d.Interaction.(*incoming); !decoded {
+			a.reject(core, decodePartly(d.Data), errMalformed)
 		} else if _, err := a.submit(core, in); err != nil {
-			a.turnAway(core, in, err)
+			a.reject(core, in, err)
 		}
 	case "MESSAGE_REACTION_ADD":
 		err = a.reactions.receive(core, d, true)
@@ -33,18 +33,18 @@ func (a *Adapter) dispatch(core chat.Core, d gateway.Dispatch) {
 	case "READY":
 		err = a.sessionStarted(d)
 	case "GUILD_CREATE":
-		err = a.serverCame(core, d)
+		err = a.serverCreated(core, d)
 	case "GUILD_DELETE":
-		err = a.serverWent(core, d)
+		err = a.serverDeleted(core, d)
 	case "CHANNEL_DELETE", "THREAD_DELETE":
-		err = a.channelWent(core, d)
+		err = a.channelDeleted(core, d)
 	}
 	if err != nil {
 		a.log.Warn("dropped an event from Discord", "event", d.Name, "err", err)
 	}
 }
 
-// submit passes an interaction to the core, or says what is wrong with it.
+// submit passes an interaction to the core, and returns the channel of [chat.Core.Submit]. It fails if the interaction is incomplete.
 func (a *Adapter) submit(core chat.Core, in *incoming) (<-chan error, error) {
 	e := chat.Event{
 		ID: in.ID,
@@ -88,9 +88,9 @@ func readCommand(in *incoming, e *chat.Event) {
 			value = string(o.Value) // a number
 		}
 		if o.Type == discordgo.ApplicationCommandOptionUser {
-			target := in.Data.Resolved.Users[value].named(in.Data.Resolved.Members[value].Nick)
-			if target.ID = chat.UserID(value); target.ID != "" {
-				e.Target = &target
+			if value != "" {
+				e.Target = new(in.Data.Resolved.Users[value].named(in.Data.Resolved.Members[value].Nick))
+				e.Target.ID = chat.UserID(value)
 			}
 		} else if value != "" {
 			args = append(args, value)
@@ -100,24 +100,24 @@ func readCommand(in *incoming, e *chat.Event) {
 	e.Command, e.Args = strings.ToLower(name), strings.Join(args, " ")
 }
 
-// salvage returns as much of a malformed interaction as can be read.
-func salvage(data []byte) *incoming {
+// decodePartly returns those fields of a malformed interaction that can be decoded.
+func decodePartly(data []byte) *incoming {
 	var in incoming
-	_ = json.Unmarshal(data, &in) // a field of the wrong type spoils no other
+	_ = json.Unmarshal(data, &in) // The decoder skips a field of the wrong type, and fills the others.
 	return &in
 }
 
-// turnAway answers an interaction that cannot be passed on, and reports whether it has the token for that.
-func (a *Adapter) turnAway(core chat.Core, in *incoming, reason error) bool {
+// reject has the core tell the player that their interaction was unreadable. It reports false if there is no id or token to answer with.
+func (a *Adapter) reject(core chat.Core, in *incoming, reason error) bool {
 	answerable := in.ID != "" && in.Token != ""
 	a.log.Warn("could not read an interaction from Discord", "err", reason, "answered", answerable)
 	if answerable {
 		i := a.newInteraction(&incoming{ID: in.ID, Token: in.Token})
-		i.stall.Stop()
+		i.deferTimer.Stop()
 		core.Submit(chat.Event{Kind: chat.Unreadable, ID: in.ID, Responder: i})
 	}
 	return answerable
 }
 
-// dispatchID names an event that has no id of its own.
+// dispatchID makes an id for a gateway event that has none of its own.
 func dispatchID(d gateway.Dispatch) string { return fmt.Sprintf("%s.%010d", d.Session, d.Sequence) }

@@ -143,7 +143,7 @@ func TestJunkIsDroppedWithALogLine(t *testing.T) {
 
 func TestPanicIsLoggedAndTheBotGoesOn(t *testing.T) {
 	play(t, func(t *testing.T, s *scene) {
-		s.core.setOnSubmit(func(chat.Event) <-chan error { panic("boom") })
+		s.core.OnSubmit = func(chat.Event) <-chan error { panic("boom") }
 		s.Command(ann, lounge, "play")
 		s.Tap(ann, s.post(lounge, text("a")).ID, left)
 		s.Command(ann, lounge, "play")

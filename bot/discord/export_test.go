@@ -12,8 +12,8 @@ func (a *Adapter) DialWith(dial func(ctx context.Context, network, address strin
 	a.rest.http.DialContext, a.rest.http.Proxy = dial, nil
 }
 
-// ChorePace is the pace of requests about reactions.
-func ChorePace() chat.Pace { return chat.Pace{Every: choreEvery, Burst: 1} }
+// ReactionPace is the pace of requests about reactions.
+func ReactionPace() chat.Pace { return chat.Pace{Every: reactionInterval, Burst: 1} }
 
-// MaxPutOffs bounds the requests that put off an answer.
-const MaxPutOffs = maxPutOffs
+// MaxDeferrals bounds the requests that put off an answer.
+const MaxDeferrals = maxDeferrals

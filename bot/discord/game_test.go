@@ -12,6 +12,7 @@ import (
 	"chat2048/bot"
 	"chat2048/bot/discord"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
 	fake "chat2048/internal/discordtest"
 )
@@ -167,7 +168,7 @@ func TestDefaultStyleUsesTheTileEmoji(t *testing.T) {
 
 func TestPressOverLoopback(t *testing.T) {
 	server, events := fake.OnLoopback(t), make(chan chat.Event, 1)
-	core := &stubCore{turns: map[string]time.Time{}, onSubmit: func(e chat.Event) <-chan error { events <- e; return nil }}
+	core := &chattest.Core{Menu: menu(), OnSubmit: func(e chat.Event) <-chan error { events <- e; return nil }}
 	adapter, ended := connect(t, server, discord.Options{}), make(chan error)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()

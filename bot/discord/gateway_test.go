@@ -215,7 +215,7 @@ func TestFourShardsStartWithinMaxConcurrencyAndDropAlone(t *testing.T) {
 func TestGatewayIsOpenOnlyWhileItIsThisProcesssDuty(t *testing.T) {
 	stage(t, func(t *testing.T, s *scene) {
 		grants := make(chan time.Duration)
-		s.core.lead = func(ctx context.Context, duty string, work func(context.Context) error) error {
+		s.core.OnLead = func(ctx context.Context, duty string, work func(context.Context) error) error {
 			for duty == "gateway" {
 				select {
 				case <-ctx.Done():
@@ -223,7 +223,8 @@ func TestGatewayIsOpenOnlyWhileItIsThisProcesssDuty(t *testing.T) {
 				case hold := <-grants:
 					held, lose := context.WithTimeout(ctx, hold)
 					err := work(held)
-					if lose(); err != nil {
+					lose()
+					if err != nil {
 						return err
 					}
 				}
@@ -245,7 +246,7 @@ func TestGatewayIsOpenOnlyWhileItIsThisProcesssDuty(t *testing.T) {
 
 func TestSessionIsResumedWhenTheDutyComesBack(t *testing.T) {
 	stage(t, func(t *testing.T, s *scene) {
-		s.core.lead = func(ctx context.Context, duty string, work func(context.Context) error) error {
+		s.core.OnLead = func(ctx context.Context, duty string, work func(context.Context) error) error {
 			if duty == "gateway" {
 				held, lose := context.WithTimeout(ctx, time.Minute)
 				defer lose()
@@ -287,7 +288,8 @@ func TestSessionStartsAreRationedWhileTheAPIIsDown(t *testing.T) {
 		s.start()
 		s.Fail(fake.Fault{Route: "gateway/bot", Times: 1000, Status: http.StatusBadGateway})
 		for range 70 { // The stand-in fails the test if the starts run out.
-			if pass(time.Minute); s.Connected() == 1 {
+			pass(time.Minute)
+			if s.Connected() == 1 {
 				s.Drop(0, invalidSession)
 			}
 		}

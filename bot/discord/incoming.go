@@ -19,8 +19,8 @@ const (
 // attachFiles is the name of the permission that pictures need.
 const attachFiles = "Attach Files"
 
-// incoming is the part of an interaction that the bot reads. discordgo's type lacks the context,
-// the installs and the channel, and fails on a message with a component that it does not know.
+// incoming holds the fields of an interaction that the bot reads. discordgo's type lacks the context,
+// the installs and the channel, and fails to decode a message with a component that it does not know.
 type incoming struct {
 	ID        string                    `json:"id"`
 	Token     string                    `json:"token"`
@@ -102,12 +102,12 @@ func (m *postedMessage) lacks(customID string) bool {
 	return m.Rows != nil
 }
 
-// permissions is a set of bits in decimal, or empty if the event does not tell.
+// permissions is a bit set written in decimal. It is empty if the event does not include it.
 type permissions string
 
-// allow reports whether the set has any of the bits.
+// allow reports whether the set has any of the bits, or Administrator.
 func (p permissions) allow(bits uint64) bool {
-	// Discord may come to have more than 64 bits. Overflow drops those, where strconv would fail.
+	// Discord may one day use more than 64 bits. This loop drops the high ones by overflow, where strconv would fail.
 	var set uint64
 	for _, digit := range []byte(p) {
 		if digit < '0' || digit > '9' {
@@ -118,7 +118,7 @@ func (p permissions) allow(bits uint64) bool {
 	return set&(bits|discordgo.PermissionAdministrator) != 0
 }
 
-// named is the user, with the nickname that they have in the event's server.
+// named converts the user, and adds their nickname in the event's server.
 func (u user) named(nick string) chat.User {
 	named := chat.User{ID: u.ID, Name: cmp.Or(u.GlobalName, u.Username), Bot: u.Bot}
 	if nick != named.Name {
@@ -136,7 +136,7 @@ func (in *incoming) private() bool {
 	return in.GuildID == "" && in.Channel.Type != discordgo.ChannelTypeGroupDM
 }
 
-// visiting reports whether the bot is here only because a user has installed it.
+// visiting reports whether the bot is not a member here, and gets the interaction only because a user installed it.
 func (in *incoming) visiting() bool {
 	return in.Installs.Server == "" && in.Installs.User != "" || in.GuildID == "" && !in.private()
 }
@@ -148,7 +148,7 @@ func (in *incoming) rights() chat.Rights {
 	return chat.RightsNone
 }
 
-// missing names the permissions that the bot lacks, as Discord's own settings do.
+// missing returns the permissions that the bot lacks, under the names that Discord's settings use. It returns nil if they are unknown.
 func (in *incoming) missing() *chat.Missing {
 	if in.private() {
 		return &chat.Missing{} // The permissions sent from a direct message leave out much that works there.
@@ -164,7 +164,7 @@ func (in *incoming) missing() *chat.Missing {
 	}
 	missing := &chat.Missing{Pictures: lacks(discordgo.PermissionAttachFiles, attachFiles)}
 	if in.visiting() {
-		return missing // No permission would let a visitor react or post.
+		return missing // A bot that is not a member cannot react or post, whatever its permissions.
 	}
 	view := lacks(discordgo.PermissionViewChannel, "View Channel")
 	missing.Reactions = cmp.Or(view,

@@ -9,20 +9,21 @@ import (
 	"time"
 
 	"github.com/bwmarrin/discordgo"
+	"golang.org/x/sync/semaphore"
 
 	"chat2048/bot/internal/chat"
 )
 
 const (
-	// tokenLife is Discord's 15 minutes, less a margin for the way there and back.
+	// tokenLife is the 15 minutes for which Discord accepts an interaction's token, less a margin for network delay.
 	tokenLife = 15*time.Minute - 15*time.Second
 	// answerWithin is how long Discord waits for a first answer.
 	answerWithin = 3 * time.Second
 	// answerGrace is how much longer the bot waits to hear that a first answer has arrived.
 	answerGrace = time.Second
-	// stallAfter is when an event that is still unanswered is put off.
-	stallAfter = 2 * time.Second
-	// firstAnswer is the name of the message that an interaction's first answer made or updated.
+	// deferAfter is when the adapter asks Discord for more time, if the core has not answered yet.
+	deferAfter = 2 * time.Second
+	// firstAnswer is what Discord's webhook routes call the message that the first answer posted or updated.
 	firstAnswer chat.MessageID = "@original"
 )
 
@@ -33,21 +34,22 @@ type interaction struct {
 	id, token, app string
 	channel        string
 	pressed        chat.MessageID // empty for a command
-	// canReact is false where the bot is no member.
+	// canReact is false where the bot is not a member.
 	canReact bool
 	arrived  time.Time
 
-	lock     chan struct{} // lets one call in at a time, and guards the fields below
-	stall    *time.Timer
-	answered bool
-	dead     bool // Discord has disowned the token, or has stopped waiting
-	// doubt is the first attempt at an answer that may or may not have arrived.
-	doubt answer
-	// loading says that the first answer is a placeholder, which the next message replaces.
+	lock       *semaphore.Weighted // lets one call in at a time, and guards the fields below
+	deferTimer *time.Timer
+	answered   bool
+	expired    bool // Discord has refused the token, or has stopped waiting for a first answer
+	// uncertain is the earliest attempt at a first answer that failed in such a way that Discord may have received it.
+	uncertain answer
+	// loading is true while the first answer is a "thinking" placeholder, which the next message replaces.
 	loading bool
-	// original is the id behind firstAnswer, or empty if that is not known.
+	// original is the real id of the message firstAnswer, or empty if that is not known.
 	original chat.MessageID
-	sent     []chat.MessageID
+	// sent lists the messages that Send has posted.
+	sent []chat.MessageID
 }
 
 var _ interface {
@@ -55,7 +57,7 @@ var _ interface {
 	chat.Remover
 } = (*interaction)(nil)
 
-// An answer tells one attempt at a first answer from another.
+// An answer identifies an attempt at a first answer, so that a retry of it can be recognised.
 type answer struct {
 	kind discordgo.InteractionResponseType
 	// key is the text of a notice, or the key of a view.
@@ -70,13 +72,13 @@ func (a answer) posts() bool {
 func (a *Adapter) newInteraction(in *incoming) *interaction {
 	i := &interaction{
 		adapter: a, id: in.ID, token: in.Token, app: in.App, channel: in.channelID(), pressed: in.Message.ID,
-		canReact: !in.visiting(), arrived: time.Now(), lock: make(chan struct{}, 1),
+		canReact: !in.visiting(), arrived: time.Now(), lock: semaphore.NewWeighted(1),
 	}
-	i.lock <- struct{}{}
-	defer i.leave()
-	i.stall = time.AfterFunc(stallAfter, func() {
+	i.lock.TryAcquire(1) // The timer's function must not read deferTimer before it is set.
+	defer i.lock.Release(1)
+	i.deferTimer = time.AfterFunc(deferAfter, func() {
 		if s := a.session.Load(); s != nil {
-			s.stalls.Push(i.id, i.putOff) // With no room, its turn would have come too late.
+			s.deferrals.Push(i.id, i.deferAnswer) // If the queue is full, the request would have been too late anyway.
 		}
 	})
 	return i
@@ -84,18 +86,18 @@ func (a *Adapter) newInteraction(in *incoming) *interaction {
 
 func (i *interaction) Expires() time.Time { return i.arrived.Add(tokenLife) }
 
-// late reports whether a first answer would no longer count.
+// late reports whether Discord has stopped waiting for a first answer.
 func (i *interaction) late() bool { return time.Since(i.arrived) >= answerWithin }
 
 func (i *interaction) Acknowledge(ctx context.Context, notice string) error {
-	if err := i.enter(ctx); err != nil {
+	if err := i.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer i.leave()
+	defer i.lock.Release(1)
 	switch {
 	case notice != "":
 		return i.notify(ctx, notice)
-	case i.answered, i.pressed == "": // A command has no silent answer.
+	case i.answered, i.pressed == "": // Discord has no way to answer a command without a message.
 		return nil
 	default:
 		_, err := i.answerFirst(ctx, answer{kind: discordgo.InteractionResponseDeferredMessageUpdate}, nil)
@@ -106,16 +108,16 @@ func (i *interaction) Acknowledge(ctx context.Context, notice string) error {
 func (i *interaction) notify(ctx context.Context, notice string) error {
 	m := i.adapter.compose(chat.View{Text: notice})
 	m.Flags = discordgo.MessageFlagsEphemeral
-	this := answer{discordgo.InteractionResponseChannelMessageWithSource, notice}
+	attempt := answer{discordgo.InteractionResponseChannelMessageWithSource, notice}
 	if !i.answered {
-		taken, err := i.answerFirst(ctx, this, m)
-		// With no doubt of ours, it was an earlier delivery of the event that was answered.
-		if taken || err != nil || i.doubt == (answer{}) {
+		taken, err := i.answerFirst(ctx, attempt, m)
+		// If none of our attempts can have answered the event, an earlier delivery of it was answered. Do not repeat the notice.
+		if taken || err != nil || i.uncertain == (answer{}) {
 			return err
 		}
 	}
-	if i.doubt == this { // The earlier attempt at this notice did arrive.
-		i.doubt = answer{}
+	if i.uncertain == attempt { // The earlier attempt at this notice did arrive.
+		i.uncertain = answer{}
 		return nil
 	}
 	_, err := i.followUp(ctx, m)
@@ -123,12 +125,13 @@ func (i *interaction) notify(ctx context.Context, notice string) error {
 }
 
 func (i *interaction) Send(ctx context.Context, v chat.View) (chat.MessageID, error) {
-	if err := i.enter(ctx); err != nil {
+	if err := i.lock.Acquire(ctx, 1); err != nil {
 		return "", err
 	}
-	defer i.leave()
+	defer i.lock.Release(1)
 	m := i.adapter.compose(v)
-	if m.Flags = quietness(v); v.Private {
+	m.Flags = notificationFlags(v)
+	if v.Private {
 		m.Flags = discordgo.MessageFlagsEphemeral
 	}
 	id, err := i.send(ctx, answer{discordgo.InteractionResponseChannelMessageWithSource, v.Key}, m)
@@ -140,13 +143,13 @@ func (i *interaction) Send(ctx context.Context, v chat.View) (chat.MessageID, er
 	return id, nil
 }
 
-func (i *interaction) send(ctx context.Context, this answer, m *message) (chat.MessageID, error) {
+func (i *interaction) send(ctx context.Context, attempt answer, m *message) (chat.MessageID, error) {
 	if !i.answered {
-		if taken, err := i.answerFirst(ctx, this, m); taken || err != nil {
+		if taken, err := i.answerFirst(ctx, attempt, m); taken || err != nil {
 			return i.original, err
 		}
 	}
-	if i.doubt == this { // An earlier attempt at this very message may have been the first answer.
+	if i.uncertain == attempt { // An earlier attempt at this message may have arrived. If so, edit it and do not post it twice.
 		if err := i.learnOriginal(ctx); err != nil {
 			return "", err
 		}
@@ -154,7 +157,7 @@ func (i *interaction) send(ctx context.Context, this answer, m *message) (chat.M
 			if _, err := i.write(ctx, http.MethodPatch, firstAnswer, m); err != nil {
 				return "", err
 			}
-			i.doubt = answer{}
+			i.uncertain = answer{}
 			return i.original, nil
 		}
 	}
@@ -162,10 +165,10 @@ func (i *interaction) send(ctx context.Context, this answer, m *message) (chat.M
 }
 
 func (i *interaction) Edit(ctx context.Context, id chat.MessageID, v chat.View) error {
-	if err := i.enter(ctx); err != nil {
+	if err := i.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer i.leave()
+	defer i.lock.Release(1)
 	if err := i.edit(ctx, id, i.adapter.compose(v)); err != nil {
 		return err
 	}
@@ -179,7 +182,7 @@ func (i *interaction) edit(ctx context.Context, id chat.MessageID, m *message) e
 			return err
 		}
 	}
-	id, err := i.reach(ctx, id)
+	id, err := i.webhookID(ctx, id)
 	if err == nil {
 		_, err = i.write(ctx, http.MethodPatch, id, m)
 	}
@@ -187,28 +190,27 @@ func (i *interaction) edit(ctx context.Context, id chat.MessageID, m *message) e
 }
 
 func (i *interaction) Remove(ctx context.Context, id chat.MessageID) error {
-	if err := i.enter(ctx); err != nil {
+	if err := i.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer i.leave()
+	defer i.lock.Release(1)
 	if i.pressed != "" && !i.answered {
 		if _, err := i.answerFirst(ctx, answer{kind: discordgo.InteractionResponseDeferredMessageUpdate}, nil); err != nil {
 			return err
 		}
 	}
-	id, err := i.reach(ctx, id)
+	id, err := i.webhookID(ctx, id)
 	if err != nil {
 		return err
 	}
-	if i.dead || time.Now().After(i.Expires()) {
+	if i.expired || time.Now().After(i.Expires()) {
 		return chat.ErrExpired
 	}
-	_, err = i.adapter.rest.do(ctx, i.webhook(http.MethodDelete, id))
-	return i.noteDeath(err)
+	return i.deleteMessage(ctx, id)
 }
 
-// reach returns the name that the webhook routes have for a message.
-func (i *interaction) reach(ctx context.Context, id chat.MessageID) (chat.MessageID, error) {
+// webhookID returns the id under which the webhook routes know a message. It fails if they cannot reach it.
+func (i *interaction) webhookID(ctx context.Context, id chat.MessageID) (chat.MessageID, error) {
 	if id != "" && id == i.pressed {
 		if err := i.learnOriginal(ctx); err != nil {
 			return "", err
@@ -229,21 +231,21 @@ func (i *interaction) showArrows(id chat.MessageID, v chat.View) {
 	}
 }
 
-// putOff keeps the token alive for an answer that is slow in coming.
-func (i *interaction) putOff(ctx context.Context) {
+// deferAnswer asks Discord for more time, so that the token stays valid while the core is slow.
+func (i *interaction) deferAnswer(ctx context.Context) {
 	kind := discordgo.InteractionResponseDeferredMessageUpdate
 	if i.pressed == "" {
 		kind = discordgo.InteractionResponseDeferredChannelMessageWithSource
 	}
-	if i.late() || i.enter(ctx) != nil {
+	if i.late() || i.lock.Acquire(ctx, 1) != nil {
 		return
 	}
-	defer i.leave()
-	if i.answered || i.dead {
+	defer i.lock.Release(1)
+	if i.answered || i.expired {
 		return
 	}
 	if _, err := i.answerFirst(ctx, answer{kind: kind}, nil); err != nil {
-		// The core reports the answer that fails for want of this one.
+		// Debug is enough: the real answer will fail too, and the core logs that.
 		i.adapter.log.Debug("could not put off a slow answer on Discord", "err", err)
 	}
 }
@@ -260,22 +262,10 @@ func (i *interaction) followUp(ctx context.Context, m *message) (chat.MessageID,
 		}
 		return id, err
 	}
-	// The placeholder is public, and so would be a message that took its place.
-	_, err := i.adapter.rest.do(ctx, i.webhook(http.MethodDelete, firstAnswer))
-	if err != nil && !errors.Is(err, chat.ErrGone) {
-		return "", i.noteDeath(err)
+	// The placeholder is public, and editing it cannot make it private. Delete it and post a new message.
+	if err := i.deleteMessage(ctx, firstAnswer); err != nil && !errors.Is(err, chat.ErrGone) {
+		return "", err
 	}
 	i.loading = false
 	return i.write(ctx, http.MethodPost, "", m)
 }
-
-func (i *interaction) enter(ctx context.Context) error {
-	select {
-	case i.lock <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (i *interaction) leave() { <-i.lock }

@@ -249,7 +249,7 @@ func TestHangOfDiscordPilesNothingUp(t *testing.T) {
 			equal(t, "a late answer", kindOf(e.Responder.Acknowledge(t.Context(), "")), "expired")
 		}
 		equal(t, "presses", len(presses), 1000)
-		equal(t, "requests", len(s.Requests("callback")), discord.MaxPutOffs)
+		equal(t, "requests", len(s.Requests("callback")), discord.MaxDeferrals)
 	})
 }
 

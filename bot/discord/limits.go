@@ -14,27 +14,23 @@ import (
 )
 
 const (
-	// briefPause is the longest that a request waits for its bucket. Beyond that the caller is
-	// told to come back, when it may have something newer to say.
+	// briefPause is the longest that a request waits for a rate limit. For a longer wait it fails
+	// with a [chat.FloodError], so that the caller can retry later with a newer board.
 	briefPause = time.Second
-	// everyBucket is the name under which the global limit is kept.
-	everyBucket = "*"
+	// globalBucket is the key of Discord's global rate limit.
+	globalBucket = "*"
 )
 
 // limits holds back requests that Discord has said it would refuse.
 type limits struct {
-	until *lru.Cache[string, time.Time]
+	until *lru.Cache[string, time.Time] // by bucket
 }
 
-func newLimits() *limits {
-	return &limits{until: newCache[string, time.Time](4096)}
-}
-
-// admit returns nil once the request may go.
-func (l *limits) admit(ctx context.Context, req request) error {
+// admit waits briefly if it has to, and returns nil once the request may be sent.
+func (l limits) admit(ctx context.Context, req route) error {
 	pause, overall := l.left(req.bucket), false
 	if req.ownToken == "" { // Interactions are exempt from the global limit.
-		if global := l.left(everyBucket); global > pause {
+		if global := l.left(globalBucket); global > pause {
 			pause, overall = global, true
 		}
 	}
@@ -48,19 +44,20 @@ func (l *limits) admit(ctx context.Context, req request) error {
 	}
 }
 
-func (l *limits) left(bucket string) time.Duration {
+func (l limits) left(bucket string) time.Duration {
 	if until, held := l.until.Peek(bucket); held {
 		return max(time.Until(until), 0)
 	}
 	return 0
 }
 
-// learn takes note of a 429, or of headers which say that the next request would get one.
-func (l *limits) learn(req request, header http.Header, err error) {
-	bucket, pause := req.bucket, time.Duration(0)
+// learn records the pause that a 429 asks for, or that the headers say the next request needs.
+func (l limits) learn(bucket string, header http.Header, err error) {
+	var pause time.Duration
 	if flood, ok := errors.AsType[*chat.FloodError](err); ok {
-		if pause = flood.RetryAfter; flood.Overall {
-			bucket = everyBucket
+		pause = flood.RetryAfter
+		if flood.Overall {
+			bucket = globalBucket
 		}
 	} else if header.Get("X-Ratelimit-Remaining") == "0" {
 		pause = headerSeconds(header, "X-Ratelimit-Reset-After")
@@ -71,11 +68,11 @@ func (l *limits) learn(req request, header http.Header, err error) {
 }
 
 func headerSeconds(header http.Header, name string) time.Duration {
-	n, _ := strconv.ParseFloat(header.Get(name), 64) // A header that is missing or odd asks for no pause.
+	n, _ := strconv.ParseFloat(header.Get(name), 64) // A missing or malformed header means no pause.
 	return seconds(n)
 }
 
-// seconds converts a pause that Discord asks for, of a day at most.
+// seconds converts a pause that Discord asks for, and caps it at one day.
 func seconds(n float64) time.Duration {
 	if n > 0 {
 		return time.Duration(min(n, 24*60*60) * float64(time.Second))

@@ -9,7 +9,7 @@ import (
 
 // writeEscaped writes plain text so that Discord shows it as it is, with no formatting, mention or link.
 func writeEscaped(b *strings.Builder, text string) {
-	onlyDigits := true // so far in this line, spaces aside
+	onlyDigits := true // whether the line so far has only digits and spaces
 	for span, byPlayer := range plaintext.Spans(text) {
 		for i := range len(span) {
 			c := span[i]
@@ -17,9 +17,9 @@ func writeEscaped(b *strings.Builder, text string) {
 			switch c {
 			case '\\', '*', '_', '~', '`', '|', '>', '<', '#', '-', '[', ']', '(', ')', '@':
 				special = true
-			case '.': // Discord would take "3." for a list, and number it afresh.
+			case '.': // Discord would read "3." as a list item, and renumber it.
 				special = byPlayer || onlyDigits
-			case '/': // An invite such as discord.gg/abc needs no scheme.
+			case '/': // Discord makes a link of an invite such as discord.gg/abc, even without a scheme.
 				special = byPlayer
 			case ':':
 				special = byPlayer || strings.HasPrefix(span[i:], "://")

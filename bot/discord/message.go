@@ -1,10 +1,7 @@
 package discord
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/bwmarrin/discordgo"
@@ -21,13 +18,13 @@ const (
 	maxDescription = 1024
 )
 
-// blankLabel stands on a button that has neither label nor emoji, which Discord refuses.
+// blankLabel is a zero-width space. Discord refuses a button that has neither a label nor an emoji.
 const blankLabel = "\u200b"
 
-// A message is a whole message as it is sent or edited. No list is ever null or left out,
-// since an edit would then keep, or pile up, what was there before.
+// A message is the payload that posts or edits a whole message. Its lists must never be null or
+// left out: an edit would then keep the old buttons, or add a file to the old ones.
 //
-// discordgo's types have no alt text and no nonce, and send null for an empty list.
+// discordgo's types cannot be used: they have no alt text and no nonce, and send null for an empty list.
 type message struct {
 	Content      string                           `json:"content"`
 	Embeds       []*discordgo.MessageEmbed        `json:"embeds"`
@@ -52,7 +49,7 @@ type row struct {
 	Buttons []button                `json:"components"`
 }
 
-// A button is discordgo's without its MarshalJSON, which encodes each one three times over.
+// A button has the fields of discordgo's Button. That type's MarshalJSON encodes each button three times, which is slow.
 type button struct {
 	Type     discordgo.ComponentType  `json:"type"`
 	Style    discordgo.ButtonStyle    `json:"style"`
@@ -63,7 +60,7 @@ type button struct {
 	Disabled bool                     `json:"disabled,omitempty"`
 }
 
-// compose turns a view into a message that pings nobody but its mention.
+// compose turns a view into a message. The message can ping only the user in v.Mention.
 func (a *Adapter) compose(v chat.View) *message {
 	m := &message{
 		Content:     a.markdown(v),
@@ -86,8 +83,8 @@ func (a *Adapter) compose(v chat.View) *message {
 	return m
 }
 
-// quietness returns the flags of a new message that everyone sees.
-func quietness(v chat.View) discordgo.MessageFlags {
+// notificationFlags returns the flags of a new public message, which is silent unless the view asks to notify.
+func notificationFlags(v chat.View) discordgo.MessageFlags {
 	if v.Notify {
 		return 0
 	}
@@ -111,7 +108,7 @@ func (a *Adapter) markdown(v chat.View) string {
 		writeEscaped(&b, title)
 		b.WriteString("**")
 	}
-	if emoji := a.tiles.covering(v.Tiles); emoji != nil {
+	if emoji := a.tiles.Load(); emoji.covers(v.Tiles) {
 		newLine()
 		emoji.write(&b, v.Tiles)
 	} else if v.Grid != "" {
@@ -160,43 +157,21 @@ func newButton(b chat.Button) button {
 		out.Style, out.URL = discordgo.LinkButton, b.URL
 		return out
 	}
-	out.CustomID = b.Data
-	switch b.Style {
-	case chat.Primary:
-		out.Style = discordgo.PrimaryButton
-	case chat.Success:
-		out.Style = discordgo.SuccessButton
-	case chat.Danger:
-		out.Style = discordgo.DangerButton
-	case chat.Plain:
-		out.Style = discordgo.SecondaryButton
+	styles := [...]discordgo.ButtonStyle{
+		chat.Plain: discordgo.SecondaryButton, chat.Primary: discordgo.PrimaryButton,
+		chat.Success: discordgo.SuccessButton, chat.Danger: discordgo.DangerButton,
 	}
+	out.Style, out.CustomID = styles[b.Style], b.Data
 	return out
 }
 
-// encode makes a request's body of a payload, and of a file if there is one.
-func encode(payload any, file *chat.File) (b body, err error) {
-	if file == nil {
-		b.contentType = jsonType
-		b.data, err = json.Marshal(payload)
-	} else {
-		b.hasFile = true
-		upload := &discordgo.File{Name: file.Name, ContentType: contentType(file.Kind), Reader: bytes.NewReader(file.Data)}
-		b.contentType, b.data, err = discordgo.MultipartBodyWithJSON(payload, []*discordgo.File{upload})
+// fileOf returns the file that goes with a payload, or nil.
+func fileOf(payload any) *chat.File {
+	if c, ok := payload.(callback); ok {
+		payload = c.Data
 	}
-	if err != nil {
-		return body{}, fmt.Errorf("%w: %w", chat.ErrRejected, err)
+	if m, ok := payload.(*message); ok && m != nil {
+		return m.file
 	}
-	return b, nil
-}
-
-func contentType(kind chat.FileKind) string {
-	switch kind {
-	case chat.Picture:
-		return "image/png"
-	case chat.Animation:
-		return "image/gif"
-	default:
-		return "application/octet-stream"
-	}
+	return nil
 }

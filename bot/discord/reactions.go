@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"net/http"
 	"sync"
 	"sync/atomic"
 
@@ -15,19 +16,20 @@ import (
 )
 
 const (
-	// remembered is how many channels, messages and reactions are kept in mind. Forgetting one costs a request or two.
-	remembered = 16384
-	maxHeld    = 64
+	// cacheSize is how many channels, messages and reactions are cached. A miss costs a request or two.
+	cacheSize = 16384
+	// maxHeld is how many of a channel's reaction events can wait for a look-up. More are dropped.
+	maxHeld = 64
 )
 
-// A mode is how arrows are pressed in a channel.
+// A mode says which reaction events count as presses in a channel.
 type mode uint8
 
 const (
 	modeUnknown mode = iota
-	// modeTakeBack counts each added arrow and removes it again, which takes Manage Messages.
+	// modeTakeBack counts each added arrow, and the bot then removes it. That needs Manage Messages.
 	modeTakeBack
-	// modeToggle counts adding an arrow and removing it.
+	// modeToggle counts both adding an arrow and removing it.
 	modeToggle
 )
 
@@ -36,60 +38,55 @@ type channelState struct {
 	mode   mode
 }
 
-// A mark is one user's arrow on one message.
-type mark struct {
+// A reactionKey identifies one user's arrow on one message.
+type reactionKey struct {
 	message chat.MessageID
 	user    chat.UserID
 	emoji   string
 }
 
-// A tap is a mark being added or removed.
-type tap struct {
-	mark
+// A reactionEvent says that an arrow was added or removed.
+type reactionEvent struct {
+	reactionKey
 	added bool
 	press chat.Event
 }
 
 // reactions turns arrow reactions into presses.
 //
-// Discord reports a reaction that the bot takes back just as if the player had removed it. So an
-// added arrow always counts, and a removed one only when the bot cannot have removed it: the
-// channel is known not to let it, and it has not tried with this arrow under an earlier mode.
-// Where that is not known, as after a restart, the channel's taps are held while Discord is asked.
+// When the bot removes a player's arrow, Discord sends the same event as if the player had removed it.
+// So an added arrow always counts as a press, but a removed one counts only if the bot cannot have
+// removed it: the bot lacks the permission in that channel, and has not tried to remove that arrow.
+// If the permission is not known, as after a restart, the channel's events wait while the bot finds out.
 type reactions struct {
 	log     *slog.Logger
 	rest    *rest
 	session *atomic.Pointer[session] // the adapter's
+	// botID is the bot's own user id. It is set before the gateway connects.
+	botID chat.UserID
 
 	mu       sync.Mutex
-	self     chat.UserID
 	channels *lru.Cache[string, channelState]
-	messages *lru.Cache[chat.MessageID, standing]
-	// spent has the marks whose removal is no press: those being taken back, and other bots'.
-	spent *lru.Cache[mark, struct{}]
-	// held has an entry, perhaps empty, for each channel that is being asked about.
-	held map[string][]tap
+	messages *lru.Cache[chat.MessageID, messageState]
+	// ignoreRemoval holds the arrows whose removal is not a press: those that the bot is removing, and those of other bots.
+	ignoreRemoval *lru.Cache[reactionKey, struct{}]
+	// held has an entry for each channel with a look-up in progress. It lists the events that wait for the result.
+	held map[string][]reactionEvent
 }
 
 func newReactions(rest *rest, running *atomic.Pointer[session], log *slog.Logger) *reactions {
 	return &reactions{
-		log:      log,
-		rest:     rest,
-		session:  running,
-		channels: newCache[string, channelState](remembered),
-		messages: newCache[chat.MessageID, standing](remembered),
-		spent:    newCache[mark, struct{}](remembered),
-		held:     map[string][]tap{},
+		log:           log,
+		rest:          rest,
+		session:       running,
+		channels:      newCache[string, channelState](cacheSize),
+		messages:      newCache[chat.MessageID, messageState](cacheSize),
+		ignoreRemoval: newCache[reactionKey, struct{}](cacheSize),
+		held:          map[string][]reactionEvent{},
 	}
 }
 
-func (r *reactions) introduce(self string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.self = chat.UserID(self)
-}
-
-// receive takes a reaction event from the gateway.
+// receive handles a reaction event from the gateway.
 func (r *reactions) receive(core chat.Core, d gateway.Dispatch, added bool) error {
 	var in struct { // discordgo's type lacks the message's author.
 		User    chat.UserID              `json:"user_id"`
@@ -104,7 +101,7 @@ func (r *reactions) receive(core chat.Core, d gateway.Dispatch, added bool) erro
 		return errMalformed
 	}
 	direction, arrow := directionOf(in.Emoji.Name)
-	if !arrow || in.Emoji.ID != "" || d.Stale { // Another process knew a stale one by another id.
+	if !arrow || in.Emoji.ID != "" || d.Stale { // Another process may have handled a stale event, under a different id.
 		return nil
 	}
 	if in.User == "" || in.Message == "" || in.Channel == "" {
@@ -117,8 +114,8 @@ func (r *reactions) receive(core chat.Core, d gateway.Dispatch, added bool) erro
 	if in.Author != "" {
 		r.noteAuthor(in.Message, in.Author)
 	}
-	if in.User != r.self {
-		r.handle(core, tap{mark: mark{in.Message, in.User, in.Emoji.Name}, added: added, press: chat.Event{
+	if in.User != r.botID {
+		r.handle(core, reactionEvent{reactionKey: reactionKey{in.Message, in.User, in.Emoji.Name}, added: added, press: chat.Event{
 			Kind: chat.Reacted, ID: dispatchID(d), Message: in.Message, Direction: direction,
 			Chat: chat.Chat{ID: in.Channel, Server: in.Server, Private: in.Server == ""},
 			User: in.Member.User.named(in.Member.Nick),
@@ -127,49 +124,49 @@ func (r *reactions) receive(core chat.Core, d gateway.Dispatch, added bool) erro
 	return nil
 }
 
-// handle decides what a tap is. It needs mu held.
-func (r *reactions) handle(core chat.Core, t tap) {
-	channel := t.press.Chat.ID
+// handle submits the event to the core if it counts as a press. The caller holds r.mu.
+func (r *reactions) handle(core chat.Core, e reactionEvent) {
+	channel := e.press.Chat.ID
 	if waiting, asking := r.held[channel]; asking {
 		if len(waiting) < maxHeld {
-			r.held[channel] = append(waiting, t)
+			r.held[channel] = append(waiting, e)
 		}
 		return
 	}
-	message, _ := r.messages.Get(t.message)
-	switch mode := r.modeOf(t.press.Chat); {
-	case message == foreign, message == bare: // no board that is played with reactions
-	case t.press.User.Bot:
-		r.spent.Add(t.mark, struct{}{})
-	case !t.added && (r.spent.Remove(t.mark) || mode == modeTakeBack): // perhaps the bot's own doing
-	case message == unheardOf:
-		r.ask(core, t, r.findAuthor)
+	message, _ := r.messages.Get(e.message)
+	switch mode := r.modeOf(e.press.Chat); {
+	case message == otherAuthor, message == withoutArrows: // The message is not a board that is played with reactions.
+	case e.press.User.Bot:
+		r.ignoreRemoval.Add(e.reactionKey, struct{}{})
+	case !e.added && (r.ignoreRemoval.Remove(e.reactionKey) || mode == modeTakeBack): // The bot may have removed this arrow itself.
+	case message == authorUnknown:
+		r.holdDuring(core, e, r.findAuthor)
 	case mode == modeToggle:
-		r.spent.Remove(t.mark)
-		core.Submit(t.press)
-	case !t.added:
-		// Removing what is gone already changes nothing, but tells whether the bot could have done it.
-		r.ask(core, t, r.takeBack)
+		r.ignoreRemoval.Remove(e.reactionKey)
+		core.Submit(e.press)
+	case !e.added:
+		// The mode is unknown. Removing the arrow again changes nothing, but shows whether the bot has the permission.
+		r.holdDuring(core, e, r.takeBack)
 	default:
-		core.Submit(t.press)
-		r.spent.Add(t.mark, struct{}{})
+		core.Submit(e.press)
+		r.ignoreRemoval.Add(e.reactionKey, struct{}{})
 		if mode == modeUnknown {
-			r.ask(core, t, func(do requester, t tap) bool { r.takeBack(do, t); return false })
+			r.holdDuring(core, e, func(call caller, e reactionEvent) bool { r.takeBack(call, e); return false })
 		} else {
-			r.queue(channel, func(do requester) { r.takeBack(do, t) })
+			r.queue(channel, func(call caller) { r.takeBack(call, e) })
 		}
 	}
 }
 
-// ask holds a channel's taps while a question is put to Discord. If that returns true, t is handled
-// again before them. It needs mu held.
-func (r *reactions) ask(core chat.Core, t tap, question func(requester, tap) bool) {
-	channel := t.press.Chat.ID
-	queued := r.queue(channel, func(do requester) {
-		var first []tap
+// holdDuring runs a look-up in the background, and holds back the channel's events until it ends.
+// If the look-up returns true, e is handled again before those events. The caller holds r.mu.
+func (r *reactions) holdDuring(core chat.Core, e reactionEvent, lookUp func(caller, reactionEvent) bool) {
+	channel := e.press.Chat.ID
+	queued := r.queue(channel, func(call caller) {
+		var first []reactionEvent
 		defer func() { r.release(core, channel, first) }() // also after a panic
-		if question(do, t) {
-			first = []tap{t}
+		if lookUp(call, e) {
+			first = []reactionEvent{e}
 		}
 	})
 	if queued {
@@ -177,14 +174,14 @@ func (r *reactions) ask(core chat.Core, t tap, question func(requester, tap) boo
 	}
 }
 
-// release handles the taps that were held, after the given ones.
-func (r *reactions) release(core chat.Core, channel string, taps []tap) {
+// release ends a channel's look-up. It handles the given events, and then those that were held.
+func (r *reactions) release(core chat.Core, channel string, events []reactionEvent) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	taps = append(taps, r.held[channel]...)
+	events = append(events, r.held[channel]...)
 	delete(r.held, channel)
-	for _, t := range taps {
-		r.handle(core, t)
+	for _, e := range events {
+		r.handle(core, e)
 	}
 }
 
@@ -196,11 +193,76 @@ func (r *reactions) modeOf(c chat.Chat) mode {
 	return state.mode
 }
 
-// noteAuthor needs mu held.
+// noteAuthor records who wrote a message. The caller holds r.mu.
 func (r *reactions) noteAuthor(m chat.MessageID, author chat.UserID) {
-	if author == r.self {
-		r.messages.ContainsOrAdd(m, unsure)
+	if author == r.botID {
+		r.messages.ContainsOrAdd(m, arrowsUnknown)
 	} else {
-		r.messages.Add(m, foreign)
+		r.messages.Add(m, otherAuthor)
 	}
+}
+
+// noteChannel learns a server channel's mode from the permissions that came with an interaction.
+func (r *reactions) noteChannel(channel, server string, granted permissions) {
+	if granted == "" {
+		return
+	}
+	state := channelState{server: server, mode: modeToggle}
+	if granted.allow(discordgo.PermissionManageMessages) {
+		state.mode = modeTakeBack
+	}
+	r.channels.Add(channel, state)
+}
+
+// dropServer forgets a server's channels, and returns the ones that were known.
+func (r *reactions) dropServer(id string) (dropped []string) {
+	for _, channel := range r.channels.Keys() {
+		if state, known := r.channels.Peek(channel); known && state.server == id {
+			r.channels.Remove(channel)
+			dropped = append(dropped, channel)
+		}
+	}
+	return dropped
+}
+
+// findAuthor asks Discord who wrote the event's message, and reports whether it found out.
+func (r *reactions) findAuthor(call caller, e reactionEvent) bool {
+	channel := e.press.Chat.ID
+	var m postedMessage
+	err := call(channel+" reads", func(s *discordgo.Session) error {
+		// discordgo's ChannelMessage fails on a message with a component that it does not know.
+		return requestRaw(s, http.MethodGet, discordgo.EndpointChannelMessage(channel, string(e.message)), "", nil, &m)
+	})
+	if err != nil && !isFinal(err) {
+		r.log.Warn("dropped a reaction on Discord: its message could not be read", "channel", channel, "err", err)
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.noteAuthor(e.message, m.Author.ID) // If the bot may not read the message, it is not one of its boards.
+	return true
+}
+
+// takeBack removes a player's arrow, and reports whether the channel's mode is now known.
+func (r *reactions) takeBack(call caller, e reactionEvent) bool {
+	in := e.press.Chat
+	err := chat.ErrRefused
+	if r.modeOf(in) != modeToggle { // The mode may have changed while this task was queued.
+		err = call(in.ID+" reactions", func(s *discordgo.Session) error {
+			return s.MessageReactionRemove(in.ID, string(e.message), e.emoji, string(e.user))
+		})
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case err == nil:
+		r.channels.Add(in.ID, channelState{server: in.Server, mode: modeTakeBack})
+	case errors.Is(err, chat.ErrRefused):
+		r.channels.Add(in.ID, channelState{server: in.Server, mode: modeToggle})
+		r.ignoreRemoval.Remove(e.reactionKey) // The arrow stays, for the player to remove.
+	default:
+		r.log.Info("could not take back a reaction on Discord", "channel", in.ID, "err", err)
+		return false
+	}
+	return true
 }

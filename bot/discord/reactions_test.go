@@ -197,7 +197,8 @@ func TestNoTapCountsTwiceWhateverHappens(t *testing.T) {
 					taps++
 				}
 				pass(time.Duration(random.IntN(1500)) * time.Millisecond)
-				if presses += len(s.events()); presses > taps {
+				presses += len(s.events())
+				if presses > taps {
 					t.Fatalf("seed %d: %d taps made %d presses", seed, taps, presses)
 				}
 			}

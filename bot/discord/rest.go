@@ -2,175 +2,173 @@ package discord
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"strings"
-	"sync"
+	"time"
 
 	"github.com/bwmarrin/discordgo"
 
+	"chat2048/bot/internal/backoff"
+	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/transport"
 )
 
 // userAgent has the form that Discord demands.
 const userAgent = "DiscordBot (https://github.com/bwmarrin/discordgo, v" + discordgo.VERSION + ") chat2048"
 
-const jsonType = "application/json"
-
-// rest makes single attempts at Discord's REST API, within the limits that Discord has announced.
-//
-// Messages, interactions and reactions go around discordgo. Its limiter sleeps without a
-// context, keeps a bucket for every interaction token for ever, and puts all players' edits
-// behind one lock; and its errors lose the code of a 429 and print the interaction's token.
+// rest calls Discord's REST API through discordgo. Each call is a single attempt. Its error is one of
+// the chat package's errors where one fits, and never holds a token.
 type rest struct {
 	base   string
 	token  string
 	http   transport.Client
-	limits *limits
+	limits limits
 	ban    *ban
-	// pressHeader is shared by the answers to interactions that have no file.
-	pressHeader http.Header
-	// library makes the calls that set the bot up, with rest as its transport.
-	library *discordgo.Session
 
-	tokenRefused chan struct{} // closed after a 401
-	refuseToken  func()
+	// tokenValid ends at the first 401 for the bot's token.
+	tokenValid  context.Context
+	refuseToken context.CancelFunc
 }
 
 func newREST(api, token string, log *slog.Logger) *rest {
 	r := &rest{
-		base:         strings.TrimSuffix(api, "/") + "/api/v10/",
-		token:        token,
-		limits:       newLimits(),
-		ban:          newBan(log),
-		tokenRefused: make(chan struct{}),
-		http:         transport.New(),
-		pressHeader:  http.Header{"User-Agent": {userAgent}, "Content-Type": {jsonType}},
+		base:   strings.TrimSuffix(api, "/") + "/api/v10/",
+		token:  token,
+		http:   transport.New(),
+		limits: limits{until: newCache[string, time.Time](4096)},
+		ban:    &ban{log: log, pauses: backoff.Backoff{Min: 2 * time.Second, Max: 5 * time.Minute}},
 	}
-	r.refuseToken = sync.OnceFunc(func() { close(r.tokenRefused) })
-	r.library = &discordgo.Session{Ratelimiter: discordgo.NewRatelimiter(), Client: &http.Client{Transport: r}}
+	r.tokenValid, r.refuseToken = context.WithCancel(context.Background())
 	return r
 }
 
-// A request is one call to the API.
-type request struct {
-	method string
-	// path follows the API's version, and is escaped.
-	path string
-	// bucket names the requests that share a rate limit with this one.
+// A route says which rate limit and which secret a request has. The zero route uses the bot's
+// token, and has a rate limit for each method and path.
+type route struct {
+	// bucket names the requests that share a rate limit.
 	bucket string
-	// ownToken authorises the request in place of the bot's token. It is in the path or the body, unless it is a bearer's.
+	// ownToken, if set, authorises the request in place of the bot's token. The caller puts it into the request.
 	ownToken string
-	bearer   bool
-	body     body
 }
 
-// A body is what a request carries, if anything.
-type body struct {
-	contentType string
-	data        []byte
-	hasFile     bool
+// call runs one of discordgo's methods.
+//
+// Each call gets a new Session, and with it an empty rate limiter. A lasting one would keep a bucket
+// for every interaction token for ever, put all players' edits behind one lock, and sleep without
+// a context. The real rate limits are in [httpClient].
+func (r *rest) call(ctx context.Context, via route, method func(*discordgo.Session) error) error {
+	s := &discordgo.Session{
+		UserAgent:   userAgent,
+		Ratelimiter: discordgo.NewRatelimiter(),
+		Client:      &http.Client{Transport: &httpClient{rest: r, route: via, ctx: ctx}},
+	}
+	if via.ownToken == "" {
+		s.Token = "Bot " + r.token
+	}
+	return transport.WithoutURL(method(s))
 }
 
-// do returns the body of Discord's answer. Its error is one of the chat package's where one fits, and holds no token.
-func (r *rest) do(ctx context.Context, req request) ([]byte, error) {
-	if req.ownToken == "" {
-		select {
-		case <-r.tokenRefused: // Repeated 401s get the machine banned.
-			return nil, errTokenRefused
-		default:
+// fetch is [rest.call] for a method that returns an object.
+func fetch[T any](ctx context.Context, r *rest, via route, method func(*discordgo.Session) (*T, error)) (result T, err error) {
+	err = r.call(ctx, via, func(s *discordgo.Session) error {
+		found, err := method(s)
+		if err != nil || found == nil {
+			return cmp.Or(err, errUnreadableAnswer)
 		}
-	}
-	if err := r.limits.admit(ctx, req); err != nil {
-		return nil, err
-	}
-	round, err := r.ban.admit()
+		result = *found
+		return nil
+	})
+	return result, err
+}
+
+// request calls an endpoint for which discordgo has no method, or whose types lack a field.
+// It sends the payload and decodes the answer into result. Either may be nil.
+func (r *rest) request(ctx context.Context, via route, method, endpoint string, payload, result any) error {
+	contentType, body, err := encode(payload)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("%w: %w", chat.ErrRejected, err)
 	}
-	answer, err := r.http.Do(ctx, req.method, r.base+req.path, r.header(req), req.body.data)
-	if err != nil {
-		return nil, r.scrub(err, req)
-	}
-	if err := r.ban.learn(round, answer); err != nil {
-		return nil, err
-	}
-	if answer.Status/100 != 2 {
-		err = r.scrub(failure(req, answer), req)
-	}
-	r.limits.learn(req, answer.Header, err)
-	if errors.Is(err, errTokenRefused) {
-		r.refuseToken()
-	}
-	return answer.Body, err
+	return r.call(ctx, via, func(s *discordgo.Session) error { return requestRaw(s, method, endpoint, contentType, body, result) })
 }
 
-func (r *rest) header(req request) http.Header {
-	if req.ownToken != "" && req.body.contentType == jsonType {
-		return r.pressHeader
-	}
-	header := http.Header{"User-Agent": {userAgent}}
-	if req.body.contentType != "" {
-		header["Content-Type"] = []string{req.body.contentType}
-	}
-	if req.ownToken == "" {
-		header["Authorization"] = []string{"Bot " + r.token}
-	} else if req.bearer {
-		header["Authorization"] = []string{"Bearer " + req.ownToken}
-	}
-	return header
-}
-
-// RoundTrip carries the library's requests. discordgo's URLs are fixed at discord.com and
-// version 9, and it must see neither a rate limit nor a failure, which it would sleep on or repeat.
-func (r *rest) RoundTrip(in *http.Request) (*http.Response, error) {
-	path := strings.TrimPrefix(in.URL.String(), discordgo.EndpointAPI)
-	req := request{method: in.Method, path: path, bucket: in.Method + path, body: body{contentType: in.Header.Get("Content-Type")}}
-	if in.Body != nil {
-		var err error
-		req.body.data, err = io.ReadAll(in.Body)
-		if err = errors.Join(err, in.Body.Close()); err != nil {
-			return nil, err
-		}
-	}
-	answer, err := r.do(in.Context(), req)
-	if err != nil {
-		return nil, err
-	}
-	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(answer))}, nil
-}
-
-// call sends JSON through the library, to a route for which discordgo has no method or too few fields.
-func (r *rest) call(ctx context.Context, method, endpoint string, in, out any) error {
-	answer, err := r.library.Request(method, endpoint, in, discordgo.WithContext(ctx))
-	if err != nil || out == nil {
-		return transport.WithoutURL(err)
-	}
-	return decodeAnswer(answer, out)
-}
-
-// doMessage makes a request that Discord answers with a message.
-func (r *rest) doMessage(ctx context.Context, req request) (postedMessage, error) {
-	var posted postedMessage
-	answer, err := r.do(ctx, req)
-	if err == nil {
-		err = decodeAnswer(answer, &posted)
-	}
+// requestMessage is [rest.request] for an endpoint that answers with a message.
+func (r *rest) requestMessage(ctx context.Context, via route, method, endpoint string, payload any) (posted postedMessage, err error) {
+	err = r.request(ctx, via, method, endpoint, payload, &posted)
 	if err == nil && posted.ID == "" {
 		err = errUnreadableAnswer
 	}
 	return posted, err
 }
 
-func decodeAnswer(answer []byte, into any) error {
-	if json.Unmarshal(answer, into) != nil {
-		// The decoder's error would quote the answer.
-		return fmt.Errorf("%w (%d bytes)", errUnreadableAnswer, len(answer))
+func encode(payload any) (contentType string, body []byte, err error) {
+	if file := fileOf(payload); file != nil {
+		upload := &discordgo.File{Name: file.Name, ContentType: file.Kind.MediaType(), Reader: bytes.NewReader(file.Data)}
+		return discordgo.MultipartBodyWithJSON(payload, []*discordgo.File{upload})
 	}
-	return nil
+	if payload != nil {
+		body, err = json.Marshal(payload)
+	}
+	return "application/json", body, err
+}
+
+func requestRaw(s *discordgo.Session, method, endpoint, contentType string, body []byte, result any) error {
+	answer, err := s.RequestWithLockedBucket(method, endpoint, contentType, body, s.Ratelimiter.LockBucket(""), 0)
+	if err == nil && result != nil && json.Unmarshal(answer, result) != nil {
+		return fmt.Errorf("%w (%d bytes)", errUnreadableAnswer, len(answer)) // The decoder's error could quote the answer.
+	}
+	return err
+}
+
+// An httpClient carries one call of discordgo. It adds what the library lacks: cancellation, rate limits,
+// the pause during an IP ban, version 10 of the API at the configured address, and errors without tokens.
+type httpClient struct {
+	rest *rest
+	route
+	ctx context.Context
+}
+
+// token returns the secret that must not appear in an error.
+func (c *httpClient) token() string { return cmp.Or(c.ownToken, c.rest.token) }
+
+// RoundTrip returns every failure as an error, and a success without its headers. If discordgo
+// saw an error response or a rate-limit header, it would sleep or repeat the request.
+func (c *httpClient) RoundTrip(req *http.Request) (*http.Response, error) {
+	r, via, path := c.rest, c.route, strings.TrimPrefix(req.URL.String(), discordgo.EndpointAPI)
+	if via.ownToken == "" {
+		via.bucket = cmp.Or(via.bucket, req.Method+path)
+		if r.tokenValid.Err() != nil { // Repeated 401s would get the IP address banned.
+			return nil, errTokenRefused
+		}
+	}
+	if err := r.limits.admit(c.ctx, via); err != nil {
+		return nil, err
+	}
+	round, err := r.ban.admit()
+	if err != nil {
+		return nil, err
+	}
+	answer, err := r.http.Forward(c.ctx, r.base+path, req)
+	if err != nil {
+		return nil, transport.Scrub(err, c.token())
+	}
+	if err := r.ban.learn(round, answer); err != nil {
+		return nil, err
+	}
+	if answer.Status/100 != 2 {
+		err = c.newAPIError(req, answer)
+	}
+	r.limits.learn(via.bucket, answer.Header, err)
+	if errors.Is(err, errTokenRefused) {
+		r.refuseToken()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return answer.Response(), nil
 }

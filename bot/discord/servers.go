@@ -3,59 +3,27 @@ package discord
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
 
 	"chat2048/bot/discord/internal/gateway"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/transport"
 )
 
-// justJoined is how long after its joining a server is still greeted.
+// justJoined is the longest time after the bot joined a server that it still says hello there.
 const justJoined = time.Hour
 
-// servers tells a server that adds the bot from one that comes back, for which Discord sends the same event.
-type servers struct {
-	mu   sync.Mutex
-	self string
-	// awaited has those that a new session has announced, or that are in an outage.
-	awaited map[string]struct{}
-}
-
-func (s *servers) introduce(self string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.self = self
-}
-
-func (s *servers) await(id string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.awaited == nil {
-		s.awaited = map[string]struct{}{}
-	}
-	s.awaited[id] = struct{}{}
-}
-
-// settle stops waiting for a server. It reports whether it did wait, and who the bot is.
-func (s *servers) settle(id string) (awaited bool, self string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	_, awaited = s.awaited[id]
-	delete(s.awaited, id)
-	return awaited, s.self
-}
-
-// A serverRef is the part of an event that names a server or a channel.
+// A serverRef holds the fields of an event that name a server or a channel.
 type serverRef struct {
 	ID     string `json:"id"`
 	Outage bool   `json:"unavailable"`
 }
 
+// sessionStarted handles READY, which lists the servers that the bot is already in.
 func (a *Adapter) sessionStarted(d gateway.Dispatch) error {
 	var ready struct {
 		Servers []serverRef `json:"guilds"`
@@ -64,13 +32,14 @@ func (a *Adapter) sessionStarted(d gateway.Dispatch) error {
 		return errMalformed
 	}
 	for _, server := range ready.Servers {
-		a.servers.await(server.ID)
+		a.expectedServers.Store(server.ID, nil)
 	}
 	return nil
 }
 
-// serverCame tells the core about a server that has just added the bot.
-func (a *Adapter) serverCame(core chat.Core, d gateway.Dispatch) error {
+// serverCreated handles GUILD_CREATE, and tells the core if the server has just added the bot. Discord sends
+// the same event for each of the bot's servers at the start of a session, and at the end of an outage.
+func (a *Adapter) serverCreated(core chat.Core, d gateway.Dispatch) error {
 	var came struct {
 		serverRef
 		Joined time.Time `json:"joined_at"`
@@ -79,21 +48,19 @@ func (a *Adapter) serverCame(core chat.Core, d gateway.Dispatch) error {
 		return errMalformed
 	}
 	if came.Outage {
-		a.servers.await(came.ID)
+		a.expectedServers.Store(came.ID, nil)
 		return nil
 	}
-	awaited, self := a.servers.settle(came.ID)
-	if awaited || time.Since(came.Joined) > justJoined {
+	_, expected := a.expectedServers.LoadAndDelete(came.ID)
+	if expected || time.Since(came.Joined) > justJoined {
 		return nil
 	}
 	var server discordgo.Guild
-	if err := json.Unmarshal(d.Data, &server); err != nil {
-		if _, odd := errors.AsType[*json.UnmarshalTypeError](err); !odd { // One field that has changed spoils no other.
-			return errMalformed
-		}
+	if transport.UnmarshalLeniently(d.Data, &server) != nil {
+		return errMalformed
 	}
-	if in, ok := greetingPlace(&server, self); ok {
-		// The id is the same in every session, so that no two processes both say hello.
+	if in, ok := greetingPlace(&server, string(a.reactions.botID)); ok {
+		// The event's id does not depend on the gateway session, so two processes cannot both say hello.
 		core.Submit(chat.Event{Kind: chat.Joined, ID: "joined." + came.ID + "." + strconv.FormatInt(came.Joined.UnixMilli(), 10), Chat: in})
 	}
 	return nil
@@ -101,10 +68,11 @@ func (a *Adapter) serverCame(core chat.Core, d gateway.Dispatch) error {
 
 // greetingPlace returns the system channel, or else the first text channel, in which the bot may post.
 func greetingPlace(server *discordgo.Guild, self string) (chat.Chat, bool) {
-	// Of two entries for the bot, the state keeps the later: the server's own, with its roles.
+	// The permission check needs a member for the bot. If the event has the real one, with its roles, that replaces this stand-in.
 	server.Members = slices.Insert(server.Members, 0, &discordgo.Member{User: &discordgo.User{ID: self}})
 	for _, c := range server.Channels {
-		if c.GuildID = server.ID; c.ID == server.SystemChannelID {
+		c.GuildID = server.ID
+		if c.ID == server.SystemChannelID {
 			c.Position = -1
 		}
 	}
@@ -123,18 +91,18 @@ func greetingPlace(server *discordgo.Guild, self string) (chat.Chat, bool) {
 	return chat.Chat{}, false
 }
 
-// serverWent tells the core that the bot has left a server, once for each of its lately used channels.
-// With none, the server's own id stands for one.
-func (a *Adapter) serverWent(core chat.Core, d gateway.Dispatch) error {
+// serverDeleted handles GUILD_DELETE. Unless that is an outage, it tells the core that the bot was removed,
+// once for each recently used channel. If it knows no channel, it sends one event with the server's id as the chat.
+func (a *Adapter) serverDeleted(core chat.Core, d gateway.Dispatch) error {
 	var gone serverRef
 	if json.Unmarshal(d.Data, &gone) != nil || gone.ID == "" {
 		return errMalformed
 	}
 	if gone.Outage {
-		a.servers.await(gone.ID)
+		a.expectedServers.Store(gone.ID, nil)
 		return nil
 	}
-	a.servers.settle(gone.ID)
+	a.expectedServers.Delete(gone.ID)
 	channels := a.reactions.dropServer(gone.ID)
 	if len(channels) == 0 {
 		channels = []string{gone.ID}
@@ -145,9 +113,9 @@ func (a *Adapter) serverWent(core chat.Core, d gateway.Dispatch) error {
 	return nil
 }
 
-// channelWent tells the core about a lately used channel or thread that was deleted; it learns of any
-// other when a write is refused. The event names no server, since the bot is still in that.
-func (a *Adapter) channelWent(core chat.Core, d gateway.Dispatch) error {
+// channelDeleted tells the core when a recently used channel or thread is deleted. The core finds out about
+// any other when a write to it is refused. The event names no server, because the bot is still in that.
+func (a *Adapter) channelDeleted(core chat.Core, d gateway.Dispatch) error {
 	var gone serverRef
 	if json.Unmarshal(d.Data, &gone) != nil {
 		return errMalformed

@@ -16,9 +16,8 @@ import (
 	"go.uber.org/goleak"
 
 	"chat2048/bot/discord"
-	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
-	"chat2048/engine"
+	"chat2048/bot/internal/chattest"
 	fake "chat2048/internal/discordtest"
 )
 
@@ -34,63 +33,13 @@ var (
 	abroad  = fake.Channel{ID: "103", Server: "2", Permissions: fake.Usual, Visiting: true}
 )
 
-// A stubCore records events.
-type stubCore struct {
-	mu       sync.Mutex
-	events   []chat.Event
-	turns    map[string]time.Time
-	onSubmit func(chat.Event) <-chan error
-	// lead replaces a duty that is granted at once.
-	lead func(ctx context.Context, duty string, work func(context.Context) error) error
-}
-
-func (c *stubCore) Submit(e chat.Event) <-chan error {
-	c.mu.Lock()
-	c.events = append(c.events, e)
-	onSubmit := c.onSubmit
-	c.mu.Unlock()
-	if onSubmit != nil {
-		return onSubmit(e)
-	}
-	done := make(chan error, 1)
-	done <- nil
-	return done
-}
-
-func (c *stubCore) setOnSubmit(f func(chat.Event) <-chan error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.onSubmit = f
-}
-
-func (c *stubCore) Commands() []chat.Command {
+func menu() []chat.Command {
 	say := chat.Translations{"en": "Play", "es": "Jugar", "pt-BR": "Jogar", "ru": "Играть", "zh": "玩"}
 	return []chat.Command{{Name: "play", Description: say, Options: []chat.Option{
 		{Name: "user", Description: say, Kind: chat.UserOption, Required: true},
 		{Name: "size", Description: say, Kind: chat.NumberOption, Choices: []string{"3", "4"}},
 		{Name: "rules", Description: say, Choices: []string{"classic", "5"}},
 	}}}
-}
-
-func (c *stubCore) Description() (full, short chat.Translations) { return nil, nil }
-
-func (c *stubCore) Offer(chat.User) (string, chat.View) { return "", chat.View{} }
-
-func (c *stubCore) TileArt(t engine.Tile) []byte { return []byte{byte(t)} }
-
-func (c *stubCore) Lead(ctx context.Context, duty string, work func(context.Context) error) error {
-	if c.lead != nil {
-		return c.lead(ctx, duty, work)
-	}
-	return work(ctx)
-}
-
-func (c *stubCore) Turn(ctx context.Context, name string, pace chat.Pace) error {
-	c.mu.Lock()
-	wait := max(0, time.Until(c.turns[name]))
-	c.turns[name] = time.Now().Add(wait + pace.Every)
-	c.mu.Unlock()
-	return backoff.Sleep(ctx, wait)
 }
 
 // A logBook is a log that fails the test if it ever holds a token.
@@ -151,13 +100,15 @@ func connect(t testing.TB, server *fake.Server, options discord.Options) *discor
 	return adapter
 }
 
-// A scene is an adapter between the stand-in and a stub core, on a fake clock.
+// A scene is an adapter between the stand-in and a fake core, on a fake clock.
 type scene struct {
 	*fake.Server
 	t       *testing.T
 	options discord.Options
 	log     *logBook
-	core    *stubCore
+	core    *chattest.Core
+	// seen counts the events that [scene.events] has returned.
+	seen    int
 	adapter *discord.Adapter
 	// stop ends the run, and ended gives its result.
 	stop  func()
@@ -168,7 +119,7 @@ type scene struct {
 func stage(t *testing.T, test func(*testing.T, *scene)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		s := &scene{Server: fake.InMemory(t), t: t, core: &stubCore{turns: map[string]time.Time{}}}
+		s := &scene{Server: fake.InMemory(t), t: t, core: &chattest.Core{Menu: menu()}}
 		s.options.Log, s.log = newLog(t)
 		for _, c := range []fake.Channel{lounge, managed, annsDM, abroad} {
 			s.Put(c)
@@ -213,10 +164,8 @@ func pass(d time.Duration) {
 // events returns those that have been submitted since the last call.
 func (s *scene) events() []chat.Event {
 	synctest.Wait()
-	s.core.mu.Lock()
-	defer s.core.mu.Unlock()
-	events := s.core.events
-	s.core.events = nil
+	events := s.core.Events()[s.seen:]
+	s.seen += len(events)
 	return events
 }
 

@@ -40,7 +40,7 @@ type lastEvent struct {
 
 func (c *lastEvent) Submit(e chat.Event) <-chan error {
 	if in, ok := e.Responder.(*interaction); ok {
-		in.stall.Stop()
+		in.deferTimer.Stop()
 	}
 	c.event = &e
 	return nil
@@ -52,7 +52,7 @@ func offline(t testing.TB) *Adapter {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a.reactions.introduce("7001")
+	a.reactions.botID = "7001"
 	return a
 }
 
@@ -84,7 +84,7 @@ func BenchmarkPress(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				a.dispatch(core, interactionIn(press))
-				if _, err := encode(callback{Data: a.compose(view)}, view.File); err != nil || core.event == nil {
+				if _, _, err := encode(callback{Data: a.compose(view)}); err != nil || core.event == nil {
 					b.Fatal("the press was not translated:", err)
 				}
 			}

@@ -16,7 +16,7 @@ import (
 const (
 	maxInteraction = 256 << 10
 	// maxClockSkew is how far a signed timestamp may be from now. The core remembers an event's
-	// id for longer, so a recorded request is never good for a second move.
+	// id for longer than this, so replaying a recorded request cannot make a second move.
 	maxClockSkew = 5 * time.Minute
 )
 
@@ -25,7 +25,7 @@ const (
 // a picture. A request that Discord has not signed in the last five minutes gets 401.
 func (a *Adapter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxInteraction)
-	if status := a.admit(r); status != http.StatusOK {
+	if status := a.verifyAndReceive(r); status != http.StatusOK {
 		w.WriteHeader(status)
 		return
 	}
@@ -33,12 +33,13 @@ func (a *Adapter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, `{"type":1}`) // Only a ping gets 200.
 }
 
-func (a *Adapter) admit(r *http.Request) (status int) {
+// verifyAndReceive checks the request's signature, handles the interaction, and returns the HTTP status.
+func (a *Adapter) verifyAndReceive(r *http.Request) (status int) {
 	if a.publicKey == nil {
 		return http.StatusNotFound
 	}
 	// discordgo checks the signature, but neither the timestamp's age nor the body's length.
-	if r.Method != http.MethodPost || !fresh(r.Header.Get("X-Signature-Timestamp")) || !discordgo.VerifyInteraction(r, a.publicKey) {
+	if r.Method != http.MethodPost || !isRecent(r.Header.Get("X-Signature-Timestamp")) || !discordgo.VerifyInteraction(r, a.publicKey) {
 		return http.StatusUnauthorized
 	}
 	s := a.session.Load()
@@ -64,7 +65,7 @@ func (a *Adapter) receive(core chat.Core, r *http.Request) (status int) {
 		done, err = a.submit(core, &in)
 	}
 	if err != nil {
-		if a.turnAway(core, &in, err) {
+		if a.reject(core, &in, err) {
 			return http.StatusAccepted
 		}
 		return http.StatusBadRequest
@@ -80,7 +81,7 @@ func (a *Adapter) receive(core chat.Core, r *http.Request) (status int) {
 	return http.StatusServiceUnavailable
 }
 
-func fresh(timestamp string) bool {
+func isRecent(timestamp string) bool {
 	signed, err := strconv.ParseInt(timestamp, 10, 64)
 	return err == nil && time.Since(time.Unix(signed, 0)).Abs() <= maxClockSkew
 }

@@ -72,7 +72,7 @@ func TestEndpointRefusesWhatDiscordHasNotJustSigned(t *testing.T) {
 func TestEndpointConfirmsOnlyWhatIsCommitted(t *testing.T) {
 	overHTTP(t, func(t *testing.T, s *scene) {
 		commit, status := make(chan error), make(chan int, 1)
-		s.core.setOnSubmit(func(chat.Event) <-chan error { return commit })
+		s.core.OnSubmit = func(chat.Event) <-chan error { return commit }
 		for result, want := range map[error]int{nil: http.StatusAccepted, errors.New("disk full"): http.StatusServiceUnavailable} {
 			go func() { status <- s.Command(ann, lounge, "play").Status }()
 			pass(time.Second)
@@ -80,7 +80,7 @@ func TestEndpointConfirmsOnlyWhatIsCommitted(t *testing.T) {
 			commit <- result
 			equal(t, "status", <-status, want)
 		}
-		s.core.setOnSubmit(func(chat.Event) <-chan error { panic("boom") })
+		s.core.OnSubmit = func(chat.Event) <-chan error { panic("boom") }
 		equal(t, "status after a panic", s.Command(ann, lounge, "play").Status, http.StatusInternalServerError)
 	})
 }

@@ -1,12 +1,13 @@
 // Package telegram connects the bot to Telegram's Bot API, by long polling or by a webhook.
 //
-// It uses telegram-bot-api wherever that library is right. The library knows the Bot API
-// of 2021 and has traps that lose moves, so each way around it names the trap it avoids.
+// Every request goes through telegram-bot-api. That library knows only the Bot API of 2021, and some
+// of its helpers lose updates. A comment that begins "Trap:" says why a part of it is not used.
 package telegram
 
 import (
 	"cmp"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -18,6 +19,7 @@ import (
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/transport"
 )
 
 // Options are an [Adapter]'s settings.
@@ -35,20 +37,20 @@ type Options struct {
 	Log *slog.Logger
 }
 
-// An Adapter is Telegram, as a platform for the bot. Its methods are safe for concurrent use.
+// An Adapter implements [chat.Platform] for Telegram. Its methods are safe for concurrent use.
 type Adapter struct {
 	client  *client
 	log     *slog.Logger
 	webhook *webhook // nil when polling
 	appURL  string
 
-	admins         cache[int64, []int64] // by group
-	unlistedAdmins cache[tgbotapi.ChatConfigWithUser, bool]
-	discussions    cache[int64, bool] // by group
-	// plainThreads are those that the bot has lately replied in, and knows not to be comments.
+	admins         cache[string, []tgbotapi.ChatMember] // by group
+	unlistedAdmins cache[groupMember, bool]
+	discussions    cache[string, bool] // by group
+	// plainThreads holds reply threads that the bot has recently written in, and that are not comments on a channel's post.
 	plainThreads *lru.Cache[thread, struct{}]
 
-	me atomic.Pointer[identity] // nil until Telegram has told it
+	me atomic.Pointer[identity] // nil until getMe has succeeded
 	up atomic.Bool
 }
 
@@ -69,17 +71,17 @@ func New(o Options) (*Adapter, error) {
 		appURL:         o.AppURL,
 		client:         client,
 		log:            cmp.Or(o.Log, slog.New(slog.DiscardHandler)).With("platform", "telegram"),
-		admins:         newCache[int64, []int64](moderatorsLast),
-		unlistedAdmins: newCache[tgbotapi.ChatConfigWithUser, bool](moderatorsLast),
-		discussions:    newCache[int64, bool](discussionsLast),
+		admins:         newCache[string, []tgbotapi.ChatMember](adminsCacheTime),
+		unlistedAdmins: newCache[groupMember, bool](adminsCacheTime),
+		discussions:    newCache[string, bool](discussionCacheTime),
 	}
-	if a.plainThreads, err = lru.New[thread, struct{}](4 * cacheSize); err != nil {
-		return nil, err
-	}
+	a.plainThreads, _ = lru.New[thread, struct{}](4 * cacheSize) // It fails only for a size below one.
 	if o.WebhookURL != "" {
-		if a.webhook, err = newWebhook(o.WebhookURL, client.token); err != nil {
-			return nil, err
+		if !transport.IsWebAddress(o.WebhookURL) {
+			return nil, errors.New("webhook.url: expected an https URL")
 		}
+		// Every process that has the token derives the same secret, and the secret does not reveal the token.
+		a.webhook = &webhook{url: o.WebhookURL, secret: hex.EncodeToString(sign([]byte(client.token), "chat2048 webhook secret"))}
 	}
 	return a, nil
 }
@@ -90,12 +92,12 @@ func (*Adapter) Traits() chat.Traits {
 		Name:          "telegram",
 		CommandPrefix: "/",
 		PicturesStay:  true,
-		// About one a second, with short bursts. The 16th write comes 11 s after the first.
+		// Telegram allows about one a second, with short bursts. At this pace the 16th write comes 11 s after the first.
 		PrivatePace: chat.Pace{Every: time.Second, Burst: 5},
-		// Twenty a minute. The 21st write comes 63 s after the first, which leaves room for jitter.
+		// Telegram allows twenty a minute. At this pace the 21st write comes 63 s after the first, which leaves room for jitter.
 		GroupPace: chat.Pace{Every: 3500 * time.Millisecond, Burst: 3},
-		// The well-known 30 a second is a limit on broadcasts, not on answers to players, and
-		// would let only 30 people play at once. This is just a ceiling against a runaway.
+		// Telegram's limit of 30 a second applies to broadcasts, not to answers. Keeping to it would let
+		// only 30 people play at once. This pace only stops a bug from flooding Telegram.
 		OverallPace: chat.Pace{Every: time.Millisecond, Burst: 200},
 	}
 }
@@ -109,13 +111,13 @@ func (a *Adapter) Links() []chat.Link {
 	return []chat.Link{{Name: name, Up: a.up.Load()}}
 }
 
-// Run passes Telegram's updates to the core until ctx ends. It rides out outages, and
+// Run passes Telegram's updates to the core until ctx ends. It retries during outages, and
 // returns an error only if Telegram refuses the token or the webhook's address.
 func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
-	defer a.client.closeIdle()
+	defer a.client.http.CloseIdleConnections()
 	defer a.up.Store(false)
 
-	err := a.persistently("cannot reach Telegram").Do(ctx, a.identify)
+	err := a.retryForever("cannot reach Telegram").Do(ctx, a.identify)
 	if err == nil {
 		err = a.receive(ctx, core)
 	}
@@ -128,8 +130,7 @@ func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 func (a *Adapter) receive(ctx context.Context, core chat.Core) error {
 	s := newSession(a, core)
 	defer s.workers.Stop(0)
-	s.workers.Go(func(ctx context.Context) { a.registerCommands(ctx, s.commands) })
-	s.workers.Go(func(ctx context.Context) { a.describe(ctx, core) })
+	s.workers.Go(func(ctx context.Context) { a.setProfile(ctx, core) })
 	if a.webhook != nil {
 		return s.keepWebhook(ctx)
 	}
@@ -139,7 +140,7 @@ func (a *Adapter) receive(ctx context.Context, core chat.Core) error {
 // Check verifies the token. It returns the bot's name, and the links that open a
 // private chat with the bot and add it to a group.
 func (a *Adapter) Check(ctx context.Context) (name string, inviteLinks []string, err error) {
-	defer a.client.closeIdle()
+	defer a.client.http.CloseIdleConnections()
 	if err := a.identify(ctx); err != nil {
 		return "", nil, explain(err)
 	}
@@ -156,14 +157,14 @@ func (a *Adapter) PrivateLink(payload string) string {
 	return profileLink(me.Username) + "?start=" + payload
 }
 
-// OpenPrivate returns the id of a user's private chat, which is their own. A write to it is refused until they have opened it.
+// OpenPrivate returns the id of a user's private chat, which is the user's id. Telegram refuses writes to it until the user has started the bot.
 func (*Adapter) OpenPrivate(_ context.Context, user chat.UserID) (string, error) {
 	return string(user), nil
 }
 
 func profileLink(username string) string { return "https://t.me/" + username }
 
-// An identity is what Telegram tells the bot of itself. Trap: the library's User knows no Mini Apps.
+// An identity is the result of getMe. Trap: the library's User has no field for the Mini App.
 type identity struct {
 	Username   string `json:"username"`
 	HasMainApp bool   `json:"has_main_web_app"`
@@ -171,7 +172,7 @@ type identity struct {
 
 func (a *Adapter) identify(ctx context.Context) error {
 	var me identity
-	if err := a.client.call(ctx, "getMe", nil, nil, &me); err != nil {
+	if err := a.client.call(ctx, "getMe", nil, &me); err != nil {
 		return fmt.Errorf("getMe: %w", err)
 	}
 	if me.Username == "" {
@@ -181,11 +182,11 @@ func (a *Adapter) identify(ctx context.Context) error {
 	return nil
 }
 
-// longestPause is short, since presses wait at Telegram while the bot does.
+// longestPause caps the pause between retries. It is short because players' presses wait at Telegram meanwhile.
 const longestPause = 15 * time.Second
 
-// persistently repeats a call until it works, Telegram refuses it for good, or its context ends.
-func (a *Adapter) persistently(warning string) backoff.Retry {
+// retryForever repeats a call until it succeeds, Telegram refuses it for good, or its context ends. It logs each failure.
+func (a *Adapter) retryForever(warning string) backoff.Retry {
 	return backoff.Retry{MaxPause: longestPause, Final: isFinal, Pausing: func(err error, pause time.Duration) {
 		a.log.Warn(warning, "error", err, "retry_in", pause)
 	}}

@@ -11,7 +11,7 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// A toast answers a button press. Telegram takes one answer to each.
+// A toast answers a button press. Telegram accepts only one answer to each press.
 type toast struct {
 	client  *client
 	queryID string
@@ -26,7 +26,7 @@ func (t *toast) Acknowledge(ctx context.Context, notice string) error {
 	notice, _ = cut(notice, maxToast)
 	params := tgbotapi.Params{"callback_query_id": t.queryID}
 	params.AddNonEmpty("text", notice)
-	err := t.client.call(ctx, "answerCallbackQuery", params, nil, nil)
+	err := t.client.call(ctx, "answerCallbackQuery", params, nil)
 	if err == nil || isTooLate(err) {
 		return nil
 	}
@@ -37,7 +37,7 @@ func (t *toast) Acknowledge(ctx context.Context, notice string) error {
 // isTooLate reports whether a query has expired, or was answered before a restart.
 func isTooLate(err error) bool { return refusalIn(err).says("query is too old") }
 
-// offerBoard answers an inline query with the one result that there is, whatever was typed.
+// offerBoard answers an inline query. The only result is a new board, whatever the user typed.
 func (s *session) offerBoard(ctx context.Context, queryID string, from chat.User) {
 	title, view := s.core.Offer(from)
 	summary, _, _ := strings.Cut(view.Text, "\n")
@@ -53,7 +53,7 @@ func (s *session) offerBoard(ctx context.Context, queryID string, from chat.User
 		"results":         toJSON([]article{result}),
 		"is_personal":     "true",
 		"cache_time":      "0",
-	}, nil, nil)
+	}, nil)
 	if err != nil && !isTooLate(err) && ctx.Err() == nil {
 		s.log.Warn("cannot answer an inline query", "error", err)
 	}

@@ -15,7 +15,7 @@ import (
 func (f *fixture) press() (string, chat.Responder) {
 	id := f.api.Press(ann, telegramtest.Message{Place: annChat, ID: 5}, "left")
 	f.start("")
-	return id, f.core.submitted()[0].Responder
+	return id, f.core.Events()[0].Responder
 }
 
 func TestPressIsAnsweredOnceWithAToastThatFits(t *testing.T) {

@@ -16,10 +16,11 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/transport"
 )
 
-// launchLife is how old launch data may be. A client that reopens the app can bring the same again, for up to a day.
-const launchLife = 24 * time.Hour
+// maxLaunchAge is how old launch data may be. A client that reopens the app can reuse its launch data for up to a day.
+const maxLaunchAge = 24 * time.Hour
 
 var _ interface {
 	chat.AppHost
@@ -33,14 +34,15 @@ func (a *Adapter) HostsApp() bool { return a.appURL != "" }
 func (a *Adapter) AppSetup(context.Context) chat.AppSetup {
 	setup := chat.AppSetup{Framers: []string{"https://*.telegram.org"}}
 	if me := a.me.Load(); me != nil {
-		if setup.Invite = profileLink(me.Username); me.HasMainApp {
+		setup.Invite = profileLink(me.Username)
+		if me.HasMainApp {
 			setup.Invite += "?startapp"
 		}
 	}
 	return setup
 }
 
-// AppButton returns a Mini App's button, which only a private chat can have, or else a link to the Main Mini App.
+// AppButton returns a Mini App button in a private chat. Telegram allows none in a group, so there it links to the Main Mini App, if that is enabled.
 func (a *Adapter) AppButton(link string, private bool) (chat.Button, bool) {
 	if private {
 		return chat.Button{URL: a.appURL + "?game=" + link, OpensApp: true}, true
@@ -52,24 +54,24 @@ func (a *Adapter) AppButton(link string, private bool) (chat.Button, bool) {
 	return chat.Button{URL: profileLink(me.Username) + "?startapp=" + link}, true
 }
 
-// Prove checks the signature on a Mini App's launch data. That names a user, but no group.
+// Prove checks the signature on a Mini App's launch data. The data names a user but no group, so the visit is to their private chat.
 func (a *Adapter) Prove(_ context.Context, proof string) (chat.Visit, error) {
 	fields, err := url.ParseQuery(proof)
 	if err != nil || !isSigned(fields, a.client.token) {
 		return chat.Visit{}, fmt.Errorf("%w: the launch data is not signed", chat.ErrUnproven)
 	}
-	signed, _ := strconv.ParseInt(fields.Get("auth_date"), 10, 64) // none is too old
-	if time.Since(time.Unix(signed, 0)).Abs() > launchLife {
+	signed, _ := strconv.ParseInt(fields.Get("auth_date"), 10, 64) // A missing date reads as 1970, which is too old.
+	if time.Since(time.Unix(signed, 0)).Abs() > maxLaunchAge {
 		return chat.Visit{}, fmt.Errorf("%w: the launch data is old", chat.ErrUnproven)
 	}
 	var user tgbotapi.User
-	if unmarshalLeniently([]byte(fields.Get("user")), &user) != nil || user.ID == 0 {
+	if transport.UnmarshalLeniently([]byte(fields.Get("user")), &user) != nil || user.ID == 0 {
 		return chat.Visit{}, fmt.Errorf("%w: the launch data names no user", chat.ErrUnproven)
 	}
 	return chat.Visit{User: newUser(&user), Chat: chat.Chat{ID: decimal(user.ID), Private: true}, Link: fields.Get("start_param")}, nil
 }
 
-// isSigned checks the hash of all other fields, known or not.
+// isSigned reports whether the field "hash" is Telegram's signature of all the other fields.
 func isSigned(fields url.Values, token string) bool {
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
@@ -80,28 +82,26 @@ func isSigned(fields url.Values, token string) bool {
 			lines = append(lines, name+"="+fields.Get(name))
 		}
 	}
-	sign := func(key []byte, text string) []byte {
-		mac := hmac.New(sha256.New, key)
-		mac.Write([]byte(text))
-		return mac.Sum(nil)
-	}
 	given, err := hex.DecodeString(fields.Get("hash"))
 	return err == nil && hmac.Equal(given, sign(sign([]byte("WebAppData"), token), strings.Join(lines, "\n")))
 }
 
+// sign returns the HMAC-SHA256 of a text.
+func sign(key []byte, text string) []byte {
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(text))
+	return mac.Sum(nil)
+}
+
 // IsMember reports whether a user is in a group. Telegram may refuse to tell a bot that is no admin there.
 func (a *Adapter) IsMember(ctx context.Context, in chat.Place, user chat.UserID) (bool, error) {
-	member, err := memberOf(in, user)
-	if err != nil {
-		return false, err
-	}
-	found, err := a.member(ctx, member)
-	return found.IsCreator() || found.IsAdministrator() || found.Status == "member" || found.Status == "restricted" && found.IsMember, err
+	found, err := a.getMember(ctx, groupMember{in.Chat, user})
+	return found.Status != "" && !isOutside(found), err
 }
 
 // CheckApp lists what is still to be done before the app opens everywhere on Telegram.
 func (a *Adapter) CheckApp(ctx context.Context) (missing []string, err error) {
-	defer a.client.closeIdle()
+	defer a.client.http.CloseIdleConnections()
 	if err := a.identify(ctx); err != nil {
 		return nil, explain(err)
 	}

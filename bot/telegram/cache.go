@@ -8,7 +8,7 @@ import (
 
 const cacheSize = 1024
 
-// A cache keeps Telegram's answers for a while. The library's expiring one starts a goroutine that never ends.
+// A cache keeps Telegram's answers for a fixed time. The lru package's expiring cache is not used, because its goroutine never ends.
 type cache[K comparable, V any] struct {
 	life    time.Duration
 	entries *lru.Cache[K, cached[V]]
@@ -24,7 +24,7 @@ func newCache[K comparable, V any](life time.Duration) cache[K, V] {
 	return cache[K, V]{life, entries}
 }
 
-// get calls fetch unless it has a fresh answer. It keeps no failure.
+// get returns the cached value if it is fresh, and otherwise calls fetch. Errors are not cached.
 func (c cache[K, V]) get(key K, fetch func() (V, error)) (V, error) {
 	now := time.Now()
 	if known, ok := c.entries.Get(key); ok && now.Before(known.expires) {

@@ -1,14 +1,10 @@
 package telegram
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"mime/multipart"
 	"net/http"
 	"net/url"
 	"strings"
@@ -23,12 +19,13 @@ import (
 // callTimeout is the deadline of a call whose caller sets none.
 const callTimeout = 20 * time.Second
 
-// A client makes calls to the Bot API. Each call is one attempt. A refusal
-// by Telegram is a [*tgbotapi.Error], a 429 is also a [*chat.FloodError], and no error holds the token.
+// A client calls the Bot API through the library. Each call is a single attempt. An error from Telegram
+// is a [*tgbotapi.Error], a 429 is also a [*chat.FloodError], and no error holds the token.
 type client struct {
-	token   string
-	baseURL string
-	http    transport.Client
+	token string
+	// endpoint is the library's format for a URL, with a %s for the token and one for the method.
+	endpoint string
+	http     transport.Client
 }
 
 func newClient(token, apiURL string) (*client, error) {
@@ -40,169 +37,70 @@ func newClient(token, apiURL string) (*client, error) {
 	if !transport.IsWebAddress(apiURL) {
 		return nil, errors.New("telegram.api_url: expected an http or https URL")
 	}
-	return &client{token: token, baseURL: strings.TrimRight(apiURL, "/"), http: transport.New()}, nil
+	endpoint := strings.ReplaceAll(strings.TrimRight(apiURL, "/"), "%", "%%") + "/bot%s/%s"
+	return &client{token: token, endpoint: endpoint, http: transport.New()}, nil
 }
 
-func (c *client) closeIdle() { c.http.CloseIdleConnections() }
-
-// ask makes a call through the library.
+// call calls a method, uploads the files if there are any, and decodes the result unless result is nil.
 //
-// Trap: the library has no contexts, and its constructors use the network. So each call
-// gets a BotAPI of its own, whose HTTP client carries the context.
-func ask[T any](ctx context.Context, c *client, call func(*tgbotapi.BotAPI) (T, error)) (T, error) {
-	ctx, cancel := withDeadline(ctx)
-	defer cancel()
-	api := tgbotapi.BotAPI{Token: c.token, Client: doer(func(r *http.Request) (*http.Response, error) {
-		body, err := io.ReadAll(r.Body)
-		if err == nil {
-			body, err = c.exchange(ctx, r.URL.String(), r.Header, body)
-		}
-		return &http.Response{Body: io.NopCloser(bytes.NewReader(body))}, err
-	})}
-	api.SetAPIEndpoint(strings.ReplaceAll(c.baseURL, "%", "%%") + "/bot%s/%s")
-	result, err := call(&api)
-	return result, c.report(err)
-}
+// Trap: the library takes no context, and its constructors use the network. So each call
+// builds a BotAPI of its own, whose HTTP client holds the context.
+func (c *client) call(ctx context.Context, method string, params tgbotapi.Params, result any, files ...tgbotapi.RequestFile) error {
+	if _, ok := ctx.Deadline(); !ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, callTimeout)
+		defer cancel()
+	}
+	api := tgbotapi.BotAPI{Token: c.token, Client: httpClient{c, ctx}}
+	api.SetAPIEndpoint(c.endpoint)
 
-type doer func(*http.Request) (*http.Response, error)
-
-func (do doer) Do(r *http.Request) (*http.Response, error) { return do(r) }
-
-// request makes a call that the library describes, and drops its result.
-func (c *client) request(ctx context.Context, config tgbotapi.Chattable) error {
-	// Trap: the library's Send fails on a result of plain "true".
-	_, err := ask(ctx, c, func(api *tgbotapi.BotAPI) (*tgbotapi.APIResponse, error) { return api.Request(config) })
-	return err
-}
-
-// call makes a call that each press needs, or that the library does not know in full. It uploads the
-// file, if there is one, under the name field. The result is decoded into result, unless that is nil.
-//
-// Traps: the library's uploads lose the error code and hold a goroutine and a pipe each,
-// and it decodes every result twice.
-func (c *client) call(ctx context.Context, method string, params tgbotapi.Params, file *upload, result any) error {
-	ctx, cancel := withDeadline(ctx)
-	defer cancel()
-	return c.report(c.post(ctx, method, params, file, result))
-}
-
-// An upload is a file, and the name of the field that carries it.
-type upload struct {
-	field string
-	*chat.File
-}
-
-func (c *client) post(ctx context.Context, method string, params tgbotapi.Params, file *upload, result any) error {
-	contentType, body, err := encode(params, file)
-	if err != nil {
-		return err
+	var response *tgbotapi.APIResponse
+	var err error
+	if len(files) == 0 {
+		response, err = api.MakeRequest(method, params)
+	} else {
+		response, err = api.UploadFiles(method, params, files)
 	}
-	reply, err := c.exchange(ctx, c.baseURL+"/bot"+c.token+"/"+method, http.Header{"Content-Type": {contentType}}, body)
-	if err != nil {
-		return err
-	}
-	return decode(reply, result)
-}
-
-func encode(params tgbotapi.Params, file *upload) (contentType string, body []byte, err error) {
-	if file == nil {
-		return "application/x-www-form-urlencoded", encodeForm(params), nil
-	}
-	buffer := bytes.NewBuffer(make([]byte, 0, len(file.Data)+2048))
-	form := multipart.NewWriter(buffer)
-	for name, value := range params {
-		if err := form.WriteField(name, value); err != nil {
-			return "", nil, err
-		}
-	}
-	part, err := form.CreateFormFile(file.field, file.Name)
-	if err != nil {
-		return "", nil, err
-	}
-	_, err = part.Write(file.Data)
-	err = errors.Join(err, form.Close())
-	return form.FormDataContentType(), buffer.Bytes(), err
-}
-
-// encodeForm does what url.Values does, without a map, a sort and two more copies of the board.
-func encodeForm(params tgbotapi.Params) []byte {
-	size := 0
-	for name, value := range params {
-		size += len(name) + 2*len(value) + 2 // about half of a keyboard is escaped
-	}
-	form := make([]byte, 0, size)
-	for name, value := range params {
-		if len(form) > 0 {
-			form = append(form, '&')
-		}
-		form = append(append(append(form, name...), '='), url.QueryEscape(value)...)
-	}
-	return form
-}
-
-func decode(reply []byte, result any) error {
-	if result == nil && bytes.HasPrefix(reply, []byte(`{"ok":true`)) {
-		return nil // the rest is the whole message that was just edited
-	}
-	envelope := struct {
-		tgbotapi.APIResponse
-		Result any `json:"result"`
-	}{Result: result}
-	if err := unmarshalLeniently(reply, &envelope); err != nil {
-		return fmt.Errorf("unreadable reply: %w", err)
-	}
-	if envelope.Ok {
-		return nil
-	}
-	refusal := &tgbotapi.Error{Code: envelope.ErrorCode, Message: envelope.Description}
-	if envelope.Parameters != nil {
-		refusal.ResponseParameters = *envelope.Parameters
-	}
-	return refusal
-}
-
-// unmarshalLeniently leaves a field of the wrong type empty, so that one odd update spoils no other.
-func unmarshalLeniently(data []byte, v any) error {
-	err := json.Unmarshal(data, v)
-	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil
-	}
-	return err
-}
-
-func (c *client) exchange(ctx context.Context, address string, header http.Header, body []byte) ([]byte, error) {
-	answer, err := c.http.Do(ctx, http.MethodPost, address, header, body)
-	// Trap: the library never reads the status, so a proxy's error page becomes a JSON syntax error.
-	if err == nil && answer.Status != http.StatusOK && !strings.Contains(answer.Header.Get("Content-Type"), "json") {
-		err = statusError(answer.Status)
-	}
-	return answer.Body, err
-}
-
-// report gives an error the form that [client] promises.
-func (c *client) report(err error) error {
-	if err == nil {
-		return nil
-	}
-	_, secret, _ := strings.Cut(c.token, ":")
-	secret = cmp.Or(secret, c.token)
-	switch refusal, refused := errors.AsType[*tgbotapi.Error](err); {
-	case !refused:
-		err = transport.Scrub(err, secret)
-	case refusal.Code == 0:
+	if err != nil && response != nil && response.ErrorCode == 0 {
 		return errors.New("the reply is not the Bot API's")
-	default:
-		refusal.Message = transport.Hide(refusal.Message, secret)
+	}
+	if refusal, ok := errors.AsType[*tgbotapi.Error](err); ok && response != nil {
+		refusal.Code = response.ErrorCode // Trap: UploadFiles leaves the code at 0.
+		refusal.Message = transport.Hide(refusal.Message, c.secret())
 	}
 	if pause := retryAfter(err); pause > 0 {
 		return fmt.Errorf("%w: %w", &chat.FloodError{RetryAfter: pause}, err)
 	}
-	return err
+	if err != nil || result == nil {
+		return transport.WithoutURL(err)
+	}
+	return transport.UnmarshalLeniently(response.Result, result)
 }
 
-func withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, ok := ctx.Deadline(); ok {
-		return ctx, func() {}
+// secret returns the part of the token that must not appear in an error. The part before the colon is the bot's public id.
+func (c *client) secret() string {
+	_, secret, _ := strings.Cut(c.token, ":")
+	return cmp.Or(secret, c.token)
+}
+
+// An httpClient carries one call of the library. It adds cancellation, and keeps the token out of network errors.
+type httpClient struct {
+	*client
+	ctx context.Context
+}
+
+func (c httpClient) Do(r *http.Request) (*http.Response, error) {
+	answer, err := c.http.Forward(c.ctx, r.URL.String(), r)
+	if err != nil {
+		return nil, transport.Scrub(err, c.secret())
 	}
-	return context.WithTimeout(ctx, callTimeout)
+	// Trap: the library never reads the status, so a proxy's error page would become a JSON syntax error.
+	if answer.Status == http.StatusOK || strings.Contains(answer.Header.Get("Content-Type"), "json") {
+		return answer.Response(), nil
+	}
+	status := fmt.Sprintf("HTTP %d %s", answer.Status, http.StatusText(answer.Status))
+	if answer.Status == http.StatusTooManyRequests || answer.Status == http.StatusRequestEntityTooLarge {
+		return nil, &tgbotapi.Error{Code: answer.Status, Message: status} // From a proxy, these mean the same as from Telegram.
+	}
+	return nil, errors.New(status)
 }

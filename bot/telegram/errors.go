@@ -14,28 +14,17 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// A statusError is an HTTP error that did not come from the Bot API, but from something in front of it.
-type statusError int
-
-func (s statusError) Error() string {
-	return fmt.Sprintf("HTTP %d %s", int(s), http.StatusText(int(s)))
-}
-
-// A refusal is what Telegram said against a call. It is zero for any other error.
+// A refusal is Telegram's error response to a call.
 type refusal struct {
 	code        int
 	description string // in lower case
 	tgbotapi.ResponseParameters
 }
 
+// refusalIn returns the refusal that an error holds, or the zero refusal.
 func refusalIn(err error) refusal {
 	if e, ok := errors.AsType[*tgbotapi.Error](err); ok {
 		return refusal{e.Code, strings.ToLower(e.Message), e.ResponseParameters}
-	}
-	if status, ok := errors.AsType[statusError](err); ok {
-		if status == http.StatusTooManyRequests || status == http.StatusRequestEntityTooLarge {
-			return refusal{code: int(status)}
-		}
 	}
 	return refusal{}
 }
@@ -59,7 +48,7 @@ func retryAfter(err error) time.Duration {
 // isFinal reports whether Telegram would answer the same call the same way again.
 func isFinal(err error) bool {
 	r := refusalIn(err)
-	if r.says("failed to resolve host") { // a webhook's name, which may resolve in a moment
+	if r.says("failed to resolve host") { // Telegram could not resolve the webhook's host, which may work in a moment.
 		return false
 	}
 	return r.code/100 == 4 && r.code != http.StatusTooManyRequests && r.code != http.StatusConflict
@@ -80,7 +69,7 @@ func explain(err error) error {
 	return err
 }
 
-// writeError turns the failure of a send, an edit or an answer into the core's terms.
+// writeError maps the error of a send, an edit or an answer to one of the chat package's errors.
 func writeError(err error) error {
 	if err == nil {
 		return nil
@@ -89,13 +78,13 @@ func writeError(err error) error {
 	kind := chat.ErrRejected
 	switch {
 	case !isFinal(err), r.code == http.StatusUnauthorized:
-		return err // a refused token ends Run, and the write must stay owed until the next start
+		return err // A refused token is not final for the write: Run ends, and the write is retried after the next start.
 	case r.MigrateToChatID != 0:
 		return &chat.MovedError{To: strconv.FormatInt(r.MigrateToChatID, 10)}
 	case r.says("message is not modified"):
 		return nil
 	case r.says("canceled by new edit", "wrong file identifier", "wrong remote file identifier"):
-		return err // the next attempt uploads the newest state
+		return err // This is temporary: the next attempt uploads the newest board.
 	case r.says("rights to send photos", "chat_send_photos_forbidden", "chat_send_media_forbidden"):
 		return &chat.NoPicturesError{Permission: "Send Photos"}
 	case r.says("rights to send animations", "chat_send_gifs_forbidden"):
@@ -103,7 +92,7 @@ func writeError(err error) error {
 	case r.says("rights to send documents", "chat_send_docs_forbidden"):
 		return &chat.NoPicturesError{Permission: "Send Files"}
 	case r.says("message to edit not found", "message to delete not found", "can't be edited", "invalid inline message identifier",
-		"message_id_invalid", "in the message to edit"): // the last: a picture cannot become text
+		"message_id_invalid", "in the message to edit"): // The last one means that a picture cannot be edited into text.
 		kind = chat.ErrGone
 	case r.says("message thread not found", "message to be replied not found", "topic_closed", "topic_deleted"):
 		kind = chat.ErrClosed

@@ -12,14 +12,14 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// The placeholders that Telegram gives as the sender of many people's messages.
+// Telegram gives these user ids as the sender when the real one is hidden, so many people share each of them.
 const (
 	anonymousAdmin = 1087968824
 	channelPoster  = 136817688
 	serviceAccount = 777000
 )
 
-// errNotForUs marks an update that is well formed, and no concern of the bot's.
+// errNotForUs marks a well-formed update that the bot has no use for.
 var errNotForUs = errors.New("not meant for the bot")
 
 // event translates any update but an inline query. It leaves ID and Responder to the caller.
@@ -30,7 +30,7 @@ func (u *update) event(username string, commands []chat.Command) (chat.Event, er
 	case u.Message != nil:
 		return u.Message.event(username, commands)
 	case u.Member != nil:
-		return u.Member.event()
+		return memberChangeEvent(u.Member)
 	}
 	return chat.Event{}, errors.New("it is of no known kind")
 }
@@ -87,14 +87,16 @@ func (m *message) event(username string, commands []chat.Command) (chat.Event, e
 	return e, nil
 }
 
-func (c *memberChange) event() (chat.Event, error) {
-	if c.Chat.ID == 0 {
+// memberChangeEvent translates a change of the bot's own status in a chat.
+func memberChangeEvent(c *tgbotapi.ChatMemberUpdated) (chat.Event, error) {
+	in := chat.Chat{ID: decimal(c.Chat.ID), Private: c.Chat.IsPrivate()}
+	mayPost := c.NewChatMember.Status != "restricted" || c.NewChatMember.CanSendMessages
+	switch {
+	case c.Chat.ID == 0:
 		return chat.Event{}, errors.New("the change of membership is in no chat")
-	}
-	switch in := (location{Chat: c.Chat}).chat(); {
-	case c.Now.outside():
+	case isOutside(c.NewChatMember):
 		return chat.Event{Kind: chat.Removed, Chat: in}, nil
-	case c.Was.outside() && (c.Chat.Type == "group" || c.Chat.Type == "supergroup") && (c.Now.Status != "restricted" || c.Now.MayPost):
+	case isOutside(c.OldChatMember) && (c.Chat.IsGroup() || c.Chat.IsSuperGroup()) && mayPost:
 		return chat.Event{Kind: chat.Joined, Chat: in}, nil
 	}
 	return chat.Event{}, errNotForUs
@@ -123,12 +125,12 @@ func newUser(u *tgbotapi.User) chat.User {
 		Name:      cmp.Or(strings.TrimSpace(u.FirstName+" "+u.LastName), u.UserName),
 		Username:  u.UserName,
 		Locale:    u.LanguageCode,
-		Bot:       u.IsBot && !anonymous, // a placeholder is a bot account, with a person behind it
+		Bot:       u.IsBot && !anonymous, // Telegram marks the shared ids as bots, but a person is behind them.
 		Anonymous: anonymous,
 	}
 }
 
-// sender returns nil if the message names none.
+// sender returns the message's author, or nil if it names none.
 func (m *message) sender() *chat.User {
 	if m.SenderChat.ID != 0 {
 		return &chat.User{ID: userID(m.SenderChat.ID), Locale: m.From.LanguageCode, Anonymous: true}
@@ -154,22 +156,20 @@ func (m *message) isTyped() bool {
 	return m.ForwardOrigin == nil && !m.AutomaticForward && m.ViaBot == nil && strings.TrimSpace(m.Text) != ""
 }
 
-// mayBeCommand is false for a command that is quoted as code.
+// mayBeCommand reports false for a command that is formatted as code, and so only quoted.
 func (m *message) mayBeCommand() bool {
 	return len(m.Entities) == 0 || slices.ContainsFunc(m.Entities, func(e tgbotapi.MessageEntity) bool {
 		return e.IsCommand() && e.Offset == 0
 	})
 }
 
-// takesNoUser reports whether a command is known to have no use for a target. A mention
-// then stays among its arguments, for the core to refuse.
+// takesNoUser reports whether name is a known command that cannot name a user. A mention then stays
+// in the command's arguments, and the core refuses it.
 func takesNoUser(commands []chat.Command, name string) bool {
-	return slices.ContainsFunc(commands, func(c chat.Command) bool {
-		return c.Name == name && !slices.ContainsFunc(c.Options, func(o chat.Option) bool { return o.Kind == chat.UserOption })
-	})
+	return slices.ContainsFunc(commands, func(c chat.Command) bool { return c.Name == name && !c.TakesUser() })
 }
 
-// withoutMention returns the text less the first mention that names a user by id, and that user.
+// withoutMention finds the first mention that carries a user's id. It returns the text without that mention, and the user.
 func (m *message) withoutMention() (string, *chat.User) {
 	for _, e := range m.Entities {
 		if e.Type != "text_mention" || e.User == nil || e.User.ID == 0 {

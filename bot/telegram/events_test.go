@@ -176,7 +176,7 @@ func TestUpdatesBecomeEvents(t *testing.T) {
 				f.start("")
 				f.wantPending(0)
 				var got *chat.Event
-				if events := f.core.submitted(); len(events) > 0 {
+				if events := f.core.Events(); len(events) > 0 {
 					got = &events[0]
 					if !strings.HasPrefix(got.ID, "1000:") || !got.Redelivered || (got.Responder != nil) != (got.Kind == chat.Pressed) {
 						f.Errorf("wrong ID, Redelivered or Responder in %+v", got)
@@ -216,7 +216,7 @@ func FuzzUpdate(f *testing.F) {
 			if log := f.log.String(); strings.Contains(log, "recovered from a panic") && !strings.Contains(log, "a bug in the core") {
 				f.Error("the adapter panicked")
 			}
-			for _, e := range f.core.submitted() {
+			for _, e := range f.core.Events() {
 				needsUser := e.Kind == chat.Typed || e.Kind == chat.Pressed
 				if e.ID == "" || e.Chat.ID == "" || e.Chat.ID == "0" || needsUser == (e.User.ID == "") || !utf8.ValidString(e.Args) ||
 					(e.Kind == chat.Typed) == (e.Command == "" && (!e.Chat.Private || e.Args == "")) || (e.Kind == chat.Pressed) == (e.Responder == nil) {
@@ -249,7 +249,7 @@ func TestReplyToTheBotsOwnReplyIsNoComment(t *testing.T) {
 		f.must(err)
 		f.api.Say(ann, group, "/move", telegramtest.ReplyingTo(bo), func(m *telegramtest.Incoming) { m.ThreadID = 20 })
 		pass(time.Second)
-		if topic := f.core.submitted()[1].Chat.Topic; topic != "" {
+		if topic := f.core.Events()[1].Chat.Topic; topic != "" {
 			f.Errorf("the topic is %q", topic)
 		}
 	})

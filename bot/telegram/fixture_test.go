@@ -15,8 +15,8 @@ import (
 	"go.uber.org/goleak"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
 	"chat2048/bot/telegram"
-	"chat2048/engine"
 	"chat2048/internal/telegramtest"
 )
 
@@ -52,17 +52,20 @@ func flood(seconds int) *telegramtest.Refusal {
 	return r
 }
 
-// A fixture is a fake Telegram and a stub core, on a fake clock.
+// A fixture is a fake Telegram and a fake core, on a fake clock.
 type fixture struct {
 	*testing.T
 	api  *telegramtest.Server
-	core *stubCore
+	core *chattest.Core
 	log  logBuffer
 }
 
 // newFixture checks, at the end of the test, that no token was logged.
 func newFixture(t *testing.T) *fixture {
-	f := &fixture{T: t, api: telegramtest.NewServer(), core: &stubCore{}}
+	f := &fixture{T: t, api: telegramtest.NewServer(), core: &chattest.Core{Menu: []chat.Command{
+		{Name: "play", Description: chat.Translations{"en": "Play", "pt-BR": "Jogar", "zh": "开始"}},
+		{Name: "help", Description: chat.Translations{"en": "Help", "pt-BR": "Ajuda"}},
+	}}}
 	t.Cleanup(func() {
 		if log := f.log.String(); strings.Contains(log, telegramtest.Secret) {
 			t.Errorf("the log holds the token:\n%s", log)
@@ -108,10 +111,10 @@ func (f *fixture) background(run func(context.Context) error) (stop func()) {
 	return stop
 }
 
-// start runs an adapter with the stub core.
+// start runs an adapter with the fake core.
 func (f *fixture) start(webhookURL string) (a *telegram.Adapter, stop func()) {
 	a = f.adapter(webhookURL)
-	return a, f.background(func(ctx context.Context) error { return a.Run(ctx, f.core) })
+	return a, f.background(func(ctx context.Context) error { return a.Run(ctx, buggyCore{f.core}) })
 }
 
 // pass lets fake time go by, and everything settle.
@@ -131,7 +134,7 @@ func (f *fixture) wantPending(n int) {
 func (f *fixture) wantCommands(want ...string) {
 	f.Helper()
 	var got []string
-	for _, e := range f.core.submitted() {
+	for _, e := range f.core.Events() {
 		got = append(got, e.Command)
 	}
 	if !slices.Equal(got, want) {
@@ -170,62 +173,28 @@ func (l *logBuffer) String() string {
 	return l.text.String()
 }
 
-// A stubCore records events. Its hooks are set before the adapter starts.
-type stubCore struct {
-	// judge gives an event's verdict, and may take its time. Without it, the verdict is nil.
-	judge func(chat.Event) error
-	lead  func(ctx context.Context, work func(context.Context) error) error
-
-	mu     sync.Mutex
-	events []chat.Event
+// judge has a function give each event's result. It may take its time.
+func (f *fixture) judge(result func(chat.Event) error) {
+	f.core.OnSubmit = func(e chat.Event) <-chan error {
+		done := make(chan error, 1)
+		go func() { done <- result(e) }()
+		return done
+	}
 }
 
-func (c *stubCore) submitted() []chat.Event {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.Clone(c.events)
-}
+// A buggyCore panics at the command /panic, and at an inline query from a user of that name.
+type buggyCore struct{ *chattest.Core }
 
-func (c *stubCore) Submit(e chat.Event) <-chan error {
+func (c buggyCore) Submit(e chat.Event) <-chan error {
 	if e.Command == "panic" {
 		panic("a bug in the core")
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.events = append(c.events, e)
-	verdict := make(chan error, 1)
-	if c.judge == nil {
-		verdict <- nil
-	} else {
-		go func() { verdict <- c.judge(e) }()
-	}
-	return verdict
+	return c.Core.Submit(e)
 }
 
-func (*stubCore) Commands() []chat.Command {
-	return []chat.Command{
-		{Name: "play", Description: chat.Translations{"en": "Play", "pt-BR": "Jogar", "zh": "开始"}},
-		{Name: "help", Description: chat.Translations{"en": "Help", "pt-BR": "Ajuda"}},
-	}
-}
-
-func (*stubCore) Description() (full, short chat.Translations) {
-	return chat.Translations{"en": "Slide tiles", "pt-BR": "Deslize"}, chat.Translations{"en": "2048"}
-}
-
-func (*stubCore) Offer(from chat.User) (string, chat.View) {
+func (c buggyCore) Offer(from chat.User) (string, chat.View) {
 	if from.Name == "panic" {
 		panic("a bug in the core")
 	}
-	return "Play 2048", chat.View{Title: from.Name, Grid: "2 .\n. 2", Buttons: [][]chat.Button{{{Emoji: "⬅️", Data: "left"}}}}
+	return c.Core.Offer(from)
 }
-
-func (c *stubCore) Lead(ctx context.Context, _ string, work func(context.Context) error) error {
-	if c.lead != nil {
-		return c.lead(ctx, work)
-	}
-	return work(ctx)
-}
-
-func (*stubCore) TileArt(engine.Tile) []byte                    { return nil }
-func (*stubCore) Turn(context.Context, string, chat.Pace) error { return nil }

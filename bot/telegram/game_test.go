@@ -36,7 +36,8 @@ func open(w *conversation.World, in conversation.Room, options ...string) conver
 
 func wantMoves(w *conversation.World, b conversation.Board, moves int) conversation.Board {
 	w.T.Helper()
-	if b = w.Board(w.Ann, "", b.Room); b.Moves != moves {
+	b = w.Board(w.Ann, "", b.Room)
+	if b.Moves != moves {
 		w.T.Fatalf("want %d moves on:\n%s", moves, b.Text)
 	}
 	return b
@@ -119,7 +120,8 @@ func TestInlineGame(t *testing.T) {
 			d.Fatal("the result was not posted again")
 		} else {
 			w.Push(w.Ann, second)
-			if w.Play(w.Ann, w.Again(w.Ann, second), 2); w.Again(w.Ann, b).Text != b.Text {
+			w.Play(w.Ann, w.Again(w.Ann, second), 2)
+			if w.Again(w.Ann, b).Text != b.Text {
 				d.Error("the second message drives the first")
 			}
 		}
@@ -307,7 +309,8 @@ func TestPacedGroupStaysWithinTwentyWritesAMinute(t *testing.T) {
 			}
 		}
 		toasts := d.Toasts(w.Ann)
-		if b = w.Again(w.Ann, b); b.Moves < 350 || len(toasts) < 300 || !strings.Contains(toasts[len(toasts)-1], conversation.Figure(b.Score)) {
+		b = w.Again(w.Ann, b)
+		if b.Moves < 350 || len(toasts) < 300 || !strings.Contains(toasts[len(toasts)-1], conversation.Figure(b.Score)) {
 			d.Errorf("after %d toasts the board is:\n%s", len(toasts), b.Text)
 		}
 	}, func(o *bot.Options) { o.Pacing = true })

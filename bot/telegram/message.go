@@ -21,7 +21,7 @@ const (
 	maxToast   = 200
 )
 
-// maxMention bounds the name in a mention.
+// maxMention limits the length of the name in a mention.
 const maxMention = 64
 
 // blank is a Braille cell without dots. Telegram refuses a button whose label is only spaces.
@@ -59,9 +59,9 @@ func formatHTML(v chat.View) string {
 				break
 			}
 			writeInert(&html, "", before, "")
-			// Telegram finds nothing else to tap within a link.
+			// The name needs no more than escaping: Telegram detects no commands or links inside a link.
 			html.WriteString(`<a href="tg://user?id=` + url.QueryEscape(string(v.Mention.ID)) + `">`)
-			writeEscaped(&html, name)
+			html.WriteString(escaper.Replace(name))
 			html.WriteString("</a>")
 			text = after
 		}
@@ -72,19 +72,21 @@ func formatHTML(v chat.View) string {
 }
 
 var (
-	// linkable matches what Telegram would make a mention or a link of by itself, in any parse mode.
+	// escaper does what the library's EscapeText does, without building a replacer for each call.
+	escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	// linkable matches text that Telegram turns into a mention or a link by itself, in any parse mode.
 	linkable = regexp.MustCompile(`@\w+|\w+://\S+|[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}\S*`)
-	// tappable errs on the safe side about a command, a mention, a hashtag, a cashtag, an address or a phone number.
+	// tappable matches anything that might be a command, a mention, a hashtag, a cashtag, an address or a phone number.
 	tappable = regexp.MustCompile(`[/@#$]\S|\S[.:。．｡]\S|\d[\d ()-]{5,}\d`)
 )
 
-// writeInert writes text between tags. What could be tapped goes into code, where Telegram
-// leaves it alone, so that a player cannot make the bot ping anyone, advertise or offer a command.
+// writeInert writes text between the tags open and end. It formats as code whatever Telegram would make
+// tappable, so that a player's name cannot make the bot ping anyone, advertise a link or offer a command.
 func writeInert(html *strings.Builder, open, text, end string) {
 	write := func(open, text, end string) {
 		if text != "" {
 			html.WriteString(open)
-			writeEscaped(html, text)
+			html.WriteString(escaper.Replace(text))
 			html.WriteString(end)
 		}
 	}
@@ -110,23 +112,7 @@ func writeInert(html *strings.Builder, open, text, end string) {
 	write(open, text[written:], end)
 }
 
-// writeEscaped does what the library's EscapeText does, without building a replacer for each call.
-func writeEscaped(html *strings.Builder, text string) {
-	for i := range len(text) {
-		switch c := text[i]; c {
-		case '&':
-			html.WriteString("&amp;")
-		case '<':
-			html.WriteString("&lt;")
-		case '>':
-			html.WriteString("&gt;")
-		default:
-			html.WriteByte(c)
-		}
-	}
-}
-
-// cut returns valid UTF-8 of at most limit UTF-16 code units, and how many it has. An ellipsis marks a cut.
+// cut shortens text to limit UTF-16 code units, with an ellipsis. It returns valid UTF-8, and its length in those units.
 func cut(text string, limit int) (string, int) {
 	if limit <= 0 {
 		return "", 0
@@ -142,7 +128,7 @@ func cut(text string, limit int) (string, int) {
 	return kept, units
 }
 
-// Trap: the library's button has no style and no Mini App, so its keyboard will not do either.
+// Trap: the library's button has no style and cannot open a Mini App, so its keyboard type is not used.
 type (
 	keyboard struct {
 		Rows [][]button `json:"inline_keyboard"`
@@ -178,24 +164,16 @@ func newKeyboard(rows [][]chat.Button) *keyboard {
 }
 
 func newButton(b chat.Button) button {
-	out := button{Text: cmp.Or(strings.TrimSpace(b.Emoji+" "+b.Label), blank), URL: b.URL}
+	out := button{Text: cmp.Or(strings.TrimSpace(b.Emoji+" "+b.Label), blank), URL: b.URL, Style: b.Style.Name()}
 	if b.OpensApp {
 		out.App.URL, out.URL = b.URL, ""
 	} else if b.URL == "" {
-		out.Data = cmp.Or(b.Data, "-") // even a filler needs an action
-	}
-	switch b.Style {
-	case chat.Primary:
-		out.Style = "primary"
-	case chat.Success:
-		out.Style = "success"
-	case chat.Danger:
-		out.Style = "danger"
+		out.Data = cmp.Or(b.Data, "-") // Telegram demands an action even of a filler button.
 	}
 	return out
 }
 
-// addKeyboard leaves a view without buttons alone: an edit without a keyboard removes the old one.
+// addKeyboard adds the view's buttons, if it has any. An edit without a keyboard removes the old one.
 func addKeyboard(params tgbotapi.Params, v chat.View) {
 	if k := newKeyboard(v.Buttons); k != nil {
 		params["reply_markup"] = toJSON(k)
@@ -205,22 +183,10 @@ func addKeyboard(params tgbotapi.Params, v chat.View) {
 func addText(params tgbotapi.Params, v chat.View) {
 	params["text"] = formatHTML(v)
 	params["parse_mode"] = tgbotapi.ModeHTML
-	params["link_preview_options"] = `{"is_disabled":true}` // a player's name may look like an address
+	params["link_preview_options"] = `{"is_disabled":true}` // A player's name may look like a web address.
 }
 
-// mediaType returns Telegram's name for a kind of file, and the method that sends it.
-func mediaType(kind chat.FileKind) (name, sendMethod string) {
-	switch kind {
-	case chat.Picture:
-		return "photo", "sendPhoto"
-	case chat.Animation:
-		return "animation", "sendAnimation"
-	default:
-		return "document", "sendDocument"
-	}
-}
-
-// toJSON is for this package's own structs, which always marshal.
+// toJSON ignores the error, because it is only given structs that always marshal.
 func toJSON(v any) string {
 	data, _ := json.Marshal(v)
 	return string(data)

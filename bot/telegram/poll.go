@@ -12,17 +12,16 @@ import (
 )
 
 const (
-	longPoll  = 30 * time.Second
-	batchSize = 100
+	longPoll = 30 * time.Second
 
-	// patience is how long a slow event holds up the next poll. It is also the least time
-	// between two polls with one offset: within half a second, Telegram returns a single update.
-	patience = 550 * time.Millisecond
-	// farewell is how long a shutdown waits for verdicts, and then again to confirm them.
-	farewell = time.Second
+	// pollInterval is the longest that a slow event holds up the next poll. It is also the shortest time between
+	// two polls with the same offset, because Telegram returns only one update to a repeat within half a second.
+	pollInterval = 550 * time.Millisecond
+	// shutdownWait is how long a shutdown waits for the core's results, and then again for Telegram to confirm them.
+	shutdownWait = time.Second
 )
 
-// A poller fetches updates, and confirms each only when it and all before it are done with.
+// A poller fetches updates. It confirms an update only when the core has finished with it and with all earlier ones.
 //
 // Trap: the library's GetUpdatesChan confirms updates before they are handled, retries a
 // refused token for ever, and stalls when ids start again lower.
@@ -30,27 +29,27 @@ type poller struct {
 	*session
 	batch []delivery // what Telegram returned last
 	asked int64      // the offset of the last poll
-	// Events that were not saved are submitted again at retryAt, or sooner if a new one would overtake them.
+	// Events that were not saved are submitted again at retryAt. If a new event arrives sooner, they go ahead of it.
 	unsaved backoff.Backoff
 	retryAt time.Time
 }
 
 // A delivery is an update that Telegram holds until it is confirmed.
 type delivery struct {
-	id      int64
-	key     string
-	event   *arrival     // nil once the update is done with
-	verdict <-chan error // nil unless the core has the event
+	id     int64
+	key    string
+	event  *arrival     // nil once the update can be confirmed
+	result <-chan error // nil unless the core is handling the event
 }
 
-// pollWhileLeading polls whenever this process is the one that may.
+// pollWhileLeading polls whenever this process holds the polling duty.
 func (s *session) pollWhileLeading(run context.Context) error {
-	s.up.Store(true) // until the duty is ours, the link is another process's
+	s.up.Store(true) // While another process polls, the link counts as up.
 	return s.core.Lead(run, "telegram-polling", func(ctx context.Context) error {
 		defer s.up.Store(true)
-		p := &poller{session: s, unsaved: backoff.Backoff{Min: patience, Max: 3 * time.Second}}
+		p := &poller{session: s, unsaved: backoff.Backoff{Min: pollInterval, Max: 3 * time.Second}}
 		err := p.loop(ctx)
-		if run.Err() != nil { // after merely losing the duty, a last poll would cut off the new holder's
+		if run.Err() != nil { // Only at shutdown. If the duty has moved, one more poll would interrupt the new holder's.
 			p.confirm(context.WithoutCancel(ctx))
 		}
 		return err
@@ -70,8 +69,8 @@ func (p *poller) loop(ctx context.Context) error {
 	}
 }
 
-// round makes one long poll. After a failure a short one comes first, to learn at once that
-// the trouble is over. That alone is no success, as a rival poller lets short polls through.
+// round makes one long poll. After a failure it first makes a short poll, so that the link is reported up
+// at once. Only the long poll counts as a success, because short ones work even if another copy of the bot is polling.
 func (p *poller) round(ctx context.Context) (err error) {
 	if !p.up.Load() {
 		err = p.poll(ctx, 0)
@@ -84,7 +83,7 @@ func (p *poller) round(ctx context.Context) (err error) {
 	}
 	p.up.Store(false)
 	if isWebhookActive(err) {
-		if err := p.client.request(ctx, tgbotapi.DeleteWebhookConfig{}); err != nil {
+		if err := p.client.call(ctx, "deleteWebhook", nil, nil); err != nil {
 			return fmt.Errorf("remove the webhook: %w", err)
 		}
 	}
@@ -101,17 +100,17 @@ func (p *poller) poll(ctx context.Context, wait time.Duration) error {
 	if !p.up.Swap(true) {
 		p.log.Info("polling again")
 	}
-	if news := p.accept(updates); news || !time.Now().Before(p.retryAt) {
+	if anyNew := p.accept(updates); anyNew || !time.Now().Before(p.retryAt) {
 		p.submitBatch()
 	}
 	switch {
-	case !p.collect(ctx, patience):
+	case !p.collect(ctx, pollInterval):
 		p.retryAt = time.Now().Add(p.unsaved.Next())
 	case p.offset() != p.asked, wait == 0 && len(updates) == 0:
 		p.unsaved.Reset()
 		return ctx.Err()
 	}
-	return backoff.Sleep(ctx, patience-time.Since(began))
+	return backoff.Sleep(ctx, pollInterval-time.Since(began))
 }
 
 func (p *poller) logFailure(err error, pause time.Duration) {
@@ -126,8 +125,8 @@ func (p *poller) logFailure(err error, pause time.Duration) {
 	}
 }
 
-// offset is the id of the first update that is not done with. It follows the last batch
-// and never an earlier one, as ids may start again lower. Zero confirms nothing.
+// offset returns the id of the first update that cannot be confirmed yet, or zero to confirm nothing.
+// It depends only on the latest batch, because Telegram's ids may restart at a lower number.
 func (p *poller) offset() (next int64) {
 	for _, d := range p.batch {
 		if d.event != nil {
@@ -140,7 +139,7 @@ func (p *poller) offset() (next int64) {
 	return next
 }
 
-// fetch confirms what is done with, and returns what is not and what is new.
+// fetch confirms the finished updates, and returns the unfinished ones and any new ones.
 func (p *poller) fetch(ctx context.Context, wait time.Duration) (updates []update, err error) {
 	ctx, cancel := context.WithTimeout(ctx, wait+callTimeout)
 	defer cancel()
@@ -148,12 +147,12 @@ func (p *poller) fetch(ctx context.Context, wait time.Duration) (updates []updat
 	params := tgbotapi.Params{"allowed_updates": allowedUpdates}
 	params.AddNonZero64("offset", p.asked)
 	params.AddNonZero("timeout", int(wait.Seconds()))
-	err = p.client.call(ctx, "getUpdates", params, nil, &updates)
+	err = p.client.call(ctx, "getUpdates", params, &updates)
 	return updates, err
 }
 
 // accept makes the updates the current batch, and reports whether any brings a new event.
-func (p *poller) accept(updates []update) (news bool) {
+func (p *poller) accept(updates []update) (anyNew bool) {
 	held := map[string]delivery{}
 	for _, d := range p.batch {
 		if d.id >= p.asked {
@@ -167,68 +166,69 @@ func (p *poller) accept(updates []update) (news bool) {
 		d, seen := held[key]
 		if !seen {
 			d = delivery{id: u.ID, key: key, event: p.translate(u)}
-			news = news || d.event != nil
+			anyNew = anyNew || d.event != nil
 		}
 		p.batch = append(p.batch, d)
 	}
-	return news
+	return anyNew
 }
 
-// submitBatch gives the core, in their order, the events that are new or have failed before.
+// submitBatch submits, in order, the events that are new or that failed before.
 func (p *poller) submitBatch() {
 	for i := range p.batch {
-		if d := &p.batch[i]; d.verdict == nil {
-			if d.verdict = p.submit(d.event); d.verdict == nil {
+		if d := &p.batch[i]; d.result == nil {
+			d.result = p.submit(d.event)
+			if d.result == nil {
 				d.event = nil
 			}
 		}
 	}
 }
 
-// collect waits, for a limited time, for the core's verdicts. It reports whether none was an error.
+// collect waits up to limit for the core's results. It reports false if any of them is an error.
 func (p *poller) collect(ctx context.Context, limit time.Duration) (ok bool) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	ok = true
 	for i := range p.batch {
 		d := &p.batch[i]
-		if d.verdict == nil {
+		if d.result == nil {
 			continue
 		}
-		switch given, err := awaitVerdict(ctx, d.verdict); {
+		switch given, err := awaitResult(ctx, d.result); {
 		case !given:
 		case err != nil:
-			d.verdict, ok = nil, false
+			d.result, ok = nil, false
 		default:
-			d.verdict, d.event = nil, nil
+			d.result, d.event = nil, nil
 		}
 	}
 	return ok
 }
 
-// awaitVerdict prefers a verdict that is there already to the end of ctx.
-func awaitVerdict(ctx context.Context, verdict <-chan error) (given bool, err error) {
+// awaitResult waits for the core's result until ctx ends. A result that is ready is returned even if ctx has ended.
+func awaitResult(ctx context.Context, result <-chan error) (given bool, err error) {
 	select {
-	case err = <-verdict:
+	case err = <-result:
 		return true, err
 	case <-ctx.Done():
 	}
 	select {
-	case err = <-verdict:
+	case err = <-result:
 		return true, err
 	default:
 		return false, nil
 	}
 }
 
-// confirm tells Telegram, on the way out, what is done with. If that fails, the core
-// will know the updates when they come again.
+// confirm tells Telegram at shutdown which updates are finished. If that fails, they are delivered
+// again after the next start, and the core recognises them.
 func (p *poller) confirm(ctx context.Context) {
-	p.collect(ctx, farewell)
+	p.collect(ctx, shutdownWait)
 	if p.offset() == 0 {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, farewell)
+	ctx, cancel := context.WithTimeout(ctx, shutdownWait)
 	defer cancel()
 	if _, err := p.fetch(ctx, 0); err != nil {
 		p.log.Debug("cannot confirm the last updates", "error", err)

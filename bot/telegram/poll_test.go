@@ -21,12 +21,12 @@ var errDiskFull = errors.New("the disk is full")
 func (f *fixture) holdSlow() (release func()) {
 	held, release := context.WithCancel(context.Background())
 	f.Cleanup(release)
-	f.core.judge = func(e chat.Event) error {
+	f.judge(func(e chat.Event) error {
 		if e.Command == "slow" {
 			<-held.Done()
 		}
 		return nil
-	}
+	})
 	return release
 }
 
@@ -66,12 +66,12 @@ func TestSlowEventDoesNotStallOtherChats(t *testing.T) {
 func TestFailedEventIsSubmittedAgainAheadOfNewerOnes(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		var repaired atomic.Bool
-		f.core.judge = func(e chat.Event) error {
+		f.judge(func(e chat.Event) error {
 			if e.Command == "unsaved" && !repaired.Load() {
 				return errDiskFull
 			}
 			return nil
-		}
+		})
 		f.start("")
 		f.api.Say(ann, annChat, "/unsaved")
 		pass(0)
@@ -82,7 +82,7 @@ func TestFailedEventIsSubmittedAgainAheadOfNewerOnes(t *testing.T) {
 
 		pass(time.Minute)
 		f.wantPending(2)
-		events := f.core.submitted()
+		events := f.core.Events()
 		if len(events) > 45 {
 			f.Errorf("%d attempts in a minute: no backoff", len(events))
 		}
@@ -109,11 +109,11 @@ func TestIDsThatStartAgainAreNewEvents(t *testing.T) {
 			f.wantPending(0)
 		}
 		ids := map[string]bool{}
-		for _, e := range f.core.submitted() {
+		for _, e := range f.core.Events() {
 			ids[e.ID] = true
 		}
-		if len(ids) != 8 || len(f.core.submitted()) != 8 {
-			f.Errorf("8 updates gave %d events, with the ids %v", len(f.core.submitted()), ids)
+		if len(ids) != 8 || len(f.core.Events()) != 8 {
+			f.Errorf("8 updates gave %d events, with the ids %v", len(f.core.Events()), ids)
 		}
 	})
 }
@@ -133,11 +133,11 @@ func TestIDsThatFallDuringAPollAreFollowed(t *testing.T) {
 
 func TestShutdownConfirmsWhatIsDone(t *testing.T) {
 	scenario(t, func(f *fixture) {
-		f.core.judge = func(e chat.Event) error {
+		f.judge(func(e chat.Event) error {
 			verdicts := map[string]error{"saved": nil, "unsaved": errDiskFull}
 			time.Sleep(300 * time.Millisecond)
 			return verdicts[e.Command]
-		}
+		})
 		f.api.Say(ann, annChat, "/saved")
 		f.api.Say(ann, annChat, "/unsaved")
 		_, stop := f.start("")
@@ -218,7 +218,7 @@ func TestSecondCopyIsExplainedAndBackedOffFrom(t *testing.T) {
 func TestOnlyTheLeaderPolls(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		terms := make(chan time.Duration)
-		f.core.lead = func(ctx context.Context, work func(context.Context) error) error {
+		f.core.OnLead = func(ctx context.Context, _ string, work func(context.Context) error) error {
 			for {
 				select {
 				case term := <-terms:
@@ -254,7 +254,7 @@ func TestNoPlayerWaitsForAPoll(t *testing.T) {
 		for i := range 500 {
 			f.api.Say(ann, telegramtest.Place{Chat: int64(i + 1)}, "/move "+strconv.Itoa(i))
 			pass(0)
-			if events := f.core.submitted(); len(events) != i+1 || events[i].Args != strconv.Itoa(i) {
+			if events := f.core.Events(); len(events) != i+1 || events[i].Args != strconv.Itoa(i) {
 				f.Fatalf("command %d had to wait", i)
 			}
 		}
@@ -264,12 +264,12 @@ func TestNoPlayerWaitsForAPoll(t *testing.T) {
 func TestNewerPressesAreFetchedPromptlyWhileNothingCanBeSaved(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		var repaired atomic.Bool
-		f.core.judge = func(e chat.Event) error {
+		f.judge(func(e chat.Event) error {
 			if repaired.Load() {
 				return nil
 			}
 			return errors.Join(errDiskFull, e.Responder.Acknowledge(f.Context(), "not yet"))
-		}
+		})
 		a, _ := f.start("")
 		for i := range 100 { // Telegram shows no more without a confirmation
 			press := f.api.Press(ann, telegramtest.Message{Place: annChat, ID: 5}, "left")

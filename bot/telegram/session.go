@@ -10,36 +10,35 @@ import (
 	"chat2048/bot/internal/workers"
 )
 
-// maxErrands bounds the calls that the adapter has under way on its own account.
-const maxErrands = 128
+// maxTasks limits the background calls that the adapter makes by itself, and not for the core.
+const maxTasks = 128
 
-// A session is one Run of an adapter. It takes updates from either source to the core.
+// A session is one Run of an adapter. It passes updates to the core, from polling or from the webhook.
 type session struct {
 	*Adapter
 	core     chat.Core
 	commands []chat.Command
 
 	workers *workers.Group
-	errands *lanes.Lanes[string, lanes.Task]
+	tasks   *lanes.Lanes[string, lanes.Task]
 }
 
 // An arrival is an event on its way to the core.
 type arrival struct {
 	chat.Event
-	// possibleTopic, if set, is the event's topic provided that the group is a channel's discussion group.
+	// possibleTopic, if set, becomes the event's topic if the group turns out to be a channel's discussion group.
 	possibleTopic string
-	group         int64
 }
 
 func newSession(a *Adapter, core chat.Core) *session {
 	group := workers.New(a.log)
-	errands := lanes.OfTasks[string](group, lanes.Limits{PerLane: maxErrands, Total: maxErrands})
-	return &session{Adapter: a, core: core, commands: core.Commands(), workers: group, errands: errands}
+	tasks := lanes.OfTasks[string](group, lanes.Limits{PerLane: maxTasks, Total: maxTasks})
+	return &session{Adapter: a, core: core, commands: core.Commands(), workers: group, tasks: tasks}
 }
 
 // answer deals with a query in the background, or drops it if there are too many.
-func (s *session) answer(queryID string, errand lanes.Task) {
-	if !s.errands.Push(queryID, errand) {
+func (s *session) answer(queryID string, task lanes.Task) {
+	if !s.tasks.Push(queryID, task) {
 		s.log.Warn("dropped a query, as too many are waiting for Telegram")
 	}
 }
@@ -64,7 +63,7 @@ func (s *session) read(u *update) *arrival {
 		e.ID, e.Redelivered = u.key(), true
 		a := &arrival{Event: e}
 		if e.Kind == chat.Typed && !s.plainThreads.Contains(thread{e.Chat.ID, u.Message.ThreadID}) {
-			a.group, a.possibleTopic = u.Message.Chat.ID, u.Message.possibleComments()
+			a.possibleTopic = u.Message.possibleComments()
 		}
 		return a
 	}
@@ -72,42 +71,42 @@ func (s *session) read(u *update) *arrival {
 		s.log.Warn("dropped an update", "update_id", u.ID, "reason", err)
 	}
 	if e.Responder != nil {
-		// This only stops the spinner, so a failure leaves nothing to put right.
+		// This only stops the button's spinner, so a failure does not matter.
 		s.answer(u.Press.ID, func(ctx context.Context) { _ = e.Responder.Acknowledge(ctx, "") })
 	}
 	return nil
 }
 
-// submit gives an event to the core. It returns nil if there is no verdict to wait for.
-func (s *session) submit(a *arrival) (verdict <-chan error) {
+// submit gives an event to the core. It returns nil if there is no result to wait for.
+func (s *session) submit(a *arrival) (result <-chan error) {
 	switch {
 	case a == nil:
 	case a.possibleTopic != "":
-		verdict = s.submitOncePlaced(*a)
+		result = s.submitAfterLookup(*a)
 	default:
-		s.workers.Shield(func() { verdict = s.core.Submit(a.Event) })
+		s.workers.Shield(func() { result = s.core.Submit(a.Event) })
 	}
-	return verdict
+	return result
 }
 
-// submitOncePlaced finds out an event's topic in the background, so that no other chat waits for that call.
-func (s *session) submitOncePlaced(a arrival) <-chan error {
-	verdict := make(chan error, 1)
-	queued := s.errands.Push(a.Chat.ID, func(ctx context.Context) {
-		defer close(verdict) // after a panic, the event is done with
-		if discussion, err := s.isDiscussion(ctx, a.group); discussion {
+// submitAfterLookup finds out the event's topic and then submits it. It works in the background, so that other chats do not wait.
+func (s *session) submitAfterLookup(a arrival) <-chan error {
+	result := make(chan error, 1)
+	queued := s.tasks.Push(a.Chat.ID, func(ctx context.Context) {
+		defer close(result) // After a panic this reads as success, so the update is not retried for ever.
+		if discussion, err := s.isDiscussion(ctx, a.Chat.ID); discussion {
 			a.Chat.Topic = a.possibleTopic
 		} else if ctx.Err() != nil {
-			verdict <- ctx.Err()
+			result <- ctx.Err()
 			return
 		} else if err != nil {
 			s.log.Warn("cannot tell whether a group holds a channel's comments", "error", err)
 		}
-		_, err := awaitVerdict(ctx, s.core.Submit(a.Event))
-		verdict <- cmp.Or(err, ctx.Err())
+		_, err := awaitResult(ctx, s.core.Submit(a.Event))
+		result <- cmp.Or(err, ctx.Err())
 	})
 	if !queued {
-		verdict <- errors.New("too many errands are waiting")
+		result <- errors.New("too many look-ups are waiting")
 	}
-	return verdict
+	return result
 }

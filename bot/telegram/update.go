@@ -6,39 +6,30 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 )
 
-// allowedUpdates goes with every poll and with the webhook, since Telegram would keep an older setting.
+// allowedUpdates is sent with every poll and with the webhook. Without it, Telegram would keep whatever was set before.
 const allowedUpdates = `["message","callback_query","inline_query","my_chat_member"]`
 
 // An update has the fields that the bot reads, any of which may be missing.
 //
 // Trap: the library's Update and Message silently drop everything about topics.
 type update struct {
-	ID      int64                 `json:"update_id"`
-	Message *message              `json:"message"`
-	Press   *callbackQuery        `json:"callback_query"`
-	Inline  *tgbotapi.InlineQuery `json:"inline_query"`
-	Member  *memberChange         `json:"my_chat_member"`
+	ID      int64                       `json:"update_id"`
+	Message *message                    `json:"message"`
+	Press   *callbackQuery              `json:"callback_query"`
+	Inline  *tgbotapi.InlineQuery       `json:"inline_query"`
+	Member  *tgbotapi.ChatMemberUpdated `json:"my_chat_member"`
 }
 
-// A location is the part of a message that says where it is.
-type location struct {
+type message struct {
 	ID       int64   `json:"message_id"`
 	Chat     chatRef `json:"chat"`
 	ThreadID int64   `json:"message_thread_id"`
 	InTopic  bool    `json:"is_topic_message"`
-	// Direct is the conversation, in the chat that holds a channel's direct messages.
+	// Direct is set in the chat that holds a channel's direct messages, and names one conversation there.
 	Direct struct {
 		ID int64 `json:"topic_id"`
 	} `json:"direct_messages_topic"`
-}
 
-type chatRef struct {
-	ID   int64  `json:"id"`
-	Type string `json:"type"`
-}
-
-type message struct {
-	location
 	Date       int64                    `json:"date"`
 	From       tgbotapi.User            `json:"from"`
 	SenderChat chatRef                  `json:"sender_chat"`
@@ -52,32 +43,29 @@ type message struct {
 	TopicCreated     *struct{} `json:"forum_topic_created"`
 	MigrateTo        int64     `json:"migrate_to_chat_id"`
 	MigrateFrom      int64     `json:"migrate_from_chat_id"`
-}
-
-type callbackQuery struct {
-	ID              string         `json:"id"`
-	From            tgbotapi.User  `json:"from"`
-	Message         pressedMessage `json:"message"`
-	InlineMessageID string         `json:"inline_message_id"`
-	Data            string         `json:"data"`
-}
-
-type pressedMessage struct {
-	location
-	ReplyTo struct {
-		ID               int64 `json:"message_id"`
-		AutomaticForward bool  `json:"is_automatic_forward"`
-	} `json:"reply_to_message"`
-	Markup struct {
+	Markup           struct {
 		Rows [][]struct {
 			Data string `json:"callback_data"`
 		} `json:"inline_keyboard"`
 	} `json:"reply_markup"`
 }
 
+type chatRef struct {
+	ID   int64  `json:"id"`
+	Type string `json:"type"`
+}
+
+type callbackQuery struct {
+	ID              string        `json:"id"`
+	From            tgbotapi.User `json:"from"`
+	Message         message       `json:"message"`
+	InlineMessageID string        `json:"inline_message_id"`
+	Data            string        `json:"data"`
+}
+
 // lacks reports whether the message came with a keyboard that has no such button.
 // Telegram does not check a press against the keyboard.
-func (m *pressedMessage) lacks(data string) bool {
+func (m *message) lacks(data string) bool {
 	for _, row := range m.Markup.Rows {
 		for _, button := range row {
 			if button.Data == data {
@@ -88,26 +76,8 @@ func (m *pressedMessage) lacks(data string) bool {
 	return len(m.Markup.Rows) > 0
 }
 
-type memberChange struct {
-	Chat chatRef    `json:"chat"`
-	Date int64      `json:"date"`
-	Was  membership `json:"old_chat_member"`
-	Now  membership `json:"new_chat_member"`
-}
-
-type membership struct {
-	Status string `json:"status"`
-	// IsMember and MayPost come only with the status "restricted".
-	IsMember bool `json:"is_member"`
-	MayPost  bool `json:"can_send_messages"`
-}
-
-func (m membership) outside() bool {
-	return m.Status == "kicked" || m.Status == "left" || m.Status == "restricted" && !m.IsMember
-}
-
-// key names an update for good. Its id alone does not: after a quiet week, ids start again anywhere.
-// It holds no chat's id, which in private is the user's, since it outlives a player who is forgotten.
+// key returns a unique id for the update. Telegram's id is not enough: after a quiet week, ids restart at a random number.
+// The key holds no chat id, because a private chat's id is its user's, and keys are kept after a player's data is deleted.
 func (u *update) key() string {
 	id := decimal(u.ID)
 	switch {
@@ -118,7 +88,7 @@ func (u *update) key() string {
 	case u.Inline != nil:
 		return id + ":" + u.Inline.ID
 	case u.Member != nil:
-		return id + ":" + decimal(u.Member.Date)
+		return id + ":" + strconv.Itoa(u.Member.Date)
 	}
 	return id
 }

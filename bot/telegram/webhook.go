@@ -2,10 +2,7 @@ package telegram
 
 import (
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
 	"crypto/subtle"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -22,10 +19,10 @@ import (
 const (
 	secretHeader = "X-Telegram-Bot-Api-Secret-Token"
 	maxUpdate    = 1 << 20
-	// verdictTimeout is well within the minute after which Telegram hangs up.
-	verdictTimeout = 25 * time.Second
-	// auditEvery is well within the 150 s for which Telegram keeps a press that it cannot deliver.
-	auditEvery = 30 * time.Second
+	// resultTimeout is well below the minute after which Telegram closes the connection.
+	resultTimeout = 25 * time.Second
+	// checkEvery is well below the 150 s for which Telegram keeps a press that it cannot deliver.
+	checkEvery = 30 * time.Second
 )
 
 // A webhook is where Telegram posts updates.
@@ -35,17 +32,7 @@ type webhook struct {
 	session atomic.Pointer[session] // nil unless Run is running
 }
 
-func newWebhook(address, token string) (*webhook, error) {
-	if !transport.IsWebAddress(address) {
-		return nil, errors.New("webhook.url: expected an https URL")
-	}
-	// Every process that has the token arrives at the same secret, which tells nothing of the token.
-	mac := hmac.New(sha256.New, []byte(token))
-	mac.Write([]byte("chat2048 webhook secret"))
-	return &webhook{url: address, secret: hex.EncodeToString(mac.Sum(nil))}, nil
-}
-
-// ServeHTTP takes one update from Telegram, and answers 200 only once the bot is done with it.
+// ServeHTTP receives one update from Telegram. It answers 200 only when the core has finished with the update.
 // A request without the webhook's secret gets a 401.
 //
 // Trap: the library's handler checks no secret, limits no body, and answers before the update is handled.
@@ -71,33 +58,33 @@ func (a *Adapter) deliver(w http.ResponseWriter, r *http.Request) (status int) {
 		return http.StatusBadRequest
 	}
 	var u update
-	if err := unmarshalLeniently(body, &u); err != nil {
+	if err := transport.UnmarshalLeniently(body, &u); err != nil {
 		a.log.Warn("dropped an update", "reason", err)
-		return http.StatusOK // or it would come again for a day, ahead of the rest of its chat
+		return http.StatusOK // After an error Telegram would resend it for a day, and hold back the rest of its chat.
 	}
 
-	verdict := s.submit(s.translate(&u))
-	if verdict == nil {
+	result := s.submit(s.translate(&u))
+	if result == nil {
 		return http.StatusOK
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), verdictTimeout)
+	ctx, cancel := context.WithTimeout(r.Context(), resultTimeout)
 	defer cancel()
-	if given, err := awaitVerdict(ctx, verdict); !given || err != nil {
+	if given, err := awaitResult(ctx, result); !given || err != nil {
 		return http.StatusServiceUnavailable
 	}
 	return http.StatusOK
 }
 
-// keepWebhook registers the webhook, and keeps it registered until ctx ends. It leaves
-// it in place then, for other processes, and so that Telegram keeps what it cannot deliver.
+// keepWebhook registers the webhook, and keeps it registered until ctx ends. It does not remove it
+// then, because other processes may still serve it, and Telegram keeps the updates that it cannot deliver.
 func (s *session) keepWebhook(ctx context.Context) error {
 	s.webhook.session.Store(s)
 	defer s.webhook.session.Store(nil)
 	for {
-		if err := s.persistently("cannot register the webhook yet").Do(ctx, s.registerWebhook); err != nil {
+		if err := s.retryForever("cannot register the webhook yet").Do(ctx, s.registerWebhook); err != nil {
 			return fmt.Errorf("register webhook.url with Telegram: %w", err)
 		}
-		if err := s.auditWebhook(ctx); err != nil {
+		if err := s.watchWebhook(ctx); err != nil {
 			return err
 		}
 		s.log.Warn("the webhook was removed or replaced, so it is registered again; is another copy of the bot using this token?")
@@ -111,20 +98,21 @@ func (s *session) registerWebhook(ctx context.Context) error {
 		"secret_token":    s.webhook.secret,
 		"allowed_updates": allowedUpdates,
 		"max_connections": "100",
-	}, nil, nil)
+	}, nil)
 }
 
-// auditWebhook logs the trouble that Telegram has with the webhook, which shows nowhere else.
-// It returns nil when the webhook is ours no longer, as when a copy that polls has removed it.
-func (s *session) auditWebhook(ctx context.Context) error {
+// watchWebhook logs the delivery errors that Telegram reports, which the operator would see nowhere else.
+// It returns nil if the webhook has been removed or replaced, for example by a copy of the bot that polls.
+func (s *session) watchWebhook(ctx context.Context) error {
 	s.up.Store(true)
 	defer s.up.Store(false)
 	reported := int(time.Now().Unix())
 	for {
-		if err := backoff.Sleep(ctx, auditEvery); err != nil {
+		if err := backoff.Sleep(ctx, checkEvery); err != nil {
 			return err
 		}
-		info, err := ask(ctx, s.client, (*tgbotapi.BotAPI).GetWebhookInfo)
+		var info tgbotapi.WebhookInfo
+		err := s.client.call(ctx, "getWebhookInfo", nil, &info)
 		s.up.Store(err == nil)
 		switch {
 		case ctx.Err() != nil, isTokenRefused(err):

@@ -52,7 +52,8 @@ func TestWebhookRefusesWhatIsNotFromTelegram(t *testing.T) {
 			f.Errorf("an adapter that polls answered %d", status)
 		}
 		w := httptest.NewRecorder()
-		if a.ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/telegram", nil)); w.Code != http.StatusUnauthorized {
+		a.ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/telegram", nil))
+		if w.Code != http.StatusUnauthorized {
 			f.Errorf("a GET got %d", w.Code)
 		}
 		if status := hook.Post(a, append(bytes.Repeat([]byte(" "), 2<<20), update...)); status != http.StatusRequestEntityTooLarge {
@@ -75,7 +76,7 @@ func TestWebhookAnswers200OnlyWhenTheEventIsDone(t *testing.T) {
 		{"stuck", time.Minute, nil, http.StatusServiceUnavailable, 25 * time.Second},
 	} {
 		scenario(t, func(f *fixture) {
-			f.core.judge = func(chat.Event) error { time.Sleep(c.takes); return c.verdict }
+			f.judge(func(chat.Event) error { time.Sleep(c.takes); return c.verdict })
 			a, _ := f.start(hookURL)
 			f.api.Say(ann, annChat, "/play")
 			start := time.Now()

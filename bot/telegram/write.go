@@ -3,12 +3,16 @@ package telegram
 import (
 	"context"
 	"errors"
-	"strconv"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"chat2048/bot/internal/chat"
 )
+
+// media has Telegram's name for each kind of file, and the method that sends it.
+var media = [...]struct{ name, sendMethod string }{
+	chat.Picture: {"photo", "sendPhoto"}, chat.Animation: {"animation", "sendAnimation"}, chat.Document: {"document", "sendDocument"},
+}
 
 // Send posts a message.
 func (a *Adapter) Send(ctx context.Context, to chat.Place, v chat.View) (chat.MessageID, error) {
@@ -21,12 +25,12 @@ func (a *Adapter) Send(ctx context.Context, to chat.Place, v chat.View) (chat.Me
 	addKeyboard(params, v)
 
 	method := "sendMessage"
-	var file *upload
+	var files []tgbotapi.RequestFile
 	if v.File == nil {
 		addText(params, v)
 	} else {
-		file = &upload{File: v.File}
-		file.field, method = mediaType(v.File.Kind)
+		method = media[v.File.Kind].sendMethod
+		files = append(files, upload(media[v.File.Kind].name, v.File))
 		params["parse_mode"] = tgbotapi.ModeHTML
 		params.AddNonEmpty("caption", formatHTML(v))
 	}
@@ -35,7 +39,7 @@ func (a *Adapter) Send(ctx context.Context, to chat.Place, v chat.View) (chat.Me
 		ID       int64 `json:"message_id"`
 		ThreadID int64 `json:"message_thread_id"`
 	}
-	if err := a.client.call(ctx, method, params, file, &sent); err != nil {
+	if err := a.client.call(ctx, method, params, &sent, files...); err != nil {
 		return "", writeError(err)
 	}
 	if sent.ID == 0 {
@@ -44,7 +48,7 @@ func (a *Adapter) Send(ctx context.Context, to chat.Place, v chat.View) (chat.Me
 	if to.Topic == "" && sent.ThreadID != 0 {
 		a.plainThreads.Add(thread{to.Chat, sent.ThreadID}, struct{}{})
 	}
-	return chat.MessageID(strconv.FormatInt(sent.ID, 10)), nil
+	return chat.MessageID(decimal(sent.ID)), nil
 }
 
 // Edit replaces all of a message.
@@ -53,35 +57,37 @@ func (a *Adapter) Edit(ctx context.Context, in chat.Place, m chat.MessageID, v c
 	addKeyboard(params, v)
 	if v.File == nil {
 		addText(params, v)
-		return writeError(a.client.call(ctx, "editMessageText", params, nil, nil))
+		return writeError(a.client.call(ctx, "editMessageText", params, nil))
 	}
 
-	// Trap: the library leaves an animation out of the request.
-	file := &upload{field: "board", File: v.File}
-	kind, _ := mediaType(v.File.Kind)
+	// Trap: the library's EditMessageMediaConfig leaves an animation out of the request.
 	params["media"] = toJSON(struct {
 		Type      string `json:"type"`
 		Media     string `json:"media"`
 		Caption   string `json:"caption"`
 		ParseMode string `json:"parse_mode"`
-	}{kind, "attach://" + file.field, formatHTML(v), tgbotapi.ModeHTML})
-	return writeError(a.client.call(ctx, "editMessageMedia", params, file, nil))
+	}{media[v.File.Kind].name, "attach://board", formatHTML(v), tgbotapi.ModeHTML})
+	return writeError(a.client.call(ctx, "editMessageMedia", params, nil, upload("board", v.File)))
 }
 
-// Retire deletes a message. One that is inline, or over 48 hours old, only loses its buttons.
+func upload(field string, f *chat.File) tgbotapi.RequestFile {
+	return tgbotapi.RequestFile{Name: field, Data: tgbotapi.FileBytes{Name: f.Name, Bytes: f.Data}}
+}
+
+// Retire deletes a message. Telegram cannot delete an inline message, or one over 48 hours old, so those only lose their buttons.
 func (a *Adapter) Retire(ctx context.Context, in chat.Place, m chat.MessageID) error {
 	params := address(in, m)
 	if !in.Embedded {
-		if err := writeError(a.client.call(ctx, "deleteMessage", params, nil, nil)); !errors.Is(err, chat.ErrRejected) {
+		if err := writeError(a.client.call(ctx, "deleteMessage", params, nil)); !errors.Is(err, chat.ErrRejected) {
 			return err
 		}
 	}
 	// Trap: the library sends a keyboard without rows as null, which Telegram refuses.
 	params["reply_markup"] = `{"inline_keyboard":[]}`
-	return writeError(a.client.call(ctx, "editMessageReplyMarkup", params, nil, nil))
+	return writeError(a.client.call(ctx, "editMessageReplyMarkup", params, nil))
 }
 
-// address returns the parameters that name a message in an edit, which takes no topic.
+// address returns the parameters that identify a message to edit or delete. These calls take no topic.
 func address(in chat.Place, m chat.MessageID) tgbotapi.Params {
 	if in.Embedded {
 		return tgbotapi.Params{"inline_message_id": string(m)}

@@ -8,38 +8,42 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/workers"
 )
 
 // Options configure an [Adapter].
 type Options struct {
 	// Listener is where the page is served. [Adapter.Run] closes it.
 	Listener net.Listener
-	// App, if set, is the swipe app. The page serves it, and its boards get a button for it.
+	// App, if set, is the app's handler. The page serves it, and boards get a button that opens it.
 	App http.Handler
 	// Log may be nil.
 	Log *slog.Logger
 }
 
-// An Adapter is the local page, as a platform of the bot.
+// An Adapter implements [chat.Platform] for the local page.
 type Adapter struct {
-	listener  net.Listener
-	app       http.Handler
-	log       *slog.Logger
-	site      *site
-	ids       *idSource
-	languages *languages
-	rooms     map[string]*room // by chat id; never changed after New
-	serving   atomic.Bool
+	listener net.Listener
+	app      http.Handler
+	log      *slog.Logger
+	site     *site
+	ids      *idSource
+	rooms    map[string]*room // by chat id; never changed after New
+	serving  atomic.Bool
 }
 
 var (
@@ -52,17 +56,15 @@ func New(o Options) (*Adapter, error) {
 	if o.Listener == nil {
 		return nil, errors.New("the local page needs a listener")
 	}
-	if o.Log == nil {
-		o.Log = slog.New(slog.DiscardHandler)
-	}
 	site, err := loadSite()
 	if err != nil {
 		return nil, fmt.Errorf("loading the local page: %w", err)
 	}
-	a := &Adapter{listener: o.Listener, app: o.App, log: o.Log, site: site, ids: newIDSource(), languages: newLanguages(), rooms: map[string]*room{}}
-	a.rooms[groupID] = newRoom("", a.languages)
+	a := &Adapter{listener: o.Listener, app: o.App, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), site: site, ids: newIDSource()}
+	languages := new(sync.Map)
+	a.rooms = map[string]*room{groupID: newRoom("", languages)}
 	for _, p := range players() {
-		a.rooms[p.privateChat().ID] = newRoom(p, a.languages)
+		a.rooms[p.privateChat().ID] = newRoom(p, languages)
 	}
 	return a, nil
 }
@@ -81,23 +83,23 @@ func (a *Adapter) Links() []chat.Link {
 func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	sockets := newSockets(a, core)
+	sockets := &sockets{adapter: a, core: core, slots: semaphore.NewWeighted(maxTabs), workers: workers.New(a.log)}
 	server := &http.Server{
 		Handler:           guard(a.site.routes(sockets, a.app)),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       10 * time.Second,
 		WriteTimeout:      writeTimeout,
 		IdleTimeout:       time.Minute,
-		MaxHeaderBytes:    64 << 10, // Every program on localhost shares one set of cookies.
+		MaxHeaderBytes:    64 << 10, // The browser also sends the cookies of every other program on localhost.
 		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelDebug),
 	}
-	// There is nothing to drain: a request is either for a small file, or a socket, which is closed below.
+	// No graceful shutdown is needed: a request is either for a small file, or for a socket, which is closed below.
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 
 	a.serving.Store(true)
 	err := server.Serve(a.listener)
 	a.serving.Store(false)
-	sockets.close()
+	sockets.workers.Stop(0) // This disconnects every tab, and waits until they are gone.
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}
@@ -115,7 +117,7 @@ func (a *Adapter) Send(_ context.Context, to chat.Place, v chat.View) (chat.Mess
 	return m.ID, nil
 }
 
-// Edit replaces all of a message. One from before a restart is gone.
+// Edit replaces all of a message. A message from before a restart gives [chat.ErrGone].
 func (a *Adapter) Edit(_ context.Context, in chat.Place, id chat.MessageID, v chat.View) error {
 	r, err := a.room(in)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
 )
 
 // inBubble runs a test against a stubbed adapter, on the fake clock.
@@ -170,7 +172,7 @@ func TestTabsHearNoBeatWhileTheBotHangs(t *testing.T) {
 		equal(t, "beats of a bot that answers", c.beatsIn(10*beatInterval), 10)
 
 		hang := make(chan error, 1)
-		s.core.hang.Store(&hang)
+		s.hang.Store(&hang)
 		c.send(input{Typed: "/help"})
 		c.beatsIn(stallTime)
 		equal(t, "beats of one that hangs", c.beatsIn(10*beatInterval), 0)
@@ -244,7 +246,7 @@ func TestHistoryIsBoundedAndKeepsABoardInPlay(t *testing.T) {
 		}
 	})
 
-	r := newRoom("", newLanguages())
+	r := newRoom("", new(sync.Map))
 	large := content{File: &file{Data: make([]byte, maxHistoryBytes/2)}}
 	for _, id := range []chat.MessageID{"a", "b", "c"} {
 		r.post(message{ID: id, content: large})
@@ -291,7 +293,7 @@ func TestRunFailsWithItsListener(t *testing.T) {
 	a, err := New(Options{Listener: l})
 	must(t, err)
 	must(t, l.Close())
-	if a.Run(t.Context(), &stubCore{}) == nil {
+	if a.Run(t.Context(), &chattest.Core{}) == nil {
 		t.Error("Run returned nil on a closed listener")
 	}
 }

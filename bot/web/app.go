@@ -7,7 +7,7 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// appPath is where the page serves the swipe app, behind its own guard.
+// appPath is where the page serves the app. Its requests pass through [guard] too.
 const appPath = "/app"
 
 var (
@@ -21,11 +21,11 @@ func (a *Adapter) HostsApp() bool { return a.app != nil }
 // AppSetup is empty: the app opens in the page's own tab.
 func (*Adapter) AppSetup(context.Context) chat.AppSetup { return chat.AppSetup{} }
 
-// Prove believes whichever player and chat the app names, as the page itself does.
+// Prove accepts whichever player and chat the app names, because the page has no accounts.
 func (*Adapter) Prove(_ context.Context, proof string) (chat.Visit, error) {
-	seat, err := url.ParseQuery(proof)
-	p := player(seat.Get("player"))
-	c, ok := p.chatNamed(seat.Get("chat"))
+	fields, err := url.ParseQuery(proof)
+	p := player(fields.Get("player"))
+	c, ok := p.chatNamed(fields.Get("chat"))
 	if err != nil || !ok || !p.exists() {
 		return chat.Visit{}, chat.ErrUnproven
 	}
@@ -36,7 +36,7 @@ func (*Adapter) Prove(_ context.Context, proof string) (chat.Visit, error) {
 func (i interaction) LaunchApp(context.Context) error {
 	select {
 	case i.tab.launches <- struct{}{}:
-	default: // It has been asked already.
+	default: // A launch is already waiting.
 	}
 	return nil
 }

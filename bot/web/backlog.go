@@ -6,11 +6,11 @@ import (
 	"time"
 )
 
-// stallTime is how long the bot may sit on an event before it is taken to hang.
+// stallTime is how long an event may wait for the bot before the page shows the bot as unresponsive.
 const stallTime = 2 * time.Second
 
-// A backlog holds the events that the bot has yet to deal with. It tells
-// a bot that hangs, as on a store that does not answer, from an idle one.
+// A backlog holds the events that the bot has not finished with. The page uses it to tell an idle bot
+// from one that hangs, for example because the store does not answer.
 type backlog struct {
 	mu      sync.Mutex
 	waiting []submission // oldest first
@@ -28,7 +28,7 @@ func (b *backlog) add(done <-chan error) {
 	b.waiting = append(b.waiting, submission{time.Now(), done})
 }
 
-// stalled drops the events that are done with, and says whether any other has waited too long.
+// stalled drops the finished events, and reports whether any other has waited for stallTime.
 func (b *backlog) stalled() bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()

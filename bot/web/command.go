@@ -12,7 +12,7 @@ import (
 
 const commandPrefix = "/"
 
-// mentionPattern finds "@player2", and also "@Player 2" and "@2", which people type as readily.
+// mentionPattern matches "@player2", and also "@Player 2" and "@2".
 var mentionPattern = regexp.MustCompile(`(?i)(?:^| )@(?:player ?)?(\S*)`)
 
 // parseLine reads a line from the command box. All that is typed there is meant for the bot, so
@@ -32,18 +32,15 @@ func parseLine(line string, commands []chat.Command, private bool) (e chat.Event
 		return e, true
 	}
 	// A mention that the command has no use for stays in the arguments, for the bot to refuse.
-	if at := mentionPattern.FindStringSubmatchIndex(args); at != nil && i >= 0 && takesUser(commands[i]) {
-		if e.Target = userNamed(args[at[2]:at[3]]); e.Target == nil {
+	if at := mentionPattern.FindStringSubmatchIndex(args); at != nil && i >= 0 && commands[i].TakesUser() {
+		e.Target = userNamed(args[at[2]:at[3]])
+		if e.Target == nil {
 			return chat.Event{}, false
 		}
 		args = strings.TrimSpace(args[:at[0]] + args[at[1]:])
 	}
 	e.Command, e.Args = name, args
 	return e, true
-}
-
-func takesUser(c chat.Command) bool {
-	return slices.ContainsFunc(c.Options, func(o chat.Option) bool { return o.Kind == chat.UserOption })
 }
 
 func userNamed(id string) *chat.User {
@@ -66,7 +63,7 @@ type suggestion struct {
 	Options [][]suggestion `json:"options,omitempty"`
 }
 
-// suggest returns the command menu as one player reads it.
+// suggest returns the command menu for one player, in their language.
 func suggest(commands []chat.Command, reader player, language string) []suggestion {
 	menu := make([]suggestion, len(commands))
 	for i, c := range commands {

@@ -34,7 +34,7 @@ func (d *driver) Platform() chat.Platform {
 	// The scenarios ask for each board themselves, so the tabs are told that one is on its way.
 	for _, r := range a.rooms {
 		for _, p := range players() {
-			r.arrivals[p] = awaitingBoard
+			r.openings[p] = awaitingBoard
 		}
 	}
 	return a

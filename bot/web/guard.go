@@ -13,7 +13,7 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 	"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
 	"require-trusted-types-for 'script'; trusted-types 'none'"
 
-// guard keeps other sites that are open in the same browser away from the page.
+// guard stops other sites that are open in the same browser from using the page.
 func guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
@@ -33,9 +33,9 @@ func guard(next http.Handler) http.Handler {
 	})
 }
 
-// isDirect says whether a Host header is an IP address or localhost. Any other name may be
-// another site's, pointed at this machine to get round the same-origin rule (DNS rebinding).
-// The port is free, so that the page works through a tunnel or a container's port mapping.
+// isDirect reports whether a Host header is an IP address or localhost. Any other name could belong
+// to another site that points it at this machine to get round the same-origin rule (DNS rebinding).
+// Any port is accepted, so that the page works through a tunnel or a container's port mapping.
 func isDirect(host string) bool {
 	name := (&url.URL{Host: host}).Hostname()
 	_, err := netip.ParseAddr(name)

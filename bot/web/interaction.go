@@ -7,11 +7,11 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// interactionLife is how long the bot is told that an interaction lasts. Nothing on the
-// page runs out, so this only lets the bot know when it may drop one.
+// interactionLife is the lifetime that an interaction reports. Nothing expires on the page, so
+// this only tells the bot when it may forget the interaction.
 const interactionLife = time.Hour
 
-// An interaction answers one event of one tab. Its messages outlive the tab; its notices do not.
+// An interaction answers one event from one tab. Its messages go to the chat, and its notices only to that tab.
 type interaction struct {
 	tab     *tab
 	expires time.Time

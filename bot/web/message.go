@@ -10,18 +10,18 @@ import (
 )
 
 // A message is one entry of a chat, in the form in which the page receives it.
-// What its slices and pointers hold is never changed, so a copy is safe to read.
+// The data behind its slices and pointers never changes, so a copy can be read without a lock.
 type message struct {
 	ID chat.MessageID `json:"id"`
 	// From is who typed it. It is empty for the bot.
 	From player `json:"from,omitempty"`
-	// Answers is whose command or press the bot sent it for, if anyone's.
+	// Answers is the player whose command or press this message answers, if any.
 	Answers player `json:"answers,omitempty"`
-	// Private shows it to Answers alone.
+	// Private makes the message visible only to the player in Answers.
 	Private bool `json:"private,omitempty"`
-	// Board says that it takes moves, or did so before its game ended.
+	// Board is true if the message has, or once had, arrows to press.
 	Board bool `json:"board,omitempty"`
-	// Welcome says that the page made it, for a player who has no board.
+	// Welcome is true for the message that the page itself shows to a player who has no board.
 	Welcome bool `json:"-"`
 	content
 
@@ -36,14 +36,14 @@ type content struct {
 	Text    string     `json:"text,omitempty"`
 	File    *file      `json:"file,omitempty"`
 	Buttons [][]button `json:"buttons,omitempty"`
-	// Mentions is the player whom it addresses, and to whom it stands out.
+	// Mentions is the player whom the message mentions. The page highlights it for them.
 	Mentions player `json:"mentions,omitempty"`
 	// Language is the tag of the language that the bot wrote in.
 	Language string `json:"language,omitempty"`
 }
 
-// A file travels inside its message. So a picture is never out of step with its
-// caption, and a private document has no address at which another could fetch it.
+// A file is sent inside its message. That keeps a picture in step with its caption,
+// and a private document has no URL at which another player could fetch it.
 type file struct {
 	Name        string `json:"name"`
 	Type        string `json:"type"`
@@ -64,7 +64,7 @@ type button struct {
 
 func (m message) visibleTo(p player) bool { return !m.Private || m.Answers == p }
 
-// supersedes says whether m leaves no need for a player's welcome: it is a board that they see, or the bot's hello.
+// supersedes reports whether m makes a player's welcome unnecessary: m is a board that they can see, or the bot's hello.
 func (m message) supersedes(welcome message) bool {
 	return m.visibleTo(welcome.Answers) && (m.Board || m.Answers == "" && len(m.Buttons) > 0)
 }
@@ -89,7 +89,7 @@ func contentOf(v chat.View) content {
 		c.Text, c.Mentions = strings.Replace(c.Text, chat.MentionMark, v.Mention.Name, 1), player(v.Mention.ID)
 	}
 	if f := v.File; f != nil {
-		c.File = &file{Name: f.Name, Type: mediaType(f.Kind), Description: f.Description, Data: f.Data}
+		c.File = &file{Name: f.Name, Type: f.Kind.MediaType(), Description: f.Description, Data: f.Data}
 	}
 	for _, row := range v.Buttons {
 		buttons := make([]button, len(row))
@@ -101,54 +101,21 @@ func contentOf(v chat.View) content {
 	return c
 }
 
-func mediaType(k chat.FileKind) string {
-	switch k {
-	case chat.Picture:
-		return "image/png"
-	case chat.Animation:
-		return "image/gif"
-	default:
-		return "application/octet-stream" // A browser saves this, and never runs it.
-	}
-}
-
 func buttonOf(b chat.Button) button {
 	if b.Filler {
 		if !strings.ContainsFunc(b.Label, unicode.IsLetter) {
-			b.Label = "" // it only stands for the gap that other platforms cannot leave
+			b.Label = "" // The label is only a placeholder, for platforms that cannot show an empty button.
 		}
 		return button{Filler: true, Label: b.Label}
 	}
-	out := button{Emoji: b.Emoji, Label: b.Label, Data: b.Data, Style: styleName(b.Style), Arrow: arrowName(b.Emoji)}
+	out := button{Emoji: b.Emoji, Label: b.Label, Data: b.Data, Style: b.Style.Name()}
+	for d := range engine.Directions {
+		if b.Emoji == chat.Arrow(d) {
+			out.Arrow = d.String()
+		}
+	}
 	if strings.HasPrefix(b.URL, "https://") || strings.HasPrefix(b.URL, "http://") {
 		out.URL = b.URL
 	}
 	return out
-}
-
-func styleName(s chat.ButtonStyle) string {
-	switch s {
-	case chat.Primary:
-		return "primary"
-	case chat.Success:
-		return "success"
-	case chat.Danger:
-		return "danger"
-	default:
-		return ""
-	}
-}
-
-func arrowName(emoji string) string {
-	switch emoji {
-	case chat.Arrow(engine.Left):
-		return "left"
-	case chat.Arrow(engine.Right):
-		return "right"
-	case chat.Arrow(engine.Up):
-		return "up"
-	case chat.Arrow(engine.Down):
-		return "down"
-	}
-	return ""
 }

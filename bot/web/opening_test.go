@@ -10,7 +10,7 @@ import (
 // arrive opens a tab, and returns the interaction of the Returned event that it caused, or nil.
 func (s *stubbed) arrive(l *pipeListener, query string) (*client, chat.Interaction) {
 	s.t.Helper()
-	s.core.holdReturns.Store(true)
+	s.holdReturns.Store(true)
 	c := l.open(s.t, query)
 	switch events := s.drain(); {
 	case len(events) == 0:
@@ -108,7 +108,7 @@ func TestTheHelloTakesTheWelcomesPlace(t *testing.T) {
 		first, opening := s.arrive(l, "player=1&chat=group&newcomer")
 		must(t, opening.Acknowledge(t.Context(), ""))
 		equal(t, "commands", s.commands(), nil)
-		equal(t, "joins", s.core.joins.Load(), 1)
+		equal(t, "joins", s.joins.Load(), 1)
 		s.post(chat.View{Text: "hello", Buttons: [][]chat.Button{{{Label: "Play", Data: "play"}}}})
 
 		second, opening := s.arrive(l, "player=2&chat=group")

@@ -352,7 +352,7 @@ func TestBrowserSwitchesPlayerAndChat(t *testing.T) {
 	e := s.next()
 	equal(t, "the press", []string{string(e.User.ID), string(e.Message)}, []string{"3", string(board)})
 
-	s.core.holdReturns.Store(true)
+	s.holdReturns.Store(true)
 	w.Click("#seats button", "Private")
 	e = s.next()
 	equal(t, "the opening", []any{e.Chat.ID, e.Kind}, []any{"private-3", chat.Returned})

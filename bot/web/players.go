@@ -13,7 +13,7 @@ const (
 	botID    = "bot"
 )
 
-// A player is one of the people whom a visitor can be. Its value is its user id.
+// A player is one of the three users that a visitor can play as. Its value is the user id.
 type player string
 
 // moderator is the player who moderates the group.
@@ -43,7 +43,7 @@ func (p player) rightsIn(c chat.Chat) chat.Rights {
 	return chat.RightsNone
 }
 
-// chatNamed returns what the page calls "private" or "group", as p sees it.
+// chatNamed returns p's chat for the name that the page's script uses: "private" or "group".
 func (p player) chatNamed(name string) (chat.Chat, bool) {
 	switch name {
 	case "private":

@@ -15,22 +15,24 @@ const (
 	maxHistoryBytes = 12 << 20
 )
 
-// A room holds one chat's messages. It keeps no queue for those who watch it: each asks
-// what has changed since it last looked, so a slow tab skips pictures and holds nobody up.
+// A room holds one chat's messages. It keeps no queue for its tabs. Each tab asks what has changed since
+// the revision that it last saw, so a slow tab skips pictures and delays nobody else.
 type room struct {
-	// owner is whose private chat this is. It is empty for the group.
-	owner     player
-	languages *languages
+	// owner is the player whose private chat this is. It is empty for the group.
+	owner player
+	// languages maps each player to the language of the bot's latest message for them alone. All rooms
+	// share it. It is how the page learns which language a player chose in the bot's settings.
+	languages *sync.Map
 
 	mu       sync.Mutex
 	messages []message // oldest first
 	revision uint64
 	changed  chan struct{} // closed and replaced at each revision
-	arrivals map[player]arrival
+	openings map[player]openingState
 }
 
-func newRoom(owner player, l *languages) *room {
-	return &room{owner: owner, languages: l, changed: make(chan struct{}), arrivals: map[player]arrival{}}
+func newRoom(owner player, l *sync.Map) *room {
+	return &room{owner: owner, languages: l, changed: make(chan struct{}), openings: map[player]openingState{}}
 }
 
 func (r *room) post(m message) {
@@ -46,14 +48,14 @@ func (r *room) add(m message) {
 	r.publish(len(r.messages) - 1)
 }
 
-// noteLanguage learns from a message that is for one player alone.
+// noteLanguage records the language of a message, if only one player can see it.
 func (r *room) noteLanguage(m message) {
 	reader := r.owner
 	if m.Private {
 		reader = m.Answers
 	}
 	if reader != "" && m.Language != "" {
-		r.languages.note(reader, m.Language)
+		r.languages.Store(reader, m.Language)
 	}
 }
 
@@ -84,33 +86,33 @@ func (r *room) change(id chat.MessageID, edit func(i int)) error {
 	return nil
 }
 
-// publish makes the change to the ith message known. The caller holds r.mu.
+// publish tells the tabs that the message at index i has changed. The caller holds r.mu.
 func (r *room) publish(i int) {
 	r.revise()
 	m := &r.messages[i]
 	m.revision, m.Board = r.revision, m.Board || m.playable()
-	news := *m
-	r.messages = slices.DeleteFunc(r.messages, func(m message) bool { return m.Welcome && news.supersedes(m) })
+	changed := *m
+	r.messages = slices.DeleteFunc(r.messages, func(m message) bool { return m.Welcome && changed.supersedes(m) })
 	r.trim()
 }
 
-// revise starts a new revision, which tabs read once the caller has let go of r.mu.
+// revise starts a new revision and wakes the tabs. The caller holds r.mu.
 func (r *room) revise() {
 	r.revision++
 	close(r.changed)
 	r.changed = make(chan struct{})
 }
 
-// trim drops the messages that have been still for longest, so a board in play outlasts the talk below it.
+// trim keeps the room within its limits. It drops the messages that have gone longest without a change, so a board in play is kept.
 func (r *room) trim() {
 	size := 0
 	for _, m := range r.messages {
 		size += m.size()
 	}
 	for len(r.messages) > maxMessages || (size > maxHistoryBytes && len(r.messages) > 1) {
-		stalest := slices.MinFunc(r.messages, func(a, b message) int { return cmp.Compare(a.revision, b.revision) })
-		size -= stalest.size()
-		r.messages = slices.DeleteFunc(r.messages, func(m message) bool { return m.ID == stalest.ID })
+		oldest := slices.MinFunc(r.messages, func(a, b message) int { return cmp.Compare(a.revision, b.revision) })
+		size -= oldest.size()
+		r.messages = slices.DeleteFunc(r.messages, func(m message) bool { return m.ID == oldest.ID })
 	}
 }
 
@@ -126,7 +128,7 @@ type history struct {
 	outdated <-chan struct{}
 }
 
-// since returns what p has to be told, having seen the given revision.
+// since returns the changes that p's tab needs, given the revision that it last saw.
 func (r *room) since(revision uint64, p player) history {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"embed"
 	"html/template"
-	"io/fs"
 	"net/http"
 )
 
@@ -15,7 +14,6 @@ var pageFiles embed.FS
 type site struct {
 	catalog *catalog
 	index   map[string][]byte // by language
-	files   fs.FS
 }
 
 func loadSite() (*site, error) {
@@ -23,15 +21,11 @@ func loadSite() (*site, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := fs.Sub(pageFiles, "page")
+	index, err := template.ParseFS(pageFiles, "page/index.html")
 	if err != nil {
 		return nil, err
 	}
-	index, err := template.ParseFS(files, "index.html")
-	if err != nil {
-		return nil, err
-	}
-	s := &site{catalog: catalog, index: map[string][]byte{}, files: files}
+	s := &site{catalog: catalog, index: map[string][]byte{}}
 	for _, w := range catalog.languages {
 		var page bytes.Buffer
 		err := index.Execute(&page, struct {
@@ -50,7 +44,7 @@ func loadSite() (*site, error) {
 func (s *site) routes(socket, app http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", s.serveIndex)
-	mux.Handle("GET /static/{file}", http.FileServerFS(s.files))
+	mux.HandleFunc("GET /static/{file}", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, pageFiles, "page"+r.URL.Path) })
 	mux.Handle("GET /socket", socket)
 	if app != nil {
 		mux.Handle("GET "+appPath+"/", http.StripPrefix(appPath, app))

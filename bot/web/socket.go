@@ -19,21 +19,21 @@ const (
 	maxTabs       = 64
 	maxInputBytes = 8 << 10
 	writeTimeout  = 30 * time.Second
-	// beatInterval is how often a tab is told that the bot is alive. The page shows a banner when it is not.
+	// beatInterval is how often a tab is told whether the bot is responding. If it is not, the page shows a banner.
 	beatInterval = time.Second
 )
 
-// An update is what the page receives. It has one of its fields, or else those of a language.
+// An update is one message to the page. It has either one of the first four fields, or the last three.
 type update struct {
 	Alive   bool     `json:"alive,omitempty"`
 	History *history `json:"history,omitempty"`
 	Notice  string   `json:"notice,omitempty"`
-	// Swipe is the path of the swipe app, for the tab to go to.
+	// Swipe is the app's path, which the tab then opens.
 	Swipe string `json:"swipe,omitempty"`
 
 	Words    *words       `json:"words,omitempty"`
 	Commands []suggestion `json:"commands,omitempty"`
-	// Language is for the browser to remember. It is empty while Words only follow the browser's own.
+	// Language is the player's language, which the browser remembers. It is empty if Words merely follow the browser's language.
 	Language string `json:"language,omitempty"`
 }
 
@@ -42,17 +42,10 @@ type update struct {
 type sockets struct {
 	adapter *Adapter
 	core    chat.Core
-	places  *semaphore.Weighted // one is held for each open tab
+	slots   *semaphore.Weighted // one is held for each open tab
 	workers *workers.Group
 	backlog backlog
 }
-
-func newSockets(a *Adapter, core chat.Core) *sockets {
-	return &sockets{adapter: a, core: core, places: semaphore.NewWeighted(maxTabs), workers: workers.New(a.log)}
-}
-
-// close hangs up on every tab, returns once they have gone, and lets no more in.
-func (s *sockets) close() { s.workers.Stop(0) }
 
 func (s *sockets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	t, ok := s.tabFor(r)
@@ -60,13 +53,13 @@ func (s *sockets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "There is no such player or chat.", http.StatusNotFound)
 		return
 	}
-	if !s.places.TryAcquire(1) {
+	if !s.slots.TryAcquire(1) {
 		http.Error(w, "The page is open in too many tabs.", http.StatusServiceUnavailable)
 		return
 	}
 	conn, err := new(websocket.Upgrader).Upgrade(w, r, nil)
 	if err != nil {
-		s.places.Release(1)
+		s.slots.Release(1)
 		return // Upgrade has answered.
 	}
 	newcomer := r.URL.Query().Has("newcomer")
@@ -75,9 +68,9 @@ func (s *sockets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// serve talks to a tab until either side ends, and then gives up its place.
+// serve runs a tab's connection until either side closes it, and then frees its slot.
 func (s *sockets) serve(ctx context.Context, conn *websocket.Conn, t *tab, newcomer bool) {
-	defer s.places.Release(1)
+	defer s.slots.Release(1)
 	// Whichever of the reader and the writer ends first closes the connection, which ends the other.
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()

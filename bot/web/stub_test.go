@@ -11,69 +11,60 @@ import (
 	"go.uber.org/goleak"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
 	"chat2048/engine"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// A stubCore collects events, and leaves answering them to the test.
-type stubCore struct {
-	chat.Core // The page calls nothing else.
-	events    chan chat.Event
+// A stubbed is a running adapter with a fake core, which leaves answering the events to the test.
+type stubbed struct {
+	*Adapter
+	t      *testing.T
+	events chan chat.Event
+	stop   func()
 	// holdReturns collects Returned events too. Otherwise they are answered at once, with no game.
 	holdReturns atomic.Bool
 	// joins counts the Joined events, which are not collected.
 	joins atomic.Int32
-	// hang, if set, is what Submit returns.
+	// hang, if set, is the result of each collected event.
 	hang atomic.Pointer[chan error]
-}
-
-func (c *stubCore) Submit(e chat.Event) <-chan error {
-	done := make(chan error, 1)
-	if e.Kind == chat.Returned && !c.holdReturns.Load() {
-		done <- e.Responder.Acknowledge(context.Background(), "")
-		return done
-	}
-	if e.Kind == chat.Joined {
-		c.joins.Add(1)
-		done <- nil
-		return done
-	}
-	c.events <- e
-	if hang := c.hang.Load(); hang != nil {
-		return *hang
-	}
-	done <- nil
-	return done
-}
-
-func (c *stubCore) Commands() []chat.Command {
-	return []chat.Command{
-		{Name: "play", Description: chat.Translations{"en": "Play", "es": "Jugar"}, Options: []chat.Option{
-			{Name: "size", Description: chat.Translations{"en": "Size", "es": "Tamaño"}, Choices: []string{"4", "5"}},
-		}},
-		{Name: "duel", Description: chat.Translations{"en": "Duel", "es": "Duelo"}, Options: []chat.Option{
-			{Name: "user", Kind: chat.UserOption, Required: true},
-		}},
-	}
-}
-
-// A stubbed is a running adapter with a stubCore behind it.
-type stubbed struct {
-	*Adapter
-	t      *testing.T
-	core   *stubCore
-	events chan chat.Event
-	stop   func()
 }
 
 func runStubbed(t *testing.T, l net.Listener) *stubbed {
 	t.Helper()
 	a, err := New(Options{Listener: l})
 	must(t, err)
-	core := &stubCore{events: make(chan chat.Event, 1000)}
-	stop := background(t, func(ctx context.Context) error { return a.Run(ctx, core) })
-	return &stubbed{Adapter: a, t: t, core: core, events: core.events, stop: stop}
+	s := &stubbed{Adapter: a, t: t, events: make(chan chat.Event, 1000)}
+	core := &chattest.Core{OnSubmit: s.collect, Menu: []chat.Command{
+		{Name: "play", Description: chat.Translations{"en": "Play", "es": "Jugar"}, Options: []chat.Option{
+			{Name: "size", Description: chat.Translations{"en": "Size", "es": "Tamaño"}, Choices: []string{"4", "5"}},
+		}},
+		{Name: "duel", Description: chat.Translations{"en": "Duel", "es": "Duelo"}, Options: []chat.Option{
+			{Name: "user", Kind: chat.UserOption, Required: true},
+		}},
+	}}
+	s.stop = background(t, func(ctx context.Context) error { return a.Run(ctx, core) })
+	return s
+}
+
+func (s *stubbed) collect(e chat.Event) <-chan error {
+	done := make(chan error, 1)
+	if e.Kind == chat.Returned && !s.holdReturns.Load() {
+		done <- e.Responder.Acknowledge(context.Background(), "")
+		return done
+	}
+	if e.Kind == chat.Joined {
+		s.joins.Add(1)
+		done <- nil
+		return done
+	}
+	s.events <- e
+	if hang := s.hang.Load(); hang != nil {
+		return *hang
+	}
+	done <- nil
+	return done
 }
 
 // background calls run until stop is called or the test ends.

@@ -17,7 +17,7 @@ const (
 	maxNotices = 16
 )
 
-// A tab is one open page: a player, looking at one chat. It turns what they do into events.
+// A tab is one open page, in which one player looks at one chat. It turns what they do into events.
 type tab struct {
 	core     chat.Core
 	commands []chat.Command
@@ -27,7 +27,7 @@ type tab struct {
 	room     *room
 	player   player
 	chat     chat.Chat
-	// locale is the browser's language, and remembered is what [tab.language] was on its last visit.
+	// locale is the browser's language. remembered is the result of [tab.language] that the browser kept from its last visit.
 	locale, remembered string
 	notices            chan string
 	// launches asks the tab to open the swipe app.
@@ -35,7 +35,12 @@ type tab struct {
 }
 
 // language returns the language in which the bot speaks to the player, or "" if that is not known.
-func (t *tab) language() string { return cmp.Or(t.room.languages.spokenTo(t.player), t.remembered) }
+func (t *tab) language() string {
+	if spoken, ok := t.room.languages.Load(t.player); ok {
+		return spoken.(string)
+	}
+	return t.remembered
+}
 
 func (t *tab) words() *words { return t.catalog.pick(cmp.Or(t.language(), t.locale)) }
 
@@ -76,8 +81,8 @@ func (t *tab) typed(line string) {
 	}
 }
 
-// submit fills in who and where, and passes the event on. Whether it fails is of no
-// use here: the page never delivers an event twice, and the core answers the player.
+// submit adds the player and the chat to an event, and gives it to the core. The result is used only
+// for the backlog: the page never delivers an event again, and the core tells the player of a failure.
 func (t *tab) submit(e chat.Event, answer chat.Interaction) {
 	e.ID = t.ids.next()
 	e.Chat = t.chat

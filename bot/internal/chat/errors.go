@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-// The ways in which a write fails for good. An adapter wraps them around the platform's
-// own words. Any error that is not in this file is taken to be passing, and the write is
-// tried again. No error ever holds a token.
+// These errors say that a write has failed for good. An adapter wraps them together with the
+// platform's own message. Any error that is not defined in this file counts as temporary, and the
+// write is retried. No error ever holds a token.
 var (
 	// ErrGone says that the message was deleted, or can no longer be edited. A new one may be sent.
 	ErrGone = errors.New("the message is gone")
@@ -16,7 +16,7 @@ var (
 	ErrRefused = errors.New("the chat refuses the bot")
 	// ErrClosed says that this topic or thread takes no writes, though the rest of the chat may.
 	ErrClosed = errors.New("the topic is closed")
-	// ErrExpired says that an [Interaction] can no longer do this.
+	// ErrExpired says that an [Interaction] is too old for this call, or cannot reach the message.
 	ErrExpired = errors.New("the interaction has expired")
 	// ErrRejected says that the platform will never accept this request.
 	ErrRejected = errors.New("the platform rejected the request")

@@ -16,7 +16,7 @@ type (
 // A Place is where a message goes.
 type Place struct {
 	Chat string
-	// Topic is a part of the chat that shares its rate limit and its settings, such as a forum topic.
+	// Topic is a part of the chat, such as a forum topic. All topics share the chat's rate limit and settings.
 	Topic string
 	// Embedded is [Chat.Embedded].
 	Embedded bool
@@ -26,15 +26,15 @@ type Place struct {
 type Chat struct {
 	ID    string
 	Topic string
-	// Server is the id of the group of chats that this one belongs to, if any.
+	// Server is the id of the Discord server, or the like, that the chat belongs to, if any.
 	Server string
 	// Private says that the user is alone here with the bot.
 	Private bool
-	// Embedded says that the chat is a single message, placed from [Core.Offer] in a chat that
-	// the bot cannot see. ID and [Event.Message] are both that message's id. It can only be
-	// edited, and never holds a picture.
+	// Embedded says that this is not a real chat, but one message that a user posted from [Core.Offer]
+	// in a chat that the bot cannot see. ID and [Event.Message] are both that message's id. The message
+	// can only be edited, and never holds a picture.
 	Embedded bool
-	// Visiting says that the bot is no member here, and can write only through an [Interaction].
+	// Visiting says that the bot is not a member here, and can write only through an [Interaction].
 	Visiting bool
 	// Locale is the chat's language as an IETF tag, if the platform has one.
 	Locale string
@@ -42,7 +42,8 @@ type Chat struct {
 	Missing *Missing
 }
 
-// Missing holds, for each thing that the bot may not do, the platform's name for the permission it lacks.
+// Missing holds, for each thing that the bot may not do, the platform's name for the permission that it lacks.
+// An empty field means that the bot may do that thing.
 type Missing struct {
 	Pictures  string
 	Reactions string
@@ -53,16 +54,16 @@ type Missing struct {
 // A User is whoever caused an event, or is named in one.
 type User struct {
 	ID UserID
-	// Name is as the user typed it, and is theirs in every chat. It is empty if the event does not tell.
+	// Name is the name that the user chose for all chats. It is empty if the event does not include it.
 	Name string
-	// Nickname is what the user goes by in the event's server alone, if that is another name.
+	// Nickname is the user's name in the event's server, if that differs from Name.
 	Nickname string
-	// Username is what others type after an @ to name the user, on a platform where that arrives as text.
+	// Username is what others type after an @. It is set only on a platform where such a mention arrives as plain text.
 	Username string
 	// Locale is an IETF tag, if the event tells.
 	Locale string
 	Bot    bool
-	// Anonymous marks a placeholder that many people share. It never becomes a player.
+	// Anonymous marks an id that many people share, such as that of anonymous admins. It never becomes a player.
 	Anonymous bool
 }
 
@@ -76,7 +77,7 @@ const (
 	RightsUnknown
 )
 
-// An EventKind says which of an event's fields matter.
+// An EventKind says what happened, and so which of an event's fields are set.
 type EventKind uint8
 
 // The kinds of event.
@@ -91,20 +92,20 @@ const (
 	Moved
 	// Removed says that the bot was blocked in the chat, or removed from it. It has no user.
 	Removed
-	// Unreadable is an event of which nothing is known but how to answer it.
+	// Unreadable is an event that the adapter could not read. Only its ID and Responder are set.
 	Unreadable
-	// Returned says that the user is back in a chat whose messages are lost. The game that they had
-	// in hand is shown again. If there is none, the event is only acknowledged, and nothing is stored.
+	// Returned says that the user has come back to a chat whose messages were lost. The core shows their
+	// current game again. If they have none, it only acknowledges the event, and stores nothing.
 	Returned
 	// Joined says that the bot has just been added to the chat's group, and may post in this chat.
-	// It has no user, and a reconnect or the end of an outage is none.
+	// It has no user. An adapter does not send it after a reconnect or an outage.
 	Joined
 )
 
 // An Event is something that happened on a platform.
 type Event struct {
 	Kind EventKind
-	// ID is the same for each delivery of this event, and is never that of another.
+	// ID is unique to this event, and stays the same if the platform delivers the event again.
 	// Ids that grow with time are cheapest to store.
 	ID string
 	// Redelivered says that the platform delivers this event again unless it is confirmed.
@@ -125,30 +126,29 @@ type Event struct {
 	Source MessageID
 
 	Message MessageID
-	// Data is the pressed button's [Button.Data], or a forgery.
+	// Data is the pressed button's [Button.Data]. A client can forge it.
 	Data string
-	// Absent says that the message is known to have no such button now.
+	// Absent says that the message is known not to have a button with this Data.
 	Absent    bool
 	Direction engine.Direction
 	MovedFrom string
 
-	// Responder answers the event. It is nil where a platform has no way to, as for a
-	// reaction. It may be an [Interaction].
+	// Responder answers the event, and may be an [Interaction]. It is nil if the platform has no way
+	// to answer, as for a reaction.
 	Responder Responder
 }
 
 // A Responder answers one event. Its methods are safe for concurrent use.
 type Responder interface {
-	// Acknowledge ends the player's wait, with a notice that only they see if it is not
-	// empty. A notice is plain text, which the adapter escapes and cuts to fit. If the event
-	// has been answered already, an empty notice does nothing, and any other is shown if it can be.
+	// Acknowledge stops the player's loading indicator. If notice is not empty, it is shown to that player
+	// alone. It is plain text, which the adapter escapes and cuts to fit. If the event has been answered
+	// already, an empty notice does nothing, and any other is shown if the platform allows that.
 	Acknowledge(ctx context.Context, notice string) error
 }
 
-// An Interaction is a [Responder] that can also write messages, private ones too, outside
-// the chat's pace. The first call of any of its methods is the answer to the event, and
-// calls take effect one at a time. A command is never acknowledged with an empty notice
-// before something else has answered it.
+// An Interaction is a [Responder] that can also write messages, including private ones. Its writes
+// do not count toward the chat's rate limit. The first call of any method answers the event, and calls
+// take effect one at a time. An empty notice cannot be the first answer to a command.
 type Interaction interface {
 	Responder
 	// Send posts a message in the event's chat.
@@ -160,7 +160,7 @@ type Interaction interface {
 	Expires() time.Time
 }
 
-// A Remover is an [Interaction] that can delete what it could edit. If that is its first call, it also acknowledges the event.
+// A Remover is an [Interaction] that can delete the messages that it can edit. As a first call, Remove also acknowledges the event.
 type Remover interface {
 	Remove(ctx context.Context, m MessageID) error
 }

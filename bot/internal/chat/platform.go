@@ -10,6 +10,7 @@ package chat
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"chat2048/engine"
@@ -19,9 +20,9 @@ import (
 type Platform interface {
 	// Traits is cheap, and always gives the same answer.
 	Traits() Traits
-	// Run passes events to the core until ctx ends, and then returns nil. It rides
-	// out outages, and returns an error only when going on is useless, as with a
-	// refused token. The other methods work before Run and after it.
+	// Run passes events to the core until ctx ends, and then returns nil. It retries during
+	// outages, and returns an error only when retrying is useless, as with a refused token.
+	// The other methods also work before Run and after it.
 	Run(ctx context.Context, core Core) error
 	// Links reports the state of each connection over which events arrive.
 	Links() []Link
@@ -39,21 +40,21 @@ type Traits struct {
 	Name string
 	// CommandPrefix is what a player types before a command's name: "/" or "/2048 ".
 	CommandPrefix string
-	// PicturesFlicker says that replacing a picture is ugly here, so the auto style avoids it.
+	// PicturesFlicker says that replacing a picture makes the message flicker, so the auto style avoids pictures.
 	PicturesFlicker bool
 	// PicturesStay says that a message with a picture cannot be edited into one without.
 	PicturesStay bool
-	// Controls is the operator's default where reactions can be controls, and empty elsewhere.
+	// Controls is the operator's default. It is empty on a platform where reactions cannot be used as controls.
 	Controls Controls
-	// The paces of sends and edits together: in one private chat, in one group, and overall.
+	// These are the rate limits on sends and edits together: in one private chat, in one group, and overall.
 	// Writes through an [Interaction] do not count.
 	PrivatePace, GroupPace, OverallPace Pace
 }
 
-// Qualify makes one of the platform's ids or names unique among those of all platforms.
+// Qualify prefixes an id with the platform's name, which makes it unique across platforms.
 func (t Traits) Qualify(id string) string { return t.Name + ":" + id }
 
-// A Pace allows Burst writes at once, and then one in every Every. The zero Pace is no limit.
+// A Pace is a rate limit. It allows Burst writes at once, and then one per interval Every. The zero Pace is no limit.
 type Pace struct {
 	Every time.Duration
 	Burst int
@@ -72,13 +73,13 @@ const (
 // A Link is one connection to a platform, such as a gateway shard.
 type Link struct {
 	Name string
-	// Up is also true of a link that another process holds.
+	// Up says that the link works. It is also true if another process holds the link.
 	Up bool
 	// Trouble says why a link is down, if the adapter knows.
 	Trouble string
 }
 
-// A ModeratorLookup is a [Platform] whose events may have [RightsUnknown].
+// A ModeratorLookup is a [Platform] that can be asked who is a moderator, because its events may have [RightsUnknown].
 type ModeratorLookup interface {
 	IsModerator(ctx context.Context, in Place, user UserID) (bool, error)
 }
@@ -90,7 +91,7 @@ type PrivateLinker interface {
 	PrivateLink(payload string) string
 }
 
-// A PrivateOpener is a [Platform] on which the bot can start to write to a user who has asked for that.
+// A PrivateOpener is a [Platform] on which the bot can write first to a user, as it does for a reminder that they asked for.
 type PrivateOpener interface {
 	// OpenPrivate returns the id of the user's private chat with the bot.
 	OpenPrivate(ctx context.Context, user UserID) (string, error)
@@ -100,25 +101,25 @@ type PrivateOpener interface {
 type Core interface {
 	// Submit queues an event and never blocks. Call it in the order in which events arrived.
 	//
-	// The channel gets one value, and need not be read. Nil means that the event is
-	// done with: committed, refused for good, or seen before. Only then may it be
-	// confirmed to the platform. After an error it should be delivered again, if the
-	// platform can do that. Either way the core answers the player.
+	// The channel receives one value, and need not be read. Nil means that the core has finished with
+	// the event: it was committed, refused for good, or seen before. Only then may the adapter confirm
+	// it to the platform. After an error the adapter should have the event delivered again, if the
+	// platform can do that. In both cases the core answers the player.
 	Submit(e Event) <-chan error
 	// Commands lists the commands to register.
 	Commands() []Command
-	// Description says what the bot is, in at most 512 characters and in at most 120.
+	// Description says what the bot is: full in at most 512 characters, and short in at most 120.
 	Description() (full, short Translations)
 	// Offer returns a board that a user can place in any chat, and a title for it. It has no
 	// picture. Presses on the placed message are events with [Chat.Embedded] set.
 	Offer(from User) (title string, v View)
 	// TileArt returns a 128×128 PNG of a tile, for a platform that has custom emoji.
 	TileArt(t engine.Tile) []byte
-	// Lead waits until this process alone, of all that share the store, holds the named
-	// duty, and then calls work. If the hold is lost, work's context ends, and Lead waits
-	// again. It returns when work returns of its own accord, or with nil when ctx ends.
+	// Lead waits until this process holds the named duty, and then calls work. Of all the processes that
+	// share the store, only one holds a duty at a time. If the duty is lost, work's context ends and Lead
+	// waits again. Lead returns when work returns by itself, or with nil when ctx ends.
 	Lead(ctx context.Context, duty string, work func(context.Context) error) error
-	// Turn waits for a turn at the named pace, which all processes on the store share.
+	// Turn waits until the named rate limit allows one more request. All processes on the store share the limit.
 	Turn(ctx context.Context, name string, pace Pace) error
 }
 
@@ -128,6 +129,11 @@ type Command struct {
 	Description Translations
 	// Options lists the required ones first.
 	Options []Option
+}
+
+// TakesUser reports whether the command has an option that names a user.
+func (c Command) TakesUser() bool {
+	return slices.ContainsFunc(c.Options, func(o Option) bool { return o.Kind == UserOption })
 }
 
 // Translations maps "en", "es", "pt-BR", "ru" and "zh" (simplified) to a text of at most 100 characters.
@@ -140,7 +146,7 @@ type Option struct {
 	Description Translations
 	Kind        OptionKind
 	Required    bool
-	// Choices lists every value allowed, if there is such a list. A value is its own label.
+	// Choices lists the allowed values, or is empty if any value is allowed. Each is shown as it is.
 	Choices []string
 }
 

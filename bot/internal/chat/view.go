@@ -2,20 +2,20 @@ package chat
 
 import "chat2048/engine"
 
-// Text that a player wrote stands between these two, Unicode's first-strong isolate and its end,
-// unless it is made of left-to-right letters, digits and spaces alone. They keep its direction
-// to itself, and an adapter lets nothing between them become a link, a mention or a command.
+// These two characters, Unicode's first-strong isolate and its end, enclose text that a player wrote,
+// unless it has only left-to-right letters, digits and spaces. They stop right-to-left text from reordering
+// the rest of the line. An adapter must not let anything between them become a link, a mention or a command.
 const (
 	PlayerTextStart = "\u2068"
 	PlayerTextEnd   = "\u2069"
 )
 
-// MentionMark stands in a view's text for its mention. Where a platform needs a name for that, it is the user's Name.
+// MentionMark marks the place in a view's text where [View.Mention] goes.
 const MentionMark = "\ufffc"
 
 // A View is a message, in no platform's format. Every string is plain text, which the
-// adapter escapes. From the top it shows Title, Grid or Picture, Text, and Buttons;
-// a platform that puts a picture elsewhere may do so.
+// adapter escapes. From the top it shows Title, then Grid or File, then Text and Buttons.
+// A platform may put the file elsewhere.
 type View struct {
 	// Title is one line, shown in bold. It may be empty.
 	Title string
@@ -33,13 +33,13 @@ type View struct {
 	Arrows bool
 	// Private shows the message to the player alone. Only [Interaction.Send] reads it.
 	Private bool
-	// ReplyTo is the [Event.Source] that a new message answers. It is sent all the same if that is gone.
+	// ReplyTo is the [Event.Source] that a new message answers. The message is sent even if that was deleted.
 	ReplyTo MessageID
 	// Mention, if set, is the user who is mentioned where Text has [MentionMark].
 	Mention *User
-	// Notify lets a new message make a sound: for the user in Mention, or in a private chat. No other does.
+	// Notify lets a new message make a sound, for the user in Mention or in a private chat. Other messages are silent.
 	Notify bool
-	// Language is the tag of the language that it is in.
+	// Language is the IETF tag of the view's language.
 	Language string
 	// Key is the same for each attempt to send one message, and at most 25 bytes.
 	// A platform may use it to drop a repeat.
@@ -53,7 +53,7 @@ type File struct {
 	Name string
 	// Data must not be changed.
 	Data []byte
-	// Description reads a picture out, in at most 1,000 characters.
+	// Description is a picture's alt text, of at most 1,000 characters.
 	Description string
 }
 
@@ -67,6 +67,11 @@ const (
 	Document
 )
 
+// MediaType returns the MIME type. A document's is one that a browser saves and never runs.
+func (k FileKind) MediaType() string {
+	return [...]string{Picture: "image/png", Animation: "image/gif", Document: "application/octet-stream"}[k]
+}
+
 // A Button has a label, and either Data or a URL.
 type Button struct {
 	// Emoji is one emoji that stands before Label. Either may be empty.
@@ -76,7 +81,7 @@ type Button struct {
 	Data  string
 	URL   string
 	Style ButtonStyle
-	// OpensApp says that URL is the app's, which the platform is to open within its client.
+	// OpensApp says that URL is the app's address, which the platform should open inside its own client.
 	OpensApp bool
 	// Filler marks a button that only holds a place in its row. It is disabled where that is possible.
 	Filler bool
@@ -92,6 +97,11 @@ const (
 	Success
 	Danger
 )
+
+// Name returns the style's name in lower case, or "" for Plain.
+func (s ButtonStyle) Name() string {
+	return [...]string{Primary: "primary", Success: "success", Danger: "danger"}[s]
+}
 
 // Arrow returns a direction's emoji, with its variation selector.
 func Arrow(d engine.Direction) string {

@@ -1,9 +1,10 @@
-// Package transport carries the adapters' calls to their platforms over HTTP.
+// Package transport is the HTTP layer under the platforms' libraries. It also keeps tokens out of errors.
 package transport
 
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -16,8 +17,8 @@ import (
 // maxAnswer is several times the size of a hundred of Telegram's largest updates.
 const maxAnswer = 16 << 20
 
-// A Client makes single attempts. It is no http.Client, which would follow redirects
-// and quote the URL, and so a token, in its errors.
+// A Client sends each request once. It is not an http.Client, because that would follow redirects,
+// and would put the URL, which may hold a token, into its errors.
 type Client struct{ *http.Transport }
 
 // New returns a client with a pool of connections of its own.
@@ -42,26 +43,40 @@ type Answer struct {
 	Body   []byte
 }
 
-// Do makes a request. It does not change the header, so requests may share one.
-func (c Client) Do(ctx context.Context, method, address string, header http.Header, body []byte) (Answer, error) {
-	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+// Forward sends a library's request to address, under ctx. It reads the request's body first, so
+// that an upload goes out with its length, and the library's goroutine that writes it always ends.
+func (c Client) Forward(ctx context.Context, address string, in *http.Request) (Answer, error) {
+	body, err := io.ReadAll(in.Body)
+	if err != nil {
+		return Answer{}, err
+	}
+	out, err := http.NewRequestWithContext(ctx, in.Method, address, bytes.NewReader(body))
 	if err != nil {
 		return Answer{}, WithoutURL(err)
 	}
-	request.Header = header
-	response, err := c.RoundTrip(request)
+	out.Header = in.Header
+	response, err := c.RoundTrip(out)
 	if err != nil {
 		return Answer{}, err
 	}
 	defer response.Body.Close()
-	answer := Answer{Status: response.StatusCode, Header: response.Header}
-	if size := response.ContentLength; size > 0 && size <= maxAnswer {
-		answer.Body = make([]byte, size)
-		_, err = io.ReadFull(response.Body, answer.Body)
-	} else if response.Body != http.NoBody {
-		answer.Body, err = io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	body, err = io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	return Answer{Status: response.StatusCode, Header: response.Header, Body: body}, err
+}
+
+// Response returns the answer's body as a plain 200 without headers, to hand back to a library.
+func (a Answer) Response() *http.Response {
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(a.Body))}
+}
+
+// UnmarshalLeniently is json.Unmarshal, except that a field of the wrong type is left empty and is not an error.
+// So a platform can change one field without making the whole event, or a batch of events, unreadable.
+func UnmarshalLeniently(data []byte, v any) error {
+	err := json.Unmarshal(data, v)
+	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil
 	}
-	return answer, err
+	return err
 }
 
 // IsWebAddress reports whether an address is an http or https URL with a host.
@@ -70,7 +85,7 @@ func IsWebAddress(address string) bool {
 	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
 }
 
-// WithoutURL unwraps an error of net/http, whose URL may hold a token.
+// WithoutURL removes the URL, which may hold a token, from an error of net/http.
 func WithoutURL(err error) error {
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		return e.Err
@@ -78,10 +93,10 @@ func WithoutURL(err error) error {
 	return err
 }
 
-// Hide takes a token out of a text that quotes the other side, which may have quoted the request.
+// Hide replaces a token in a text. A server's error message may quote the request, token included.
 func Hide(text, token string) string { return strings.ReplaceAll(text, token, "[token]") }
 
-// Scrub is [Hide] for an error. One that holds the token loses its type.
+// Scrub is [Hide] for an error. If the error holds the token, the result is a plain error that wraps nothing.
 func Scrub(err error, token string) error {
 	if text := err.Error(); strings.Contains(text, token) {
 		return errors.New(Hide(text, token))

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net"
+	"net/http"
 	"runtime"
 	"strings"
 	"sync"
@@ -33,7 +35,7 @@ const (
 	writeTimeout     = 10 * time.Second
 	// maxFrame has room for the description of a very large server.
 	maxFrame = 32 << 20
-	// keptBuffer is the largest read buffer that is used again.
+	// keptBuffer is the size above which the read buffer is dropped after use, to free its memory.
 	keptBuffer = 64 << 10
 )
 
@@ -62,17 +64,17 @@ type resume struct {
 	Sequence int64  `json:"seq"`
 }
 
-// A connection is one WebSocket. Once the handshake is sent, only its heart writes to it.
+// A connection is one WebSocket. After the handshake, only the goroutines in writers write to it.
 type connection struct {
 	*shard
 	socket *websocket.Conn
 	end    context.CancelCauseFunc
 
-	heart   sync.WaitGroup
+	writers sync.WaitGroup
 	beatNow chan struct{}
 	unacked atomic.Bool
 
-	greeted    bool
+	gotHello   bool
 	identified bool
 	readyAt    time.Time
 }
@@ -85,27 +87,39 @@ func (c *connection) run(ctx context.Context, url string) error {
 	if err := c.dial(alive, url); err != nil {
 		return err
 	}
-	c.heart.Go(func() {
+	c.writers.Go(func() {
 		<-alive.Done()
 		if ctx.Err() != nil {
 			code := websocket.CloseServiceRestart
 			if c.Stopping() {
-				code = websocket.CloseNormalClosure // which destroys the session
+				code = websocket.CloseNormalClosure // This code ends the session, so it cannot be resumed.
 			}
-			goodbye := websocket.FormatCloseMessage(code, "")
-			_ = c.socket.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(time.Second))
+			closeFrame := websocket.FormatCloseMessage(code, "")
+			_ = c.socket.WriteControl(websocket.CloseMessage, closeFrame, time.Now().Add(time.Second))
 		}
 		_ = c.socket.Close()
 	})
 	end(c.listen(alive))
-	c.heart.Wait()
+	c.writers.Wait()
 	return context.Cause(alive)
 }
 
+// dial opens the WebSocket, and gives up when ctx is cancelled. While it waits for the upgrade, the
+// library obeys only a context's deadline, which would hold up a shutdown.
 func (c *connection) dial(ctx context.Context, url string) error {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
-	socket, err := dial(ctx, *c.Dialer, c.UserAgent, strings.TrimSuffix(url, "/")+"/?v=10&encoding=json")
+	dialer, release := *c.Dialer, func() bool { return false }
+	dialer.NetDialContext = func(dialCtx context.Context, network, address string) (net.Conn, error) {
+		conn, err := c.Dialer.NetDialContext(dialCtx, network, address)
+		if err == nil {
+			release = context.AfterFunc(ctx, func() { _ = conn.Close() })
+		}
+		return conn, err
+	}
+	//nolint:bodyclose // the library says that the handshake's response need not be closed
+	socket, _, err := dialer.DialContext(ctx, strings.TrimSuffix(url, "/")+"/?v=10&encoding=json", http.Header{"User-Agent": {c.UserAgent}})
+	release()
 	if err != nil {
 		return err
 	}
@@ -126,7 +140,8 @@ func (c *connection) listen(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if buffer.Reset(); buffer.Cap() > keptBuffer {
+		buffer.Reset()
+		if buffer.Cap() > keptBuffer {
 			buffer = bytes.Buffer{}
 		}
 		if _, err := buffer.ReadFrom(reader); err != nil {
@@ -148,7 +163,7 @@ func (c *connection) receive(ctx context.Context, f received) error {
 	case opDispatch:
 		return c.dispatch(f)
 	case opHello:
-		return c.greet(ctx, f.Data)
+		return c.handleHello(ctx, f.Data)
 	case opHeartbeat:
 		select {
 		case c.beatNow <- struct{}{}:
@@ -167,14 +182,15 @@ func (c *connection) receive(ctx context.Context, f received) error {
 	return nil
 }
 
-func (c *connection) greet(ctx context.Context, data []byte) error {
+// handleHello answers Discord's hello with a resume or an identify, and starts the heartbeats.
+func (c *connection) handleHello(ctx context.Context, data []byte) error {
 	var hello struct {
 		Interval float64 `json:"heartbeat_interval"`
 	}
-	if json.Unmarshal(data, &hello) != nil || hello.Interval < 1 || c.greeted {
+	if json.Unmarshal(data, &hello) != nil || hello.Interval < 1 || c.gotHello {
 		return errors.New("an unusable hello")
 	}
-	c.greeted = true
+	c.gotHello = true
 
 	var err error
 	if c.session != "" {
@@ -188,7 +204,7 @@ func (c *connection) greet(ctx context.Context, data []byte) error {
 		})
 	}
 	if err == nil {
-		c.heart.Go(func() { c.end(c.beat(ctx, time.Duration(hello.Interval)*time.Millisecond)) })
+		c.writers.Go(func() { c.end(c.beat(ctx, time.Duration(hello.Interval)*time.Millisecond)) })
 	}
 	return err
 }
@@ -213,7 +229,7 @@ func (c *connection) dispatch(f received) error {
 		c.readyAt, c.inherited = time.Now(), false
 		c.up.Store(true)
 		c.Log.Info("connected to Discord's gateway", "resumed", !c.identified)
-		return c.socket.SetReadDeadline(time.Time{}) // from here on, heartbeats find a dead link
+		return c.socket.SetReadDeadline(time.Time{}) // From now on, the heartbeats detect a dead connection.
 	default:
 		c.Handle(Dispatch{Name: f.Name, Session: c.name, Sequence: f.Sequence, Stale: c.inherited, Data: f.Data, Interaction: f.interaction})
 		return nil

@@ -3,9 +3,12 @@ package gateway
 import (
 	"bytes"
 	"encoding/json"
+	"time"
+
+	"github.com/gorilla/websocket"
 )
 
-// InteractionCreate names the event that is nearly all of a bot's traffic.
+// InteractionCreate is the name of the event that makes up nearly all of the bot's traffic.
 const InteractionCreate = "INTERACTION_CREATE"
 
 type frame[Data any] struct {
@@ -15,14 +18,14 @@ type frame[Data any] struct {
 	Sequence int64  `json:"s,omitempty"`
 }
 
-// A received frame has its data either as JSON or, for a sound interaction, decoded.
+// A received frame has its data as raw JSON, or already decoded if it is a well-formed interaction.
 type received struct {
 	frame[json.RawMessage]
 	interaction any
 }
 
-// decode reads a frame. It decodes an interaction along with it, as reading
-// the frame first and its data afterwards would scan every byte twice as often.
+// decode reads a frame. It decodes an interaction in the same pass, because decoding the
+// frame first and its data afterwards would scan every byte twice.
 func decode(data []byte, newInteraction func() any) (f received, err error) {
 	if bytes.Contains(data, []byte(InteractionCreate)) {
 		whole := frame[any]{Data: newInteraction()}
@@ -33,4 +36,11 @@ func decode(data []byte, newInteraction func() any) (f received, err error) {
 	}
 	err = json.Unmarshal(data, &f.frame)
 	return f, err
+}
+
+func send[Data any](socket *websocket.Conn, op int, data Data) error {
+	if err := socket.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
+		return err
+	}
+	return socket.WriteJSON(frame[Data]{Op: op, Data: data})
 }

@@ -8,6 +8,7 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"strconv"
 	"sync/atomic"
@@ -16,6 +17,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 	"github.com/gorilla/websocket"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
@@ -28,10 +30,10 @@ type Config struct {
 	Intents   discordgo.Intent
 	Dialer    *websocket.Dialer
 	Log       *slog.Logger
-	// Locate makes one attempt to ask Discord about its gateway, and Retry rides out an outage.
-	Locate func(context.Context) (*discordgo.GatewayBotResponse, error)
+	// Locate makes one request for the gateway's address and limits. Retry repeats it during an outage.
+	Locate func(context.Context) (discordgo.GatewayBotResponse, error)
 	Retry  backoff.Retry
-	// Stopping reports whether the program is shutting down, and so has no more use for its sessions.
+	// Stopping reports whether the program is shutting down. Sessions are then closed for good.
 	Stopping func() bool
 	// Turn is [chat.Core.Turn].
 	Turn func(ctx context.Context, name string, pace chat.Pace) error
@@ -44,22 +46,22 @@ type Config struct {
 // A Dispatch is one event.
 type Dispatch struct {
 	Name string
-	// Session and Sequence together are unique to the event, and the same in a replay. Session is
-	// not Discord's id, which a compatible server may use again.
+	// Session and Sequence together identify the event, also when Discord replays it. Session is a name
+	// made here and not Discord's session id, because a compatible server may reuse its ids.
 	Session  string
 	Sequence int64
-	// Stale marks an event from between two runs, which another process may have had in a session of its own.
+	// Stale marks an event that happened between two runs. Another process may have handled it in its own session.
 	Stale bool
-	// Interaction is from [Config.NewInteraction], if the event fitted it. Otherwise Data has the event as JSON.
+	// Interaction is the value from [Config.NewInteraction], if the event decoded into it. Otherwise Data holds the event's JSON.
 	Interaction any
 	Data        []byte
 }
 
-// resumableFor is how long after one run the next tries to resume its sessions.
-// It is well within the time for which the core knows a press again.
+// resumableFor is how long after a run ends the next run still resumes its sessions. The core
+// remembers events for much longer, so it recognises the presses that Discord replays.
 const resumableFor = 5 * time.Minute
 
-// A Client runs all of a bot's shards, in one run after another. The zero Client is ready to run.
+// A Client runs all of a bot's shards. Run may be called again after it returns. The zero Client is ready to use.
 type Client struct {
 	running atomic.Pointer[[]*shard]
 
@@ -69,29 +71,37 @@ type Client struct {
 }
 
 // Run connects as many shards as Discord recommends, and keeps them connected. It returns
-// nil when ctx ends, and an error when Discord will never take them.
+// nil when ctx ends, and an error if Discord refuses the connection for good.
 func (c *Client) Run(ctx context.Context, config Config) error {
 	if c.starts == nil {
-		c.starts = newStarts()
+		c.starts = &starts{lock: semaphore.NewWeighted(1)}
 	}
 	c.starts.Config = config
 	if time.Since(c.ended) > resumableFor {
 		c.shards = nil
 	}
-	defer func() { c.ended = time.Now() }()
+	err := c.runRecommended(ctx, config)
+	c.ended = time.Now()
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
 
+// runRecommended runs the shards, and starts again with more if Discord demands and recommends more.
+func (c *Client) runRecommended(ctx context.Context, config Config) error {
 	var tooFew error
 	for {
 		if err := c.starts.refresh(ctx); err != nil {
-			return unlessEnded(ctx, err)
+			return err
 		}
 		count := max(c.starts.gateway.Shards, 1)
 		if tooFew != nil && count <= len(c.shards) {
 			return tooFew
 		}
 		err := c.runShards(ctx, config, count)
-		if closeCode(err) != closeShardingRequired {
-			return unlessEnded(ctx, err)
+		if !errors.Is(err, errTooFewShards) {
+			return err
 		}
 		tooFew = err
 	}
@@ -127,13 +137,4 @@ func (c *Client) Links() []chat.Link {
 		links[i] = chat.Link{Name: "shard " + strconv.Itoa(i), Up: s.up.Load()}
 	}
 	return links
-}
-
-func unlessEnded(ctx context.Context, err error) error {
-	select {
-	case <-ctx.Done():
-		return nil
-	default:
-		return err
-	}
 }

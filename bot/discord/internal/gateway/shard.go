@@ -29,13 +29,13 @@ const (
 )
 
 const (
-	// steady is how long a connection must last for earlier failures to be forgotten.
-	steady = 10 * time.Second
-	// resumeURLTries is how often the resume URL may fail before the general one is tried as well.
+	// stableAfter is how long a connection must last before earlier failures are forgotten.
+	stableAfter = 10 * time.Second
+	// resumeURLTries is how often the resume URL may fail before every other attempt goes to the general URL.
 	resumeURLTries = 5
 )
 
-// A shard is one session after another, each over one connection after another.
+// A shard keeps one of the bot's gateway sessions connected. It resumes the session when it can, and starts a new one otherwise.
 type shard struct {
 	Config
 	starts        *starts
@@ -46,12 +46,12 @@ type shard struct {
 
 	session        string // empty if there is none to resume
 	url, resumeURL string
-	name           string // the session's, as [Dispatch.Session]
-	inherited      bool   // the session is an earlier run's, and has not been resumed yet
+	name           string // the session's name in [Dispatch.Session]
+	inherited      bool   // the session comes from an earlier run, and has not been resumed yet
 
-	failures int           // connections in a row that did not become steady
+	failures int           // connections in a row that ended before stableAfter
 	pause    time.Duration // before the next connection
-	// afterLoss and afterRefusal space out connections that are lost, and identifies that bring no session.
+	// afterLoss gives the pauses after a lost connection, and afterRefusal those after an identify that failed.
 	afterLoss, afterRefusal backoff.Backoff
 }
 
@@ -71,12 +71,12 @@ func (s *shard) inherit(old *shard) {
 	s.sequence.Store(old.sequence.Load())
 }
 
-// newSessionName returns one that no process has used. Names grow with time, as the store prefers.
+// newSessionName returns a name that no process has used. Later names sort after earlier ones, which is cheapest to store.
 func newSessionName() string {
 	return strconv.FormatInt(time.Now().UnixMilli(), 36) + rand.Text()[:8]
 }
 
-// run returns when ctx ends, or Discord will never take the shard.
+// run keeps the shard connected until ctx ends, or Discord refuses it for good.
 func (s *shard) run(ctx context.Context) error {
 	for {
 		url, err := s.nextURL(ctx)
@@ -89,7 +89,7 @@ func (s *shard) run(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err := s.judge(c, err); err != nil {
+		if err := s.planReconnect(c, err); err != nil {
 			return err
 		}
 		if errors.Is(err, errAskedToReconnect) {
@@ -100,7 +100,7 @@ func (s *shard) run(ctx context.Context) error {
 	}
 }
 
-// nextURL waits until it is time to connect.
+// nextURL waits until it is time to connect, and returns the URL to connect to.
 func (s *shard) nextURL(ctx context.Context) (string, error) {
 	if err := backoff.Sleep(ctx, s.pause); err != nil {
 		return "", err
@@ -117,14 +117,14 @@ func (s *shard) nextURL(ctx context.Context) (string, error) {
 	}
 }
 
-// judge draws the lessons from a connection that has ended. It returns an error if there is no use in another.
-func (s *shard) judge(c *connection, cause error) error {
+// planReconnect decides, after a connection has ended, how long to pause and whether to resume. It fails if reconnecting is useless.
+func (s *shard) planReconnect(c *connection, cause error) error {
 	ready := !c.readyAt.IsZero()
 	if ready {
 		s.afterRefusal.Reset()
 	}
 	switch {
-	case ready && time.Since(c.readyAt) >= steady:
+	case ready && time.Since(c.readyAt) >= stableAfter:
 		s.afterLoss.Reset()
 		s.failures, s.pause = 0, 0
 	case !ready && c.identified:
@@ -133,52 +133,37 @@ func (s *shard) judge(c *connection, cause error) error {
 		s.failures, s.pause = s.failures+1, s.afterLoss.Next()
 	}
 
-	code := closeCode(cause)
-	if reason := fatalReason(code); reason != "" {
-		return &fatalClose{code, reason}
+	closed, ok := errors.AsType[*websocket.CloseError](cause)
+	if !ok {
+		return nil
 	}
-	if code == closeBadSequence || code == closeTimedOut || code == closeNotAuthenticated && !ready {
+	if reason := fatalReason(closed.Code); reason != nil {
+		return fmt.Errorf("the Discord gateway closed with code %d: %w", closed.Code, reason)
+	}
+	if closed.Code == closeBadSequence || closed.Code == closeTimedOut || closed.Code == closeNotAuthenticated && !ready {
 		s.session = ""
 	}
 	return nil
 }
 
-// A fatalClose is a close code after which the same connection would only be closed again.
-type fatalClose struct {
-	code   int
-	reason string
-}
+var errTooFewShards = errors.New("the bot needs more shards than Discord recommends")
 
-func (f *fatalClose) Error() string {
-	return fmt.Sprintf("the Discord gateway closed with code %d: %s", f.code, f.reason)
-}
-
-// closeCode returns the code with which Discord closed a connection, or 0.
-func closeCode(err error) int {
-	if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
-		return closed.Code
-	}
-	if fatal, ok := errors.AsType[*fatalClose](err); ok {
-		return fatal.code
-	}
-	return 0
-}
-
-func fatalReason(code int) string {
+// fatalReason explains a close code after which a new connection would only be closed again. It returns nil for other codes.
+func fatalReason(code int) error {
 	switch code {
 	case closeBadToken:
-		return "it refused the token; check discord.token"
+		return errors.New("it refused the token; check discord.token")
 	case closeBadShard:
-		return "it refused the shard's number"
+		return errors.New("it refused the shard's number")
 	case closeShardingRequired:
-		return "the bot needs more shards than Discord recommends"
+		return errTooFewShards
 	case closeBadVersion:
-		return "it no longer speaks this version of the API; upgrade chat2048"
+		return errors.New("it no longer speaks this version of the API; upgrade chat2048")
 	case closeBadIntents:
-		return "it does not know the intents that the bot asks for; upgrade chat2048"
+		return errors.New("it does not know the intents that the bot asks for; upgrade chat2048")
 	case closeIntentsNotAllowed:
-		return "the application may not have the intents that the bot asks for"
+		return errors.New("the application may not have the intents that the bot asks for")
 	default:
-		return ""
+		return nil
 	}
 }

@@ -6,32 +6,31 @@ import (
 	"time"
 
 	"github.com/bwmarrin/discordgo"
+	"golang.org/x/sync/semaphore"
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
 )
 
 const (
-	// identifyEvery is Discord's five seconds, and a margin for the time it takes to connect.
+	// identifyEvery is the five seconds that Discord demands between identifies, plus a margin for connecting.
 	identifyEvery = 5500 * time.Millisecond
-	// fewStarts is the number of session starts below which the rest are spread out.
+	// fewStarts is the number of remaining session starts below which they are spread over the rest of the day.
 	fewStarts = 100
 	// locateTimeout is how long a connection waits for a fresh answer, if there is an older one.
 	locateTimeout = 2 * time.Second
 )
 
-// starts rations new sessions among the shards. Discord allows 1,000 a day, and resets the
-// token of a bot that uses them up.
+// starts limits how often the shards start new sessions. Discord allows 1,000 a day, and resets the
+// token of a bot that uses them all.
 type starts struct {
 	Config
 
-	lock    chan struct{} // guards the fields below, also while a shard waits for its share
+	lock    *semaphore.Weighted // guards the fields below, and is held while a shard waits for a start
 	gateway discordgo.GatewayBotResponse
 	asked   time.Time // zero until Discord has answered once
 	reset   time.Time // when the count of starts begins again
 }
-
-func newStarts() *starts { return &starts{lock: make(chan struct{}, 1)} }
 
 // await waits until a shard may identify, and returns the URL at which to do it.
 func (s *starts) await(ctx context.Context, shard int) (string, error) {
@@ -46,19 +45,17 @@ func (s *starts) await(ctx context.Context, shard int) (string, error) {
 
 // take uses up one session start.
 func (s *starts) take(ctx context.Context) (discordgo.GatewayBotResponse, error) {
-	select {
-	case s.lock <- struct{}{}:
-		defer func() { <-s.lock }()
-	case <-ctx.Done():
-		return discordgo.GatewayBotResponse{}, ctx.Err()
+	if err := s.lock.Acquire(ctx, 1); err != nil {
+		return discordgo.GatewayBotResponse{}, err
 	}
+	defer s.lock.Release(1)
 	if time.Since(s.asked) > time.Second {
 		if err := s.refresh(ctx); err != nil {
 			return discordgo.GatewayBotResponse{}, err
 		}
 	}
 	limit := &s.gateway.SessionStartLimit
-	if s.reset.Before(s.asked) { // Discord has not said so, but it is a new day.
+	if s.reset.Before(s.asked) { // Discord could not be asked, but the time at which it resets the count has passed.
 		limit.Remaining, s.reset = limit.Total, time.Now().Add(24*time.Hour)
 	}
 	if limit.Remaining < fewStarts {
@@ -74,21 +71,21 @@ func (s *starts) take(ctx context.Context) (discordgo.GatewayBotResponse, error)
 	return s.gateway, nil
 }
 
-// refresh asks Discord about its gateway. While the API is down the gateway may well be up,
-// so the last answer will do if there is one, less the starts that were made since.
+// refresh asks Discord for the gateway's address and limits. The gateway may be up while the API is
+// down, so on a failure it keeps the previous answer, with the starts made since then subtracted.
 func (s *starts) refresh(ctx context.Context) error {
 	retry, known := s.Retry, !s.asked.IsZero()
 	if known {
 		retry.Attempts, retry.Timeout = 1, locateTimeout
 	}
-	var gateway *discordgo.GatewayBotResponse
+	var gateway discordgo.GatewayBotResponse
 	err := retry.Do(ctx, func(ctx context.Context) (err error) {
 		gateway, err = s.Locate(ctx)
 		return err
 	})
 	switch {
 	case err == nil:
-		s.gateway, s.asked = *gateway, time.Now()
+		s.gateway, s.asked = gateway, time.Now()
 		s.reset = s.asked.Add(time.Duration(gateway.SessionStartLimit.ResetAfter) * time.Millisecond)
 	case known && ctx.Err() == nil:
 		s.asked = time.Now()

@@ -7,15 +7,15 @@ import (
 )
 
 const (
-	// ClientSecret is the application's.
+	// ClientSecret is the application's OAuth2 client secret.
 	ClientSecret = "client-secret-0123456789"
 	// AccessSecret begins each player's access token.
 	AccessSecret = "access-secret-"
 )
 
-// activities is what Discord knows of those who have opened the Activity.
+// activities holds the state of the Activity's sign-ins.
 type activities struct {
-	// codes are yet to be exchanged, and tokens have been.
+	// codes holds the OAuth2 codes that have not been exchanged yet, and tokens the access tokens that were given for codes.
 	codes, tokens map[string]User
 	// joined lists the users of each channel's instance.
 	joined map[string][]string
@@ -82,7 +82,7 @@ func (s *Server) describeInstance(r *http.Request, _ []byte) (int, any) {
 	return http.StatusOK, object{"instance_id": r.PathValue("instance"), "users": users, "location": location}
 }
 
-// needsNoBotToken reports whether a request's handler checks its credentials.
+// needsNoBotToken reports whether a request has other credentials than the bot's token. Its handler checks those.
 func needsNoBotToken(r *http.Request) bool {
 	asPlayer := strings.HasSuffix(r.URL.Path, "/users/@me") && strings.HasPrefix(r.Header.Get("Authorization"), "Bearer ")
 	return r.PathValue("token") != "" || strings.HasSuffix(r.URL.Path, "/oauth2/token") || asPlayer

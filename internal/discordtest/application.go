@@ -61,7 +61,7 @@ func (s *Server) routes() map[string]handler {
 	}
 }
 
-// PublicKey is the application's, in hexadecimal.
+// PublicKey returns the application's public key, in hexadecimal.
 func (s *Server) PublicKey() string { return hex.EncodeToString(s.key[ed25519.SeedSize:]) }
 
 func (s *Server) application(*http.Request, []byte) (int, any) {
@@ -99,7 +99,7 @@ func (s *Server) Commands() []Command {
 	return s.commands
 }
 
-// EntryPoint is the command of an application that has Activities.
+// EntryPoint returns the command that Discord creates for an application with Activities.
 func EntryPoint() Command {
 	return Command{Type: 4, Name: "launch", Description: "Launch", Descriptions: map[string]string{"ru": "Запуск"}, Handler: 2, Contexts: []int{0}}
 }
@@ -139,11 +139,12 @@ func (s *Server) register(_ *http.Request, body []byte) (int, any) {
 	return http.StatusOK, []object{}
 }
 
-// checkCommand returns the characters that count toward the command's limit.
+// checkCommand fails the test if a command breaks one of Discord's limits. It returns the characters that count toward the total.
 func (s *Server) checkCommand(c Command) int {
 	longest := utf8.RuneCountInString(c.Description)
 	for locale, text := range c.Descriptions {
-		if longest = max(longest, utf8.RuneCountInString(text)); !slices.Contains([]string{"es-ES", "es-419", "pt-BR", "ru", "zh-CN"}, locale) {
+		longest = max(longest, utf8.RuneCountInString(text))
+		if !slices.Contains([]string{"es-ES", "es-419", "pt-BR", "ru", "zh-CN"}, locale) {
 			s.t.Errorf("%s has the locale %q", c.Name, locale)
 		}
 	}

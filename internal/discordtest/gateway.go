@@ -20,7 +20,7 @@ type Handshake struct {
 	Resume bool
 	// Shard and Intents come with an identify.
 	Shard, Intents int
-	// AtResumeURL says where it was made.
+	// AtResumeURL is true if the bot connected to the resume URL, and not to the general one.
 	AtResumeURL bool
 }
 
@@ -31,7 +31,7 @@ type session struct {
 	beats  []int
 }
 
-// A link's outbox takes what [Settings.Greeting] does, and "cut".
+// A link is one gateway connection. Its outbox takes the same values as [Settings.Greeting], and "cut" to drop the connection.
 type link struct{ outbox chan string }
 
 func (l *link) send(item string) {
@@ -40,7 +40,7 @@ func (l *link) send(item string) {
 	}
 }
 
-// Handshakes returns all that there have been.
+// Handshakes returns every handshake so far.
 func (s *Server) Handshakes() []Handshake {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -72,7 +72,7 @@ func (s *Server) Tell(shard int, frame string) {
 	s.sessions[shard].link.send(frame)
 }
 
-// Drop stops a shard's events, which wait for a resume, and sends it a frame, a close code in decimal, or "cut".
+// Drop disconnects a shard by sending it a frame, a close code in decimal, or "cut". Its events then wait for a resume.
 func (s *Server) Drop(shard int, how string) {
 	defer s.lock()()
 	session := s.sessions[shard]
@@ -222,7 +222,8 @@ func (s *Server) shakeHands(l *link, g greeting, h Handshake) *session {
 
 func (s *Server) spendStart() {
 	s.renewStarts()
-	if s.settings.StartsLeft--; s.settings.StartsLeft <= 0 {
+	s.settings.StartsLeft--
+	if s.settings.StartsLeft <= 0 {
 		s.t.Error("the session starts are used up, which resets the token")
 	}
 }

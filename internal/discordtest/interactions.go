@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -59,7 +60,7 @@ func (in *Interaction) Answer() int {
 	return in.answer
 }
 
-// Messages returns those that the interaction has posted, and that are still there.
+// Messages returns the messages that the interaction posted, and that have not been deleted.
 func (in *Interaction) Messages() (posted []Message) {
 	in.server.mu.Lock()
 	defer in.server.mu.Unlock()
@@ -103,9 +104,7 @@ func (s *Server) Interact(who User, channel, pressed string, fields map[string]a
 	in := &Interaction{server: s, user: who, channel: s.channels[channel], pressed: pressed, began: time.Now()}
 	s.interactions[InteractionSecret+id] = in
 	event := in.wire(id)
-	for name, value := range fields {
-		event[name] = value
-	}
+	maps.Copy(event, fields)
 	in.Body, _ = json.Marshal(event)
 	unlock()
 	in.Status = s.Deliver(in)
@@ -139,7 +138,7 @@ func (in *Interaction) wire(id string) object {
 	return event
 }
 
-// Deliver sends an interaction, perhaps once more, and returns the endpoint's status if there is one.
+// Deliver sends an interaction to the bot, even if it was sent before. It returns the endpoint's status, or 0 over the gateway.
 func (s *Server) Deliver(in *Interaction) (status int) {
 	s.mu.Lock()
 	if s.settings.Endpoint == nil {
@@ -151,13 +150,13 @@ func (s *Server) Deliver(in *Interaction) (status int) {
 	return s.Post(s.Signed(in.Body, time.Now())).Status
 }
 
-// A Response is the endpoint's.
+// A Response is an answer from the bot's interactions endpoint.
 type Response struct {
 	Status            int
 	ContentType, Body string
 }
 
-// Post makes a request to the endpoint, over a connection like those to the API.
+// Post sends a request to the bot's interactions endpoint, through the server's own listener.
 func (s *Server) Post(r *http.Request) Response {
 	transport := &http.Transport{DialContext: s.Dial}
 	defer transport.CloseIdleConnections()
@@ -175,7 +174,7 @@ func (s *Server) serveEndpoint(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	endpoint := s.settings.Endpoint
 	s.mu.Unlock()
-	// A pipe has no buffer to take what the endpoint leaves unread.
+	// An in-memory connection has no buffer, so the client would block on any part of the body that the endpoint left unread.
 	body, _ := io.ReadAll(r.Body)
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	endpoint.ServeHTTP(w, r)

@@ -16,21 +16,21 @@ import (
 	"github.com/bwmarrin/discordgo"
 )
 
-// Usual is the permissions that the bot is invited with.
+// Usual is the set of permissions that the invite link asks for.
 const Usual = 274878024768
 
-// A Channel is where something happens. With no Server it is a direct message.
+// A Channel is a server's channel or thread. If Server is empty, it is a direct message.
 type Channel struct {
 	ID, Server string
 	Thread     bool
-	// Visiting says that the bot is no member, and is here by a user's install.
+	// Visiting says that the bot is not a member, and is used here through a user's install.
 	Visiting bool
 	// Permissions are the bot's.
 	Permissions int64
 	Locale      string
 }
 
-// A Message is one that the bot, or somebody else, has posted.
+// A Message is a message posted by the bot or by a user.
 type Message struct {
 	ID, Channel, Author string
 	Content             string
@@ -42,12 +42,12 @@ type Message struct {
 	Silent    bool
 	// Pings lists the users whom it may notify.
 	Pings []string
-	// Asker is the user whose interaction it answers, and who alone sees it if it is ephemeral.
+	// Asker is the user whose interaction the message answers. Only they see it if it is ephemeral.
 	Asker string
-	// Loading marks the placeholder of an answer that was put off.
+	// Loading marks the placeholder of a deferred answer.
 	Loading   bool
 	Reactions []Reaction
-	// Edits counts them.
+	// Edits is how often the message has been edited.
 	Edits int
 
 	nonce string
@@ -64,7 +64,7 @@ type Button struct {
 	Disabled bool   `json:"disabled,omitempty"`
 }
 
-// An Emoji is a Unicode one.
+// An Emoji is a Unicode emoji.
 type Emoji struct {
 	Name string `json:"name"`
 }
@@ -83,7 +83,7 @@ type row struct {
 	Buttons []Button `json:"components"`
 }
 
-// A draft is a message as the bot sends it. What it leaves out stays as it was.
+// A draft is the payload of a post or an edit. A field that it leaves out keeps its old value.
 type draft struct {
 	Content     *string
 	Embeds      *[]struct{ Description string }
@@ -115,7 +115,7 @@ func (s *Server) Say(who User, in Channel, text string) Message {
 	return *m
 }
 
-// Messages returns a channel's, oldest first, or those of all channels for "".
+// Messages returns a channel's messages, oldest first. For "" it returns those of all channels.
 func (s *Server) Messages(channel string) (found []Message) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -127,7 +127,7 @@ func (s *Server) Messages(channel string) (found []Message) {
 	return found
 }
 
-// Message returns one by its id, or the zero Message.
+// Message returns the message with this id, or the zero Message.
 func (s *Server) Message(id string) Message {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -202,7 +202,7 @@ func (s *Server) openDirect(r *http.Request, body []byte) (int, any) {
 	return http.StatusOK, object{"id": c.ID, "type": 1}
 }
 
-// act does to a message what the request's method says.
+// act posts, edits, deletes or reads a message, according to the request's method.
 func (s *Server) act(r *http.Request, body []byte, c Channel, id string) (int, any) {
 	var d draft
 	d.uploads = s.read(r, body, &d)
@@ -239,7 +239,7 @@ func (s *Server) edit(m *Message, d draft) (int, any) {
 	if c := s.channels[m.Channel]; len(d.uploads) > 0 && c.Server != "" && c.Permissions&discordgo.PermissionAttachFiles == 0 {
 		return refusal(http.StatusForbidden, 50013)
 	}
-	next := d.over(*m)
+	next := d.applyTo(*m)
 	if err := errors.Join(d.check(), next.check()); err != nil {
 		s.t.Errorf("a bad message: %v", err)
 		return refusal(http.StatusBadRequest, 50035)
@@ -248,7 +248,8 @@ func (s *Server) edit(m *Message, d draft) (int, any) {
 	return http.StatusOK, m.wire()
 }
 
-func (d draft) over(m Message) Message {
+// applyTo returns the message with the draft's changes.
+func (d draft) applyTo(m Message) Message {
 	m.Edits, m.Loading = m.Edits+1, false
 	if d.Content != nil {
 		m.Content = *d.Content

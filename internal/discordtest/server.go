@@ -32,7 +32,7 @@ type Settings struct {
 	// StartsLeft sessions may start before StartsReset, after which there are 1,000 again.
 	StartsLeft  int
 	StartsReset time.Time
-	// Servers are those that a new session is told of.
+	// Servers lists the servers that the bot is already in when a session starts.
 	Servers []string
 	// Installs lists the kinds of install that are switched on.
 	Installs    []int
@@ -47,7 +47,7 @@ type Settings struct {
 	SameSession bool
 	// Activities gives the application an Entry Point command.
 	Activities bool
-	// Deaf leaves heartbeats unanswered.
+	// Deaf makes the gateway ignore heartbeats.
 	Deaf bool
 }
 
@@ -94,9 +94,9 @@ type Fault struct {
 	Status int
 	Header map[string]string
 	Body   string
-	// Served has the request take effect all the same. With no Status, the real answer is then given.
+	// Served makes the request take effect in spite of the fault. If Status is 0, the real answer is given too.
 	Served bool
-	// Delay comes before the request takes effect, and Hang after it, until the client gives up.
+	// Delay is a wait before the request takes effect. Hang holds back the answer afterwards, until the client gives up.
 	Delay time.Duration
 	Hang  bool
 }
@@ -168,7 +168,7 @@ func (s *Server) Mend() {
 	s.faults = nil
 }
 
-// Requests returns those whose route contains part.
+// Requests returns the requests so far whose route contains part.
 func (s *Server) Requests(part string) []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -194,7 +194,7 @@ func (s *Server) Await(what string, holds func() bool) {
 	}
 }
 
-// lock takes the lock for a change, and returns what ends it.
+// lock locks the server for a change. The function that it returns unlocks it and wakes [Server.Await].
 func (s *Server) lock() (unlock func()) {
 	s.mu.Lock()
 	return func() {
@@ -245,14 +245,15 @@ func (s *Server) api(handle handler) http.HandlerFunc {
 			w.WriteHeader(fault.Status)
 			_, _ = io.WriteString(w, fault.Body)
 		default:
-			if w.WriteHeader(status); answer != nil {
+			w.WriteHeader(status)
+			if answer != nil {
 				_ = json.NewEncoder(w).Encode(answer)
 			}
 		}
 	}
 }
 
-// admit records a request, and returns the fault that it meets.
+// admit records a request, and returns the fault that applies to it. With no fault, only Served is set.
 func (s *Server) admit(r *http.Request) Fault {
 	defer s.lock()()
 	route := r.Method + " " + strings.TrimPrefix(r.URL.Path, "/api/v10/")

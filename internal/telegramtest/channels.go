@@ -9,7 +9,7 @@ import (
 // channelID is the channel that discussion groups are linked to.
 const channelID = -1009
 
-// A chatKind is what a group does for a channel.
+// A chatKind says how a group is linked to a channel.
 type chatKind uint8
 
 const (
@@ -35,7 +35,7 @@ func (s *Server) describeChat(id int64) tgbotapi.Chat {
 	return tgbotapi.Chat{ID: id}
 }
 
-// address returns an empty message where a send lands.
+// address returns an empty message with the place and the reply that a send call asks for.
 func (s *Server) address(send Call) (Message, *Refusal) {
 	m := Message{
 		Place:  Place{Chat: send.number("chat_id"), Topic: send.number("message_thread_id"), Direct: send.number("direct_messages_topic_id")},
@@ -51,7 +51,8 @@ func (s *Server) address(send Call) (Message, *Refusal) {
 		if json.Unmarshal([]byte(parameters), &replyTo) != nil {
 			return m, badRequest("can't parse reply parameters JSON object")
 		}
-		if m.ReplyTo = replyTo.ID; s.posts[replyTo.ID] {
+		m.ReplyTo = replyTo.ID
+		if s.posts[replyTo.ID] {
 			m.Post = replyTo.ID
 		}
 	}

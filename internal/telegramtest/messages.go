@@ -12,7 +12,7 @@ import (
 	"unicode/utf16"
 )
 
-// A Message is one of the bot's, as a player sees it.
+// A Message is one of the bot's messages, as a player sees it.
 type Message struct {
 	Place
 	ID int64
@@ -36,12 +36,6 @@ type Button struct {
 	URL    string               `json:"url"`
 	Style  string               `json:"style"`
 	WebApp struct{ URL string } `json:"web_app"`
-}
-
-// An Offer is the result of an inline query.
-type Offer struct {
-	Title string
-	Message
 }
 
 // Messages returns the bot's messages in a chat, oldest first. Chat 0 has the inline messages.
@@ -167,7 +161,7 @@ func (s *Server) answerInline(call Call) *Refusal {
 		return badRequest("can't parse inline query results")
 	}
 	first := results[0]
-	offer := Offer{Title: first.Title}
+	var offer Message
 	if err := errors.Join(offer.setText(first.Content.Text, first.Content.ParseMode), offer.setKeyboard(string(first.Keyboard))); err != nil {
 		return badRequest(err.Error())
 	}
@@ -175,10 +169,12 @@ func (s *Server) answerInline(call Call) *Refusal {
 	return nil
 }
 
-func (m *Message) setText(html, mode string) (err error) {
-	if m.Text, err = visibleText(html); err != nil || mode != "HTML" {
+func (m *Message) setText(html, mode string) error {
+	text, err := visibleText(html)
+	if err != nil || mode != "HTML" {
 		return errors.New("can't parse entities")
 	}
+	m.Text = text
 	switch {
 	case m.Media != "" && len(m.File.Data) == 0:
 		return errors.New("there is no " + m.Media + " in the request")
@@ -192,7 +188,7 @@ func (m *Message) setText(html, mode string) (err error) {
 	return nil
 }
 
-// visibleText is stricter than Telegram: the markup must be well formed, and of the tags that the bot uses.
+// visibleText returns the text without its markup. It is stricter than Telegram: it accepts only well-formed tags that the bot uses.
 func visibleText(html string) (string, error) {
 	var text strings.Builder
 	for tokens := xml.NewDecoder(strings.NewReader(html)); ; {

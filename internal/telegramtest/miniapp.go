@@ -21,14 +21,14 @@ func (s *Server) EnableMainApp() {
 	s.mainApp = true
 }
 
-// SetStatus gives a user another status in every group than "member", such as "left".
+// SetStatus sets a user's status in every group, such as "left". The default is "member".
 func (s *Server) SetStatus(user int64, status string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.statuses[user] = status
 }
 
-// LaunchData returns what a client gives a Mini App that a user opens at some time, through a link with start or without one.
+// LaunchData returns the signed data that a client gives a Mini App. start is the link's start parameter, or empty.
 func LaunchData(user tgbotapi.User, start string, at time.Time) string {
 	described, _ := json.Marshal(user)
 	fields := url.Values{"user": {string(described)}, "auth_date": {strconv.FormatInt(at.Unix(), 10)}, "signature": {"c2ln"}}

@@ -57,7 +57,7 @@ func (s *Server) newID() int64 {
 	return s.nextID
 }
 
-// Say has a user type a message, which the changes may alter before it is sent.
+// Say sends the bot a user's message, after applying the changes to it.
 func (s *Server) Say(from tgbotapi.User, in Place, text string, changes ...func(*Incoming)) {
 	s.notePlace(in)
 	m := incoming(s.newID(), &from, in, text)
@@ -124,18 +124,17 @@ func (s *Server) Query(from tgbotapi.User) string {
 func (s *Server) Choose(query string) (Message, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	offer, ok := s.offers[query]
+	m, ok := s.offers[query]
 	if !ok {
 		return Message{}, false
 	}
 	s.nextID++
-	m := offer.Message
 	m.InlineID = "inline-" + strconv.FormatInt(s.nextID, 10)
 	s.messages = append(s.messages, &m)
 	return m, true
 }
 
-// Migrate turns a group into a supergroup, and does not tell the bot until it writes to the old one.
+// Migrate turns a group into a supergroup. The bot is told only when it writes to the old group.
 func (s *Server) Migrate(from, to int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

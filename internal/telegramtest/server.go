@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"testing"
 	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
@@ -38,7 +39,7 @@ type Server struct {
 
 	queue      []Update
 	nextUpdate int64
-	poll       int // counts the polls, each of which ends the one before
+	poll       int // counts the polls; a new poll ends the one that is waiting
 	conflicts  int
 	lastPoll   Call
 	webhook    Webhook
@@ -46,7 +47,7 @@ type Server struct {
 	nextID     int64
 	messages   []*Message
 	toasts     map[string]*string // nil until the press is answered
-	offers     map[string]Offer
+	offers     map[string]Message
 	menus      map[string][]tgbotapi.BotCommand
 	admins     map[int64][]int64
 	anonymous  map[int64][]int64
@@ -61,10 +62,28 @@ type Server struct {
 func NewServer() *Server {
 	return &Server{
 		changed: make(chan struct{}), nextUpdate: 1000, nextID: 100,
-		faults: map[string][]http.Handler{}, toasts: map[string]*string{}, offers: map[string]Offer{},
+		faults: map[string][]http.Handler{}, toasts: map[string]*string{}, offers: map[string]Message{},
 		menus: map[string][]tgbotapi.BotCommand{}, admins: map[int64][]int64{}, migrations: map[int64]int64{},
 		anonymous: map[int64][]int64{}, kinds: map[int64]chatKind{}, posts: map[int64]bool{}, statuses: map[int64]string{},
 	}
+}
+
+// Listen serves on a loopback port until the test ends, and returns the value for telegram.api_url.
+func (s *Server) Listen(t testing.TB) (url string) {
+	server := httptest.NewServer(s)
+	t.Cleanup(func() {
+		server.CloseClientConnections() // Close would wait for a long poll.
+		server.Close()
+	})
+	return server.URL
+}
+
+// SetDown starts or ends an outage. During one, every call gets a 502, and so does a poll that is waiting.
+func (s *Server) SetDown(down bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.down = down
+	s.announce()
 }
 
 // A Call is a request that the bot made.
@@ -86,7 +105,7 @@ func (c Call) number(name string) int64 {
 	return n
 }
 
-// A Refusal is an error of the Bot API. As a handler, it sends itself.
+// A Refusal is an error response of the Bot API. Its ServeHTTP writes that response.
 type Refusal struct {
 	Code        int                         `json:"error_code"`
 	Description string                      `json:"description"`
@@ -114,7 +133,7 @@ func reply(w http.ResponseWriter, status int, body any) {
 	_ = json.NewEncoder(w).Encode(body) // the bot may have hung up
 }
 
-// Fail has the next calls of a method answered by these handlers, one each.
+// Fail makes these handlers answer the next calls of a method, one call each.
 func (s *Server) Fail(method string, with ...http.Handler) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -142,14 +161,14 @@ func (s *Server) SetAdmins(chat int64, users ...int64) {
 	s.admins[chat] = users
 }
 
-// SetAnonymousAdmins replaces the administrators of a group that its list leaves out.
+// SetAnonymousAdmins sets the administrators of a group that getChatAdministrators leaves out.
 func (s *Server) SetAnonymousAdmins(chat int64, users ...int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.anonymous[chat] = users
 }
 
-// Await reports whether a condition, which may use the server, comes true within a time.
+// Await waits until a condition is true, and reports false after the timeout. The condition may call the server's methods.
 func (s *Server) Await(within time.Duration, condition func() bool) bool {
 	timeout := time.After(within)
 	for {

@@ -55,6 +55,13 @@ func (s *Server) Webhook() Webhook {
 	return s.webhook
 }
 
+// Conflicts counts the polls that were ended by another poll.
+func (s *Server) Conflicts() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.conflicts
+}
+
 func conflict(why string) *Refusal {
 	return &Refusal{Code: http.StatusConflict, Description: "Conflict: " + why}
 }
@@ -104,7 +111,7 @@ func (s *Server) getUpdates(ctx context.Context, call Call) ([]json.RawMessage, 
 	return updates, nil
 }
 
-// setWebhook also deletes it, as that call has no URL.
+// setWebhook handles both setWebhook and deleteWebhook, which has no URL.
 func (s *Server) setWebhook(call Call) {
 	s.webhook = Webhook{call.Params["url"], call.Params["secret_token"]}
 	if call.Params["drop_pending_updates"] == "true" {

@@ -14,15 +14,15 @@ type Backoff struct {
 	ceiling time.Duration
 }
 
-// Next returns the next pause. The first is between Min and twice Min, and none is
-// below Min or above Max. Each is random, so that those who failed together retry apart.
+// Next returns the next pause, which is never below Min or above Max. The first is at most twice Min.
+// Pauses are random, so that callers who failed at the same moment do not all retry together.
 func (b *Backoff) Next() time.Duration {
 	b.ceiling = max(b.Min, min(b.Max, 2*max(b.ceiling, b.Min, 1)))
 	floor := max(b.Min, b.ceiling/2)
 	return floor + rand.N(b.ceiling-floor+1)
 }
 
-// Reset makes the next pause a first one.
+// Reset starts the pauses again from Min.
 func (b *Backoff) Reset() { b.ceiling = 0 }
 
 // Sleep waits for d. If ctx ends first, or has ended, it returns ctx's error.
@@ -30,10 +30,8 @@ func Sleep(ctx context.Context, d time.Duration) error {
 	if d <= 0 {
 		return ctx.Err()
 	}
-	timer := time.NewTimer(d)
-	defer timer.Stop()
 	select {
-	case <-timer.C:
+	case <-time.After(d):
 	case <-ctx.Done():
 	}
 	return ctx.Err()

@@ -14,19 +14,19 @@ func ForCalls() Backoff { return Backoff{Min: 250 * time.Millisecond, Max: 30 * 
 
 // A Retry says how to repeat a call. The zero Retry repeats it until it works or the context ends.
 type Retry struct {
-	// Attempts bounds the attempts, and Timeout each of them, if above zero.
+	// Attempts limits the number of attempts, and Timeout the time of each. Zero means no limit.
 	Attempts int
 	Timeout  time.Duration
 	// MaxPause, if above zero, replaces the longest pause of [ForCalls].
 	MaxPause time.Duration
 	// Final, if set, reports whether the same call would only fail again.
 	Final func(error) bool
-	// Pausing, if set, is told of each failure that another attempt will follow.
+	// Pausing, if set, is called after each failure that will be retried.
 	Pausing func(err error, pause time.Duration)
 }
 
-// Do makes the attempts, and returns the error of the last. It pauses between them as [ForCalls]
-// says, or for as long as a [chat.FloodError] asks, and gives up at once if ctx would end meanwhile.
+// Do makes the attempts, and returns the last one's error. It pauses between them as [ForCalls] says,
+// or for as long as a [chat.FloodError] asks. If ctx would end during a pause, it gives up at once.
 func (r Retry) Do(ctx context.Context, call func(context.Context) error) error {
 	pauses := ForCalls()
 	pauses.Max = cmp.Or(r.MaxPause, pauses.Max)

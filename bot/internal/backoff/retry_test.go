@@ -30,7 +30,8 @@ func TestRetryKnowsWhenToStop(t *testing.T) {
 			defer cancel()
 			attempts, start := 0, time.Now()
 			err := tc.retry.Do(ctx, func(context.Context) error {
-				if attempts++; attempts <= len(tc.failures) {
+				attempts++
+				if attempts <= len(tc.failures) {
 					return tc.failures[attempts-1]
 				}
 				return nil

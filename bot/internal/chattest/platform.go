@@ -14,18 +14,19 @@ import (
 	"chat2048/bot/internal/conversation"
 )
 
-// A Platform is a chat service, its chats and a [conversation.Driver] for them.
-// Its exported fields are set before the bot starts, or while it is at rest.
+// A Platform is a fake chat service. It implements [chat.Platform] for the bot, and [conversation.Driver]
+// for the test. Set its exported fields before the bot starts, or while the bot is idle.
 type Platform struct {
+	// Nature is what Traits returns.
 	Nature chat.Traits
-	// Interactive gives each command and press an interaction. Without it, presses get toasts,
-	// rights must be looked up, and what is private opens through a link.
+	// Interactive makes the platform behave like Discord: each command and press has an interaction.
+	// Otherwise it is like Telegram: presses get toasts, rights are looked up, and private boards open through a link.
 	Interactive bool
 	// Group is the chat that [conversation.Group] stands for.
 	Group chat.Chat
-	// Before sees each write and each lookup first, and may delay it or fail it.
+	// Before, if set, is called before each write and each lookup. It may delay the call, or fail it.
 	Before func(context.Context, Write) error
-	// Adjust may change each event that the driver's methods make.
+	// Adjust, if set, may change each event before it is submitted.
 	Adjust func(*chat.Event)
 
 	mu       sync.Mutex
@@ -44,12 +45,12 @@ type Write struct {
 	Place   chat.Place
 	Message chat.MessageID
 	View    chat.View
-	// Interaction says that it came through one.
+	// Interaction is true if the call was made through an interaction.
 	Interaction bool
 	At          time.Time
 }
 
-// Posted is a message of the bot's.
+// Posted is a message that the bot has posted.
 type Posted struct {
 	chat.View
 	ID    chat.MessageID
@@ -66,16 +67,12 @@ func New(interactive bool) *Platform {
 	}}
 }
 
-// Platform implements [conversation.Driver].
 func (s *Platform) Platform() chat.Platform { return s }
 
-// Traits implements [chat.Platform].
 func (s *Platform) Traits() chat.Traits { return s.Nature }
 
-// Links implements [chat.Platform].
 func (s *Platform) Links() []chat.Link { return []chat.Link{{Name: "memory", Up: s.Core() != nil}} }
 
-// Run implements [chat.Platform].
 func (s *Platform) Run(ctx context.Context, core chat.Core) error {
 	s.locked(func() { s.core = core })
 	<-ctx.Done()
@@ -128,37 +125,33 @@ func (s *Platform) write(ctx context.Context, w Write, only chat.UserID) (chat.M
 	return w.Message, nil
 }
 
-// Send implements [chat.Platform].
 func (s *Platform) Send(ctx context.Context, to chat.Place, v chat.View) (chat.MessageID, error) {
 	return s.write(ctx, Write{Kind: "send", Place: to, View: v}, "")
 }
 
-// Edit implements [chat.Platform].
 func (s *Platform) Edit(ctx context.Context, in chat.Place, m chat.MessageID, v chat.View) error {
 	_, err := s.write(ctx, Write{Kind: "edit", Place: in, Message: m, View: v}, "")
 	return err
 }
 
-// Retire implements [chat.Platform].
 func (s *Platform) Retire(ctx context.Context, in chat.Place, m chat.MessageID) error {
 	_, err := s.write(ctx, Write{Kind: "retire", Place: in, Message: m}, "")
 	return err
 }
 
-// IsModerator implements [chat.ModeratorLookup]. The user with the id 1 is one.
+// IsModerator reports true only for the user with the id 1.
 func (s *Platform) IsModerator(ctx context.Context, in chat.Place, user chat.UserID) (bool, error) {
 	_, err := s.write(ctx, Write{Kind: "lookup", Place: in}, "")
 	return user == "1", err
 }
 
-// OpenPrivate implements [chat.PrivateOpener].
 func (s *Platform) OpenPrivate(_ context.Context, user chat.UserID) (string, error) {
 	return privatePrefix + string(user), nil
 }
 
 const linkPrefix = "start:"
 
-// PrivateLink implements [chat.PrivateLinker].
+// PrivateLink returns a link that [Platform.Press] follows. An interactive platform has no such links.
 func (s *Platform) PrivateLink(payload string) string {
 	if s.Interactive {
 		return ""
@@ -184,7 +177,7 @@ func (s *Platform) Posts(chatID string) (all []Posted) {
 	return all
 }
 
-// Place puts a message there that the bot did not send, as a user does with an offer.
+// Place adds a message that the bot did not send, as when a user posts a board from [chat.Core.Offer].
 func (s *Platform) Place(m Posted) { s.locked(func() { s.messages = append(s.messages, &m) }) }
 
 // Delete removes a message, as a moderator would.

@@ -11,7 +11,7 @@ import (
 	"chat2048/bot/internal/conversation"
 )
 
-// GroupID is the id of the chat that everyone is in at first.
+// GroupID is the default id of the group that everyone is in.
 const GroupID = "group"
 
 const privatePrefix = "private"
@@ -36,7 +36,7 @@ func User(who conversation.Person) chat.User {
 	return chat.User{ID: chat.UserID(strconv.Itoa(who.ID)), Name: who.Name, Username: strings.ToLower(who.Name) + "_tiles"}
 }
 
-// Event returns a new event of a person's, which has yet to be submitted.
+// Event builds an event caused by a person. It does not submit it.
 func (s *Platform) Event(kind chat.EventKind, who conversation.Person, in conversation.Room) chat.Event {
 	e := chat.Event{Kind: kind, User: User(who), Addressed: true, Chat: s.chatOf(who, in)}
 	s.locked(func() { e.ID = s.nextID() })
@@ -49,7 +49,7 @@ func (s *Platform) Event(kind chat.EventKind, who conversation.Person, in conver
 	return e
 }
 
-// Submit hands an event to the bot, with the responder that its kind has.
+// Submit gives the event a responder if its kind has one, and submits it to the bot.
 func (s *Platform) Submit(e chat.Event) <-chan error {
 	if s.Adjust != nil {
 		s.Adjust(&e)
@@ -67,23 +67,21 @@ func (s *Platform) Submit(e chat.Event) <-chan error {
 	return s.Core().Submit(e)
 }
 
-// Type implements [conversation.Driver].
 func (s *Platform) Type(who conversation.Person, in conversation.Room, c conversation.Command) {
 	e := s.Event(chat.Typed, who, in)
-	if e.Command = c.Name; !s.Interactive {
+	e.Command = c.Name
+	if !s.Interactive {
 		e.Source = chat.MessageID(e.ID)
 	}
 	for _, o := range c.Options {
 		e.Args += " " + o.Value
 	}
 	if c.Target != nil {
-		target := User(*c.Target)
-		e.Target = &target
+		e.Target = new(User(*c.Target))
 	}
 	s.Submit(e)
 }
 
-// Press implements [conversation.Driver].
 func (s *Platform) Press(who conversation.Person, m conversation.Message, b conversation.Button) {
 	if payload, isLink := strings.CutPrefix(b.URL, linkPrefix); isLink {
 		s.Type(who, conversation.Private, conversation.Command{Name: "start", Options: []conversation.Option{{Value: payload}}})
@@ -94,7 +92,6 @@ func (s *Platform) Press(who conversation.Person, m conversation.Message, b conv
 	s.Submit(e)
 }
 
-// Messages implements [conversation.Driver].
 func (s *Platform) Messages(who conversation.Person, in conversation.Room) (seen []conversation.Message) {
 	for _, m := range s.Posts(s.chatOf(who, in).ID) {
 		if m.Only == "" || m.Only == User(who).ID {
@@ -104,7 +101,6 @@ func (s *Platform) Messages(who conversation.Person, in conversation.Room) (seen
 	return seen
 }
 
-// Toasts implements [conversation.Driver].
 func (s *Platform) Toasts(who conversation.Person) (all []string) {
 	s.locked(func() { all = slices.Clone(s.toasts[User(who).ID]) })
 	return all
@@ -131,19 +127,21 @@ type responder struct {
 	answered, inTime bool
 	// reach lists the messages that an interaction can edit, other than the pressed one.
 	reach []chat.MessageID
-	// lostPressed says that the first answer was a new message, after which the pressed one is out of reach.
+	// lostPressed is true if the first answer was a new message. The pressed message cannot be edited after that.
 	lostPressed bool
 }
 
+// answer records an answer to the event, and reports whether it is the first.
 func (r *responder) answer(withMessage bool) (first bool) {
-	r.on.locked(func() {
-		if first = !r.answered; first {
-			r.answered, r.lostPressed = true, withMessage
-			// A command is not answered by silence.
-			r.inTime = time.Since(r.sent) <= 3*time.Second && (withMessage || r.event.Kind != chat.Typed)
-		}
-	})
-	return first
+	r.on.mu.Lock()
+	defer r.on.mu.Unlock()
+	if r.answered {
+		return false
+	}
+	r.answered, r.lostPressed = true, withMessage
+	// A command counts as answered only if the answer is a message.
+	r.inTime = time.Since(r.sent) <= 3*time.Second && (withMessage || r.event.Kind != chat.Typed)
+	return true
 }
 
 func (r *responder) toast(notice string) {

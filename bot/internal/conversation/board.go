@@ -37,7 +37,7 @@ func ReadBoard(m Message) (Board, bool) {
 	return b, err == nil
 }
 
-// Legal returns a move that changes the board, the same one for the same position, or false if there is none.
+// Legal returns a move that changes the board, or false if there is none. The same position always gives the same move.
 func (b Board) Legal() (engine.Direction, bool) {
 	for i := range engine.Directions {
 		if d := (i + engine.Direction(b.Moves%4)) % engine.Directions; b.Tiles.Slide(d, engine.Classic).Moved {
@@ -47,7 +47,7 @@ func (b Board) Legal() (engine.Direction, bool) {
 	return 0, false
 }
 
-// Board returns the newest board with this text that a person sees in the first of the rooms that has one.
+// Board returns the newest board that a person sees with this text. It searches the rooms in order.
 func (w *World) Board(who Person, text string, in ...Room) Board {
 	w.T.Helper()
 	b, _ := ReadBoard(w.newest(who, "board with "+strconv.Quote(text), func(m Message) bool {
@@ -91,7 +91,7 @@ func (w *World) Play(who Person, b Board, n int) Board {
 	return b
 }
 
-// Score plays until the first merge. A set number of moves might end a small game by chance.
+// Score plays until the score is above zero. A fixed number of moves could end a small game by chance.
 func (w *World) Score(who Person, b Board) Board {
 	w.T.Helper()
 	for _, ok := b.Legal(); ok && b.Score == 0; _, ok = b.Legal() {

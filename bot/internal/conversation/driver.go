@@ -24,20 +24,20 @@ type Driver interface {
 	Toasts(who Person) []string
 }
 
-// A Person is a user of the platform. Their ids are 1, 2 and 3, and the first is the group's moderator.
+// A Person is a user of the platform. There are three, with the ids 1 to 3. The first is the group's moderator.
 type Person struct {
 	ID int
-	// Name may be ignored by a platform that names its users itself, if it implements [Namer].
+	// Name is replaced if the driver is a [Namer].
 	Name      string
 	Moderator bool
 }
 
-// A Namer is a [Driver] whose users have names of its own.
+// A Namer is a [Driver] whose platform chooses its users' names.
 type Namer interface {
 	Name(id int) string
 }
 
-// A Keeper is a [Driver] that chooses the store. Without one, the bot gets a new file.
+// A Keeper is a [Driver] that chooses the store. With any other driver, the bot gets a new file.
 type Keeper interface {
 	Store() store.Options
 }
@@ -51,7 +51,7 @@ const (
 	Private
 )
 
-// A Command is typed without its prefix. Options are named where the platform has named ones.
+// A Command is a command that a person types. Name has no prefix. The options' names matter only on a platform that has named options.
 type Command struct {
 	Name    string
 	Options []Option

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// The scenarios of a group that keeps the bot.
+// The scenarios in this file follow a group through its first days with the bot.
 
 func firstMinute(w *World) {
 	w.Type(w.Bo, Group, "help").Says("How to play").Omits("history")

@@ -16,8 +16,8 @@ import (
 	"chat2048/engine"
 )
 
-// Run plays every feature through a platform. It calls newDriver inside each scenario's bubble.
-// After a restart the scenarios ask for their boards again, as on a platform that forgets its messages.
+// Run plays every scenario through a platform. It calls newDriver inside each scenario's synctest bubble.
+// After a restart the scenarios ask for their boards again, because the local page forgets its messages.
 func Run(t *testing.T, newDriver func(*testing.T) Driver) {
 	for name, scenario := range map[string]func(*World){
 		"daily": daily, "daily after midnight": lateDaily, "duel": duel, "duel cut short": duelCutShort,
@@ -31,7 +31,7 @@ func Run(t *testing.T, newDriver func(*testing.T) Driver) {
 	}
 }
 
-// Figure writes a number as the bot does in English.
+// Figure formats a number as the bot does in English.
 func Figure(n int) string { return message.NewPrinter(language.English).Sprintf("%d", n) }
 
 // SetChat has the moderator make a choice in the group's settings.

@@ -15,11 +15,11 @@ import (
 	"chat2048/store"
 )
 
-// A World is a running bot with a store and three players. It must be made inside a bubble.
+// A World is a running bot with a store and three players. It must be made inside a synctest bubble.
 type World struct {
 	T           *testing.T
 	Ann, Bo, Cy Person
-	// Options are used at the next start. Boards are text, so that they can be read, and tiles are seeded.
+	// Options apply at the next start. By default boards are text, so that tests can read them, and tiles are seeded.
 	Options bot.Options
 	Bot     *bot.Bot
 
@@ -28,7 +28,7 @@ type World struct {
 	stop   func()
 }
 
-// New starts a bot. Its options may be changed first.
+// New starts a bot, after applying the changes to its options.
 func New(t *testing.T, d Driver, change ...func(*bot.Options)) *World {
 	t.Helper()
 	w := &World{
@@ -51,7 +51,7 @@ func New(t *testing.T, d Driver, change ...func(*bot.Options)) *World {
 	return w
 }
 
-// Start opens the store, runs a bot on it, and gives that time to connect.
+// Start opens the store, runs a bot on it, and gives the bot time to connect.
 func (w *World) Start() {
 	w.T.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
@@ -85,7 +85,7 @@ func (w *World) Restart() {
 	w.Start()
 }
 
-// Skip moves the clock far on, with the bot stopped for all but the last minute, since that is quicker.
+// Skip moves the clock forward by a long time. The bot is stopped for all but the last minute, which makes the test faster.
 func (w *World) Skip(d time.Duration) {
 	w.Stop()
 	w.Pass(d - time.Minute)
@@ -98,7 +98,7 @@ func (w *World) CrossMidnight() {
 	w.Skip(time.Until(time.Now().Truncate(24 * time.Hour).Add(24 * time.Hour)))
 }
 
-// Pass moves the bubble's clock on, and waits until the bot has done what it can.
+// Pass moves the fake clock forward, and waits until the bot is idle.
 func (w *World) Pass(d time.Duration) {
 	<-time.After(d)
 	synctest.Wait()
@@ -112,7 +112,7 @@ func (w *World) Must(err error) {
 	}
 }
 
-// Heard is all the text that was new to a person after they did something.
+// Heard is the text that appeared or changed for a person after an action: toasts and messages.
 type Heard struct {
 	t    *testing.T
 	Text string
@@ -214,7 +214,7 @@ func (w *World) Tap(who Person, in Room, label string) Heard {
 	return w.Press(who, w.newest(who, "a button "+label, func(m Message) bool { _, ok := m.Button(label); return ok }, in), label)
 }
 
-// Find returns the newest message with this text that a person sees in the first of the rooms that has one.
+// Find returns the newest message that a person sees with this text. It searches the rooms in order.
 func (w *World) Find(who Person, text string, in ...Room) Message {
 	w.T.Helper()
 	return w.newest(who, text, func(m Message) bool { return strings.Contains(m.Text, text) }, in...)

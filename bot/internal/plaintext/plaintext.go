@@ -1,5 +1,5 @@
-// Package plaintext takes apart and shortens a view's text, in which what a
-// player wrote stands between [chat.PlayerTextStart] and [chat.PlayerTextEnd].
+// Package plaintext splits and shortens a view's text. It respects the marks [chat.PlayerTextStart]
+// and [chat.PlayerTextEnd], which enclose what a player wrote.
 package plaintext
 
 import (
@@ -10,7 +10,7 @@ import (
 )
 
 // Spans yields the pieces of a text in order, each with whether a player wrote it.
-// The marks around a player's text go with the pieces beside it.
+// The marks themselves belong to the neighbouring pieces, not to the player's.
 func Spans(text string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		if !strings.Contains(text, chat.PlayerTextStart) {
@@ -37,8 +37,8 @@ func Spans(text string) iter.Seq2[string, bool] {
 	}
 }
 
-// Cut shortens a text to limit, counting each character as its width. If the text fits, kept is
-// all of it. Otherwise ending is an ellipsis, and the end of any player's text that the cut fell in.
+// Cut shortens a text to limit, measuring each character with width. If the text fits, kept is all of it.
+// Otherwise the caller appends ending: an ellipsis, and the closing mark if the cut fell inside a player's text.
 func Cut(text string, limit int, width func(rune) int) (kept, ending string) {
 	used, open := 0, 0
 	keep, keptOpen := 0, 0
@@ -46,7 +46,8 @@ func Cut(text string, limit int, width func(rune) int) (kept, ending string) {
 		if used+1+open <= limit {
 			keep, keptOpen = i, open
 		}
-		if used += width(r); used > limit {
+		used += width(r)
+		if used > limit {
 			return text[:keep], "…" + strings.Repeat(chat.PlayerTextEnd, keptOpen)
 		}
 		open = openAfter(text[i:], open)
@@ -54,7 +55,7 @@ func Cut(text string, limit int, width func(rune) int) (kept, ending string) {
 	return text, ""
 }
 
-// openAfter counts the isolates that are open after the first character of rest.
+// openAfter returns how many of the players' texts are open after the first character of rest, given how many were before it.
 func openAfter(rest string, open int) int {
 	switch {
 	case strings.HasPrefix(rest, chat.PlayerTextStart):
@@ -65,7 +66,7 @@ func openAfter(rest string, open int) int {
 	return open
 }
 
-// CutMention splits a text around its first [chat.MentionMark] that no player wrote.
+// CutMention splits a text around its first [chat.MentionMark]. It skips any that a player wrote.
 func CutMention(text string) (before, after string, found bool) {
 	at := 0
 	for span, byPlayer := range Spans(text) {

@@ -30,7 +30,7 @@ func NewAllowance(every time.Duration, burst int) *Allowance {
 	return &Allowance{every: every, burst: burst, buckets: map[store.PlayerID]*bucket{}}
 }
 
-// Take uses one token. If there is none, first says whether this is the first refusal of a flood.
+// Take uses one of the player's tokens. If there is none, first is true only for the first refusal since the bucket was full.
 func (a *Allowance) Take(player store.PlayerID) (ok, first bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

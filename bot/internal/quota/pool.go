@@ -11,7 +11,7 @@ import (
 // ErrBusy says that a pool has no room for this player now.
 var ErrBusy = errors.New("the pool is busy")
 
-// A Pool runs costly work a few at a time, one piece for each player.
+// A Pool runs expensive work on a limited number of workers. Each player can have only one piece of work in it.
 type Pool struct {
 	*Allowance
 	workers chan struct{}
@@ -21,12 +21,13 @@ type Pool struct {
 	players map[store.PlayerID]bool
 }
 
-// NewPool returns a pool that holds the work of at most room players, each within the allowance.
+// NewPool returns a pool that runs workers pieces of work at once, and admits at most room players.
+// Each piece of work costs its player one token of the allowance.
 func NewPool(workers, room int, each *Allowance) *Pool {
 	return &Pool{Allowance: each, workers: make(chan struct{}, workers), room: room, players: map[store.PlayerID]bool{}}
 }
 
-// Open reports whether Do would take the player's work now.
+// Open reports whether Do would accept work from the player now.
 func (p *Pool) Open(player store.PlayerID) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -37,7 +38,7 @@ func (p *Pool) open(player store.PlayerID) bool {
 	return len(p.players) < p.room && !p.players[player] && p.Has(player)
 }
 
-// Do waits for a worker's place and calls work, or fails at once with [ErrBusy].
+// Do waits for a free worker and calls work. If the pool cannot admit the player, it fails at once with [ErrBusy].
 func (p *Pool) Do(ctx context.Context, player store.PlayerID, work func() error) error {
 	if !p.enter(player) {
 		return ErrBusy
@@ -52,7 +53,7 @@ func (p *Pool) Do(ctx context.Context, player store.PlayerID, work func() error)
 	}
 }
 
-// Depth counts the work that waits or is in hand.
+// Depth counts the pieces of work that are waiting or running.
 func (p *Pool) Depth() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()

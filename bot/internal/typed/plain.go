@@ -9,8 +9,8 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// Plain makes a name or a quoted word fit into one line of a message: it drops characters that break
-// the line or turn the text around, and cuts it to limit characters. If nothing in it shows, it is empty.
+// Plain makes a name or a quoted word safe for one line of a message. It drops control characters and those
+// that change the text's direction, and cuts it to limit characters. It returns "" if nothing visible is left.
 func Plain(text string, limit int) string {
 	text = strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {
@@ -26,7 +26,7 @@ func Plain(text string, limit int) string {
 		runes = runes[:limit-1]
 	}
 	switch cut := string(runes); {
-	case !strings.ContainsFunc(cut, shows):
+	case !strings.ContainsFunc(cut, isVisible):
 		return ""
 	case cut != text:
 		return cut + "…"
@@ -34,13 +34,13 @@ func Plain(text string, limit int) string {
 	return text
 }
 
-func shows(r rune) bool {
+func isVisible(r rune) bool {
 	const blankBraille, nullNotehead = 0x2800, 0x1D159
 	return r != blankBraille && r != nullNotehead &&
 		!unicode.In(r, unicode.Space, unicode.Mark, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// Isolate marks what a player wrote for a message, as [chat.PlayerTextStart] describes.
+// Isolate encloses a player's text in [chat.PlayerTextStart] and [chat.PlayerTextEnd], if it needs them.
 func Isolate(text string) string {
 	if !strings.ContainsFunc(text, needsIsolating) {
 		return text

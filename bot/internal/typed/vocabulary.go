@@ -42,7 +42,7 @@ type Word struct {
 	Meaning string
 }
 
-// times matches what stands between the sides of a size, the Cyrillic х among it.
+// times matches the sign between the two numbers of a size such as 5x5. It includes the Cyrillic х.
 const times = `[xXхХｘＸ×*＊✕✖]`
 
 var (
@@ -50,7 +50,7 @@ var (
 	sizeWord   = regexp.MustCompile(`^(\d)(?:` + times + `(\d))?$`)
 )
 
-// Words splits arguments, and leaves out fillers unless there is nothing else.
+// Words splits a command's arguments into words. It leaves out fillers, unless all the words are fillers.
 func (v Vocabulary) Words(args string) []Word {
 	var all []Word
 	for _, typed := range strings.FieldsFunc(spacedSize.ReplaceAllString(args, "$1$2$3"), isSeparator) {
@@ -73,7 +73,7 @@ func isSeparator(r rune) bool {
 }
 
 // Moves reads a run of moves such as "ldru", "L D R U", "left, down", "左下" or arrows.
-// If a word is no move, it returns that word and no moves.
+// If a word is not a move, it returns that word as bad, and no moves.
 func (v Vocabulary) Moves(args string) (moves []engine.Direction, bad string) {
 	for _, word := range v.Words(args) {
 		if d, ok := Direction(word.Meaning); ok {

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// A Group is a set of goroutines that may start more of themselves.
+// A Group is a set of goroutines. They may start more goroutines in the group, even while it is stopping.
 type Group struct {
 	log    *slog.Logger
 	ctx    context.Context
@@ -27,7 +27,7 @@ func New(log *slog.Logger) *Group {
 	return &Group{log: log, ctx: ctx, cancel: cancel, stopped: make(chan struct{})}
 }
 
-// Go starts work, unless the group has stopped. The context ends when [Group.Stop] runs out of patience.
+// Go runs work in a goroutine, and reports false if the group has stopped. [Group.Stop] cancels the context.
 func (g *Group) Go(work func(context.Context)) bool {
 	if !g.enter() {
 		return false
@@ -36,8 +36,8 @@ func (g *Group) Go(work func(context.Context)) bool {
 	return true
 }
 
-// After is Go for work that is to start after d, and holds no goroutine until then.
-// If the context ends sooner, the work starts then.
+// After is like Go, but starts the work after d, and uses no goroutine until then.
+// If the group's context is cancelled sooner, the work starts at that moment.
 func (g *Group) After(d time.Duration, work func(context.Context)) bool {
 	if !g.enter() {
 		return false
@@ -50,7 +50,7 @@ func (g *Group) After(d time.Duration, work func(context.Context)) bool {
 	return true
 }
 
-// Shield calls work and reports whether it returned. If it panics, that is logged.
+// Shield calls work, and recovers and logs a panic. It reports false if work panicked.
 func (g *Group) Shield(work func()) (returned bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -61,7 +61,7 @@ func (g *Group) Shield(work func()) (returned bool) {
 	return true
 }
 
-// Stop waits until all work is done, and cancels what is left after patience. Call it once.
+// Stop waits until all work has ended. After patience it cancels the context of the work that is left. Call it once.
 func (g *Group) Stop(patience time.Duration) {
 	g.mu.Lock()
 	g.stopping = true
@@ -92,7 +92,8 @@ func (g *Group) run(work func(context.Context)) {
 func (g *Group) leave() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.working--; g.stopping && g.working == 0 {
+	g.working--
+	if g.stopping && g.working == 0 {
 		close(g.stopped)
 	}
 }

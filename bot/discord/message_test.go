@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bwmarrin/discordgo"
+
 	"chat2048/bot/internal/chat"
 	"chat2048/engine"
 	fake "chat2048/internal/discordtest"
@@ -26,7 +28,7 @@ func TestViewBecomesAMessage(t *testing.T) {
 		}})
 		equal(t, "content", m.Content, "**Ann**\n```\n2 .\n. 4\n```\nScore 1,234 · Moves 56")
 		equal(t, "buttons", m.Rows, [][]fake.Button{
-			{{Type: 2, Style: 2, Label: "\u200b", CustomID: "gap", Disabled: true}, {Type: 2, Style: 1, Emoji: fake.Emoji{Name: "⬆️"}, CustomID: "up"}},
+			{{Type: 2, Style: 2, Label: "\u200b", CustomID: "gap", Disabled: true}, {Type: 2, Style: 1, Emoji: discordgo.ComponentEmoji{Name: "⬆️"}, CustomID: "up"}},
 			{
 				{Type: 2, Style: 3, Label: "Yes", CustomID: "y"},
 				{Type: 2, Style: 4, Label: strings.Repeat("é", 79) + "…", CustomID: "n"},

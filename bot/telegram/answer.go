@@ -35,7 +35,7 @@ func (t *toast) Acknowledge(ctx context.Context, notice string) error {
 }
 
 // isTooLate reports whether a query has expired, or was answered before a restart.
-func isTooLate(err error) bool { return refusalIn(err).says("query is too old") }
+func isTooLate(err error) bool { return says(err, "query is too old") }
 
 // offerBoard answers an inline query. The only result is a new board, whatever the user typed.
 func (s *session) offerBoard(ctx context.Context, queryID string, from chat.User) {

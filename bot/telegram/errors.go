@@ -14,29 +14,24 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// A refusal is Telegram's error response to a call.
-type refusal struct {
-	code        int
-	description string // in lower case
-	tgbotapi.ResponseParameters
-}
-
-// refusalIn returns the refusal that an error holds, or the zero refusal.
-func refusalIn(err error) refusal {
+// refusalIn returns the error response from Telegram that err holds, or the zero value.
+func refusalIn(err error) tgbotapi.Error {
 	if e, ok := errors.AsType[*tgbotapi.Error](err); ok {
-		return refusal{e.Code, strings.ToLower(e.Message), e.ResponseParameters}
+		return *e
 	}
-	return refusal{}
+	return tgbotapi.Error{}
 }
 
-func (r refusal) says(phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(r.description, phrase) })
+// says reports whether Telegram's error message has any of the phrases, which are in lower case.
+func says(err error, phrases ...string) bool {
+	message := strings.ToLower(refusalIn(err).Message)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
 }
 
 // retryAfter returns the pause that a 429 asks for, and 0 for any other error.
 func retryAfter(err error) time.Duration {
 	switch r := refusalIn(err); {
-	case r.code != http.StatusTooManyRequests:
+	case r.Code != http.StatusTooManyRequests:
 		return 0
 	case r.RetryAfter <= 0:
 		return 5 * time.Second
@@ -48,19 +43,19 @@ func retryAfter(err error) time.Duration {
 // isFinal reports whether Telegram would answer the same call the same way again.
 func isFinal(err error) bool {
 	r := refusalIn(err)
-	if r.says("failed to resolve host") { // Telegram could not resolve the webhook's host, which may work in a moment.
+	if says(err, "failed to resolve host") { // Telegram could not resolve the webhook's host, which may work in a moment.
 		return false
 	}
-	return r.code/100 == 4 && r.code != http.StatusTooManyRequests && r.code != http.StatusConflict
+	return r.Code/100 == 4 && r.Code != http.StatusTooManyRequests && r.Code != http.StatusConflict
 }
 
-func isTokenRefused(err error) bool { return refusalIn(err).code == http.StatusUnauthorized }
+func isTokenRefused(err error) bool { return refusalIn(err).Code == http.StatusUnauthorized }
 
-func isWebhookActive(err error) bool { return refusalIn(err).says("webhook is active") }
+func isWebhookActive(err error) bool { return says(err, "webhook is active") }
 
 // explain tells the operator what to do about an error that stops the adapter.
 func explain(err error) error {
-	switch refusalIn(err).code {
+	switch refusalIn(err).Code {
 	case http.StatusUnauthorized:
 		return fmt.Errorf("the Telegram token was refused; get a new one from BotFather and set telegram.token (%w)", err)
 	case http.StatusNotFound:
@@ -77,26 +72,26 @@ func writeError(err error) error {
 	r := refusalIn(err)
 	kind := chat.ErrRejected
 	switch {
-	case !isFinal(err), r.code == http.StatusUnauthorized:
+	case !isFinal(err), r.Code == http.StatusUnauthorized:
 		return err // A refused token is not final for the write: Run ends, and the write is retried after the next start.
 	case r.MigrateToChatID != 0:
 		return &chat.MovedError{To: strconv.FormatInt(r.MigrateToChatID, 10)}
-	case r.says("message is not modified"):
+	case says(err, "message is not modified"):
 		return nil
-	case r.says("canceled by new edit", "wrong file identifier", "wrong remote file identifier"):
+	case says(err, "canceled by new edit", "wrong file identifier", "wrong remote file identifier"):
 		return err // This is temporary: the next attempt uploads the newest board.
-	case r.says("rights to send photos", "chat_send_photos_forbidden", "chat_send_media_forbidden"):
+	case says(err, "rights to send photos", "chat_send_photos_forbidden", "chat_send_media_forbidden"):
 		return &chat.NoPicturesError{Permission: "Send Photos"}
-	case r.says("rights to send animations", "chat_send_gifs_forbidden"):
+	case says(err, "rights to send animations", "chat_send_gifs_forbidden"):
 		return &chat.NoPicturesError{Permission: "Send Stickers & GIFs"}
-	case r.says("rights to send documents", "chat_send_docs_forbidden"):
+	case says(err, "rights to send documents", "chat_send_docs_forbidden"):
 		return &chat.NoPicturesError{Permission: "Send Files"}
-	case r.says("message to edit not found", "message to delete not found", "can't be edited", "invalid inline message identifier",
+	case says(err, "message to edit not found", "message to delete not found", "can't be edited", "invalid inline message identifier",
 		"message_id_invalid", "in the message to edit"): // The last one means that a picture cannot be edited into text.
 		kind = chat.ErrGone
-	case r.says("message thread not found", "message to be replied not found", "topic_closed", "topic_deleted"):
+	case says(err, "message thread not found", "message to be replied not found", "topic_closed", "topic_deleted"):
 		kind = chat.ErrClosed
-	case r.code == http.StatusForbidden, r.says("not enough rights", "have no write access", "chat not found",
+	case r.Code == http.StatusForbidden, says(err, "not enough rights", "have no write access", "chat not found",
 		"chat_write_forbidden", "chat_send_plain_forbidden", "chat_restricted", "channel_private", "user_is_blocked"):
 		kind = chat.ErrRefused
 	}

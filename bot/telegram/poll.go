@@ -117,7 +117,7 @@ func (p *poller) logFailure(err error, pause time.Duration) {
 	switch {
 	case isWebhookActive(err):
 		p.log.Info("removed the webhook in order to poll; waiting updates are kept")
-	case refusalIn(err).code == http.StatusConflict:
+	case refusalIn(err).Code == http.StatusConflict:
 		p.log.Error("another copy of the bot is using this token; stop it, or give each copy a bot of its own",
 			"error", err, "retry_in", pause)
 	default:

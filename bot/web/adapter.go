@@ -112,7 +112,7 @@ func (a *Adapter) Send(_ context.Context, to chat.Place, v chat.View) (chat.Mess
 	if err != nil {
 		return "", err
 	}
-	m := message{ID: a.ids.message(), content: contentOf(v)}
+	m := message{ID: chat.MessageID(a.ids.next()), content: contentOf(v)}
 	r.post(m)
 	return m.ID, nil
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"sync/atomic"
 	"time"
-
-	"chat2048/bot/internal/chat"
 )
 
 // An idSource makes ids that grow with time and never repeat, even across restarts:
@@ -21,5 +19,3 @@ func newIDSource() *idSource {
 }
 
 func (s *idSource) next() string { return fmt.Sprintf("%s-%06x", s.run, s.count.Add(1)) }
-
-func (s *idSource) message() chat.MessageID { return chat.MessageID(s.next()) }

@@ -43,7 +43,7 @@ func (i interaction) Send(_ context.Context, v chat.View) (chat.MessageID, error
 
 func (i interaction) message(v chat.View) message {
 	return message{
-		ID:      i.tab.ids.message(),
+		ID:      chat.MessageID(i.tab.ids.next()),
 		Answers: i.tab.player,
 		Private: v.Private && !i.tab.chat.Private,
 		content: contentOf(v),

@@ -76,7 +76,7 @@ func (t *tab) typed(line string) {
 	case e.Command == "" && e.Args == "":
 		t.notify(t.words().NoCommand)
 	default:
-		t.room.post(message{ID: t.ids.message(), From: t.player, content: content{Text: line}})
+		t.room.post(message{ID: chat.MessageID(t.ids.next()), From: t.player, content: content{Text: line}})
 		t.submit(e, t.interaction())
 	}
 }

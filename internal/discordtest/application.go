@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/bwmarrin/discordgo"
 )
 
 // A Command is a registered command, or one of its options.
@@ -25,11 +27,6 @@ type Command struct {
 	Installs     []int `json:"integration_types"`
 	Contexts     []int
 	Handler      int
-}
-
-type emoji struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
 }
 
 func (s *Server) routes() map[string]handler {
@@ -171,12 +168,12 @@ func (s *Server) Emoji() (names []string) {
 func (s *Server) addEmoji(_ *http.Request, body []byte) (int, any) {
 	var upload struct{ Name, Image string }
 	err := json.Unmarshal(body, &upload)
-	taken := slices.ContainsFunc(s.emoji, func(e emoji) bool { return e.Name == upload.Name })
+	taken := slices.ContainsFunc(s.emoji, func(e discordgo.Emoji) bool { return e.Name == upload.Name })
 	if err != nil || taken || !regexp.MustCompile(`^\w{2,32}$`).MatchString(upload.Name) || !strings.HasPrefix(upload.Image, "data:image/png;base64,") {
 		s.t.Errorf("the emoji %q is malformed, or was uploaded before", upload.Name)
 		return refusal(http.StatusBadRequest, 50035)
 	}
-	made := emoji{s.newID(), upload.Name}
+	made := discordgo.Emoji{ID: s.newID(), Name: upload.Name}
 	s.emoji = append(s.emoji, made)
 	return http.StatusCreated, made
 }

@@ -47,26 +47,19 @@ type Message struct {
 	// Loading marks the placeholder of a deferred answer.
 	Loading   bool
 	Reactions []Reaction
-	// Edits is how often the message has been edited.
-	Edits int
 
 	nonce string
 }
 
 // A Button is a component of a message.
 type Button struct {
-	Type     int    `json:"type"`
-	Style    int    `json:"style"`
-	Label    string `json:"label,omitempty"`
-	Emoji    Emoji  `json:"emoji,omitzero"`
-	CustomID string `json:"custom_id,omitempty"`
-	URL      string `json:"url,omitempty"`
-	Disabled bool   `json:"disabled,omitempty"`
-}
-
-// An Emoji is a Unicode emoji.
-type Emoji struct {
-	Name string `json:"name"`
+	Type     int                      `json:"type"`
+	Style    int                      `json:"style"`
+	Label    string                   `json:"label,omitempty"`
+	Emoji    discordgo.ComponentEmoji `json:"emoji,omitzero"`
+	CustomID string                   `json:"custom_id,omitempty"`
+	URL      string                   `json:"url,omitempty"`
+	Disabled bool                     `json:"disabled,omitempty"`
 }
 
 // A File is an attachment.
@@ -226,7 +219,7 @@ func (s *Server) create(c Channel, d draft) (int, any) {
 	if i := slices.IndexFunc(s.messages, func(m *Message) bool { return m.nonce == d.Nonce }); d.Enforce && i >= 0 {
 		return http.StatusOK, s.messages[i].wire()
 	}
-	m := &Message{ID: s.newID(), Channel: c.ID, Author: BotID, Ephemeral: d.Flags&discordgo.MessageFlagsEphemeral != 0, nonce: d.Nonce, Edits: -1}
+	m := &Message{ID: s.newID(), Channel: c.ID, Author: BotID, Ephemeral: d.Flags&discordgo.MessageFlagsEphemeral != 0, nonce: d.Nonce}
 	m.Silent, m.Pings = d.Flags&discordgo.MessageFlagsSuppressNotifications != 0, d.Mentions.Users
 	status, answer := s.edit(m, d)
 	if status == http.StatusOK {
@@ -250,7 +243,7 @@ func (s *Server) edit(m *Message, d draft) (int, any) {
 
 // applyTo returns the message with the draft's changes.
 func (d draft) applyTo(m Message) Message {
-	m.Edits, m.Loading = m.Edits+1, false
+	m.Loading = false
 	if d.Content != nil {
 		m.Content = *d.Content
 	}

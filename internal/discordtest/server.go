@@ -15,6 +15,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/bwmarrin/discordgo"
 )
 
 // The bot's identity.
@@ -73,7 +75,7 @@ type Server struct {
 	messages     []*Message
 	interactions map[string]*Interaction
 	commands     []Command
-	emoji        []emoji
+	emoji        []discordgo.Emoji
 	sessions     map[int]*session
 	handshakes   []Handshake
 	activities   activities

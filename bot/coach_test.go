@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"testing"
 
+	"chat2048/bot"
 	"chat2048/bot/internal/conversation"
 )
 
@@ -17,6 +18,8 @@ func skillIn(t *testing.T, text string) string {
 	}
 	return found[1]
 }
+
+func realCoach(o *bot.Options) { o.Solver = nil }
 
 func TestAReviewTeachesAndCountsOnceInStats(t *testing.T) {
 	onBoth(t, func(w world) {
@@ -34,7 +37,7 @@ func TestAReviewTeachesAndCountsOnceInStats(t *testing.T) {
 		if export := w.Find(w.Ann, "everything that the bot keeps", private).File; !bytes.Contains(export, []byte("recent_skills")) {
 			w.T.Errorf("the export has no skills:\n%s", export)
 		}
-	})
+	}, realCoach)
 }
 
 func TestAnAssistedGameAddsNoSkill(t *testing.T) {
@@ -44,7 +47,7 @@ func TestAnAssistedGameAddsNoSkill(t *testing.T) {
 		b := w.Finish(w.Ann, w.Board(w.Ann, "", private))
 		w.Press(w.Ann, b.Message, "Review").Says("Skill")
 		w.Type(w.Ann, private, "stats").Omits("Skill")
-	})
+	}, realCoach)
 }
 
 func TestAFinishedDailyIsRatedAndShowsNoMove(t *testing.T) {
@@ -63,7 +66,7 @@ func TestAFinishedDailyIsRatedAndShowsNoMove(t *testing.T) {
 		w.Press(w.Ann, today.Message, "Previous puzzle").Says(skill)
 		w.Tap(w.Ann, today.Room, "Review").Says("Review of", skill+" · ")
 		w.Type(w.Ann, private, "stats").Says(skill + " in 1 reviewed game")
-	})
+	}, realCoach)
 }
 
 func TestAReviewThatWasAskedAboutOutlastsTheNextQuestion(t *testing.T) {
@@ -73,5 +76,5 @@ func TestAReviewThatWasAskedAboutOutlastsTheNextQuestion(t *testing.T) {
 		w.Tap(w.Ann, private, "Yes").Says("Skill")
 		w.Type(w.Ann, private, "new").Says("End this game")
 		w.Sees(w.Ann, private).Says("Skill")
-	})
+	}, realCoach)
 }

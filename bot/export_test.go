@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing/synctest"
 
-	"chat2048/bot/internal/coaching"
+	"chat2048/bot/internal/coach"
 	"chat2048/bot/internal/quota"
 	"chat2048/engine"
 	"chat2048/engine/solver"
@@ -17,9 +17,9 @@ import (
 // OccupyStudies keeps every worker of the pool for reviews busy until release is called.
 func OccupyStudies(b *Bot) (release func()) {
 	released := make(chan struct{})
-	for i := range poolWorkers() {
+	for i := range coach.Workers() {
 		b.workers.Go(func(ctx context.Context) {
-			_ = b.tools.studies.Do(ctx, store.PlayerID(strconv.Itoa(i)), func() error { <-released; return nil })
+			_ = b.coach.Studies.Do(ctx, store.PlayerID(strconv.Itoa(i)), func() error { <-released; return nil })
 		})
 	}
 	synctest.Wait()
@@ -28,34 +28,35 @@ func OccupyStudies(b *Bot) (release func()) {
 
 // Held counts what the bot keeps in memory for games and players.
 func Held(b *Bot) int {
-	_, _, kept := b.platforms.all[0].courier.Depth()
+	_, _, kept := b.platforms[0].courier.Depth()
 	return kept + b.intake.lanes.Depth()
 }
 
 // FillPools keeps every worker of both pools searching, with more work waiting, until stop is called.
 func FillPools(b *Bot) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	var s story
-	s.opening, _ = engine.New(engine.DefaultSize, engine.Classic, engine.Seed{})
-	for g := s.opening; len(s.moves) < 1000; {
-		choices, _ := b.tools.solver.Rank(ctx, g.Board, g.Rules, solver.PlayBudget/10)
+	search := solver.New()
+	var s coach.Recording
+	s.Opening, _ = engine.New(engine.DefaultSize, engine.Classic, engine.Seed{})
+	for g := s.Opening; len(s.Moves) < 1000; {
+		choices, _ := search.Rank(ctx, g.Board, g.Rules, solver.PlayBudget/10)
 		g, _, _ = g.Play(choices[0].Direction)
-		s.moves = append(s.moves, store.Move{Direction: choices[0].Direction})
+		s.Moves = append(s.Moves, store.Move{Direction: choices[0].Direction})
 	}
-	turns, last := coaching.Turns(s.opening, s.moves)
+	turns, last := s.Turns()
 	var players atomic.Int64
 	var searching sync.WaitGroup
-	for pool, search := range map[*quota.Pool]func() error{
-		b.tools.hints: func() error {
-			_, err := b.tools.solver.Rank(ctx, turns[900].Board, engine.Classic, solver.HintBudget)
+	for pool, work := range map[*quota.Pool]func() error{
+		b.coach.Hints: func() error {
+			_, err := search.Rank(ctx, turns[900].Board, engine.Classic, solver.HintBudget)
 			return err
 		},
-		b.tools.studies: func() error { _, err := b.tools.solver.Study(ctx, engine.Classic, turns, last); return err },
+		b.coach.Studies: func() error { _, err := search.Study(ctx, engine.Classic, turns, last); return err },
 	} {
-		for range 2 * poolWorkers() {
+		for range 2 * coach.Workers() {
 			searching.Go(func() {
 				for ctx.Err() == nil {
-					_ = pool.Do(ctx, store.PlayerID(strconv.FormatInt(players.Add(1), 10)), search)
+					_ = pool.Do(ctx, store.PlayerID(strconv.FormatInt(players.Add(1), 10)), work)
 				}
 			})
 		}

@@ -2,13 +2,14 @@ package bot
 
 import (
 	"context"
+	"slices"
 	"time"
 
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/store"
 )
 
-// abandonedAfter is how long a board may be behind before no other process is taken to be drawing it.
+// A board that has been behind its game for abandonedAfter is not being drawn by another process, so this one draws it.
 const abandonedAfter = 15 * time.Second
 
 // keepHouse does the work that no event asks for, until ctx ends.
@@ -17,13 +18,13 @@ func (b *Bot) keepHouse(ctx context.Context) {
 		name  string
 		every time.Duration
 		do    func(context.Context) error
-		// failing keeps a lasting failure to one line of the log.
+		// failing says that the last run failed, so that a lasting failure is logged only once.
 		failing bool
 		last    time.Time
 	}
-	untouched := time.Duration(0) // at start-up, every board that is behind was left so
+	untouched := time.Duration(0) // at start-up, nobody is drawing the boards that are behind
 	chores := []*chore{
-		{name: "run the timers", do: b.tools.games.RunTimers},
+		{name: "run the timers", do: b.games.RunTimers},
 		{name: "redraw the boards that are behind", every: 10 * time.Second, do: func(ctx context.Context) error {
 			err := b.catchUp(ctx, untouched)
 			if err == nil {
@@ -31,10 +32,10 @@ func (b *Bot) keepHouse(ctx context.Context) {
 			}
 			return err
 		}},
-		{name: "gather channels into their servers", every: 10 * time.Minute, do: b.tools.games.GatherServers},
+		{name: "gather channels into their servers", every: 10 * time.Minute, do: b.games.MergeChannels},
 		{name: "let go of idle games", do: b.tidy},
-		// Not at start-up: the platforms first deliver again what was left unconfirmed, however long ago.
-		{name: "drop expired records", every: time.Minute, last: time.Now(), do: b.tools.games.Sweep},
+		// This does not run at start-up, when the platforms deliver old events again, whose ids must still be known.
+		{name: "drop expired records", every: time.Minute, last: time.Now(), do: b.games.Sweep},
 	}
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
@@ -60,12 +61,12 @@ func (b *Bot) keepHouse(ctx context.Context) {
 }
 
 func (b *Bot) tidy(ctx context.Context) error {
-	for _, p := range b.platforms.all {
+	for _, p := range b.platforms {
 		p.courier.Tidy(ctx)
 	}
 	b.intake.presses.Tidy()
-	b.tools.hints.Tidy()
-	b.tools.studies.Tidy()
+	b.coach.Hints.Tidy()
+	b.coach.Studies.Tidy()
 	return nil
 }
 
@@ -73,14 +74,16 @@ func (b *Bot) tidy(ctx context.Context) error {
 func (b *Bot) catchUp(ctx context.Context, untouched time.Duration) error {
 	const page = 256
 	for after, more := store.GameID(0), true; more; {
-		err := b.tools.games.View(ctx, func(tx *games.Tx) {
-			ids := tx.GamesBehind(after, page)
+		err := b.games.View(ctx, func(tx *ledger.Tx) {
+			ids, err := tx.DB.GamesBehind(after, page)
+			tx.Check(err)
 			for _, id := range ids {
-				if after = id; b.platforms.hold(id) {
+				after = id
+				if slices.ContainsFunc(b.platforms, func(p *platform) bool { return p.courier.Holds(id) }) {
 					continue
 				}
 				if g := tx.Game(id); g != nil && tx.Now.Sub(g.Touched).Abs() >= untouched {
-					if p := b.platforms.of(g.Place.Chat); p != nil {
+					if p := b.platformOf(g.Place.Chat); p != nil {
 						p.courier.CatchUp(id)
 					}
 				}
@@ -92,14 +95,4 @@ func (b *Bot) catchUp(ctx context.Context, untouched time.Duration) error {
 		}
 	}
 	return nil
-}
-
-// hold reports whether a board is in hand on any of the platforms.
-func (ps *platforms) hold(id store.GameID) bool {
-	for _, p := range ps.all {
-		if p.courier.Holds(id) {
-			return true
-		}
-	}
-	return false
 }

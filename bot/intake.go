@@ -15,28 +15,29 @@ import (
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/lanes"
 	"chat2048/bot/internal/quota"
 	"chat2048/bot/internal/workers"
 	"chat2048/store"
 )
 
-// The intake applies events in the order of their arrival, each place in a lane of its own.
+// The intake applies events in the order of their arrival. Each place has a queue of its own, its lane,
+// so that places never wait for each other.
 type intake struct {
-	games   *games.Service
+	ledger  *ledger.Ledger
 	workers *workers.Group
 	log     *slog.Logger
 	events  *prometheus.CounterVec
 	lanes   *lanes.Lanes[store.Place, *arrival]
-	// presses limits each player, if pacing is on.
+	// presses is each player's rate limit. It applies only if pacing is on.
 	presses *quota.Allowance
 	pacing  bool
 	// unsaved holds the events whose players were told that they were not saved,
 	// so that they are not told again at each new delivery.
 	unsaved *lru.Cache[string, struct{}]
-	// gaps holds each place's first unsaved event that is to come again. Those after it
-	// are turned away for a moment, so that all come again in their order.
+	// gaps holds, for each place, the first event that could not be saved and that the platform will deliver
+	// again. Later events there are failed too for a moment, so that all come again in their order.
 	gaps *lru.Cache[store.Place, gap]
 
 	mu sync.Mutex
@@ -51,7 +52,7 @@ type arrival struct {
 	platform *platform
 	at       time.Time
 	done     chan error
-	// lookedUp marks no event, but the end of the lookup that found Rights.
+	// lookedUp says that this is no event. It carries the result of a lookup of rights back into the lane.
 	lookedUp bool
 }
 
@@ -74,9 +75,9 @@ var (
 	errPanicked = errors.New("the handler panicked")
 )
 
-func newIntake(g *games.Service, w *workers.Group, log *slog.Logger, pacing bool) *intake {
+func newIntake(l *ledger.Ledger, w *workers.Group, log *slog.Logger, pacing bool) *intake {
 	in := &intake{
-		games: g, workers: w, log: log, events: newEventCounter(),
+		ledger: l, workers: w, log: log, events: newEventCounter(),
 		presses: quota.NewAllowance(time.Second/20, 100), pacing: pacing, parked: map[asker][]*arrival{},
 	}
 	in.lanes = lanes.New[store.Place](w, lanes.Limits{PerLane: 512, Total: 16384, Workers: 512}, in.handle)
@@ -88,31 +89,26 @@ func newIntake(g *games.Service, w *workers.Group, log *slog.Logger, pacing bool
 func (a *arrival) key() string { return a.platform.Qualify(a.ID) }
 
 func (a *arrival) place() store.Place {
-	return store.Place{Chat: a.platform.chatID(a.Chat.ID), Topic: a.Chat.Topic}
+	return store.Place{Chat: a.platform.ChatID(a.Chat.ID), Topic: a.Chat.Topic}
 }
 
 func (a *arrival) hasUser() bool {
 	return a.Kind != chat.Moved && a.Kind != chat.Removed && a.Kind != chat.Joined
 }
 
-func (a *arrival) intent() games.Intent {
-	i := games.Intent{Place: a.place(), Server: a.Chat.Server, Private: a.Chat.Private, Player: a.platform.playerID(a.User), Key: a.key()}
+func (a *arrival) intent() ledger.Intent {
+	i := ledger.Intent{Place: a.place(), Server: a.Chat.Server, Private: a.Chat.Private, Player: a.platform.PlayerID(a.User), Key: a.key()}
 	if d, err := button.Parse(a.Data); err == nil && d.Action == button.Move {
 		i.Game = store.GameID(d.ID)
 	}
 	return i
 }
 
-// newChat returns the record of the event's chat, for when none is stored or none can be read.
-func (a *arrival) newChat() *store.Chat {
-	return &store.Chat{ID: a.place().Chat, Address: a.Chat.ID, Server: a.Chat.Server, Private: a.Chat.Private, Embedded: a.Chat.Embedded, Refusing: a.Chat.ID == ""}
-}
-
 func (in *intake) submit(p *platform, e chat.Event) <-chan error {
 	a := &arrival{Event: e, platform: p, at: time.Now(), done: make(chan error, 1)}
 	if e.Kind == chat.Unreadable || e.ID == "" || e.Chat.ID == "" || a.hasUser() && e.User.ID == "" && !e.User.Anonymous {
 		in.log.Warn("dropped an event with missing fields", "platform", p.Name, "event", e.ID)
-		in.turnDown(a, "invalid", "error.unreadable", nil)
+		in.reject(a, "invalid", "error.unreadable", nil)
 		return a.done
 	}
 	if in.pacing && a.hasUser() && !in.unsaved.Contains(a.key()) {
@@ -121,7 +117,7 @@ func (in *intake) submit(p *platform, e chat.Event) <-chan error {
 			if e.Responder == nil && !first {
 				notice = "" // it would be one more message in the chat
 			}
-			in.turnDown(a, "flood", notice, nil)
+			in.reject(a, "flood", notice, nil)
 			return a.done
 		}
 	}
@@ -137,8 +133,8 @@ func (in *intake) handle(ctx context.Context, all []*arrival) {
 	}
 }
 
-// turnedAway fails an event that would overtake an unsaved one.
-func (in *intake) turnedAway(a *arrival) bool {
+// wouldOvertake reports whether an event comes after one that is still to be saved. If so, it fails the event.
+func (in *intake) wouldOvertake(a *arrival) bool {
 	open, ok := in.gaps.Peek(a.place())
 	switch {
 	case !ok:
@@ -151,50 +147,52 @@ func (in *intake) turnedAway(a *arrival) bool {
 	return false
 }
 
-// apply plays a batch in one transaction. If an event spoils that, it plays each half in turn, until that one is alone.
+// apply handles a batch in one transaction. If one event makes that fail, it splits the batch in halves until that event is alone.
 func (in *intake) apply(ctx context.Context, batch []*arrival) {
-	if batch = slices.DeleteFunc(in.unpark(batch), in.turnedAway); len(batch) == 0 {
+	batch = slices.DeleteFunc(in.unpark(batch), in.wouldOvertake)
+	if len(batch) == 0 {
 		return
 	}
 	switch err := in.commit(ctx, batch); {
 	case err == nil:
-	case !errors.Is(err, games.ErrRightsUnknown) && !errors.Is(err, errPanicked) && !errors.Is(err, store.ErrDamaged):
+	case !errors.Is(err, ledger.ErrRightsUnknown) && !errors.Is(err, errPanicked) && !errors.Is(err, store.ErrDamaged):
 		in.log.Error("could not save events", "events", len(batch), "error", err)
 		in.failAll(batch, err)
 	case len(batch) > 1:
 		in.apply(ctx, batch[:len(batch)/2])
 		in.apply(ctx, batch[len(batch)/2:])
-	case errors.Is(err, games.ErrRightsUnknown):
+	case errors.Is(err, ledger.ErrRightsUnknown):
 		in.park(batch[0])
 	default:
 		in.log.Error("gave up on an event", "platform", batch[0].platform.Name, "event", batch[0].ID, "error", err)
-		in.turnDown(batch[0], "broken", "error.internal", nil)
+		in.reject(batch[0], "broken", "error.internal", nil)
 	}
 }
 
-// commit plays each event as a turn, and answers it once all are saved.
+// commit handles each event, and answers it once all are saved.
 func (in *intake) commit(ctx context.Context, batch []*arrival) error {
 	ctx, cancel := context.WithTimeout(ctx, commitDeadline)
 	defer cancel()
-	play := func(tx *games.Tx, a *arrival) {
-		t := newTurn(tx, a)
-		answer := t.play()
-		tx.OnCommit(func(committed *games.Records) {
+	handle := func(tx *ledger.Tx, a *arrival) {
+		answer, to, voice := a.platform.Handle(tx, a.Event)
+		origin := delivery.NewOrigin(a.Event, a.at, to, voice)
+		a.platform.courier.Prepare(tx, origin, answer)
+		tx.OnCommit(func(committed *ledger.Records) {
 			result := "applied"
 			if _, repeated := answer.(delivery.Repeat); repeated {
 				result = "repeated"
 			}
 			in.finish(a, result, nil)
-			in.workers.Shield(func() { a.platform.courier.Answer(ctx, t.origin, answer, committed) })
+			in.workers.Shield(func() { a.platform.courier.Answer(ctx, origin, answer, committed) })
 		})
 	}
-	return in.games.Update(ctx, func(tx *games.Tx) {
+	return in.ledger.Update(ctx, func(tx *ledger.Tx) {
 		for _, a := range batch {
 			tx.Expect(a.intent())
 		}
 		for _, a := range batch {
-			if tx.Err() == nil && !in.workers.Shield(func() { play(tx, a) }) {
-				tx.Fail(errPanicked)
+			if tx.Err() == nil && !in.workers.Shield(func() { handle(tx, a) }) {
+				tx.Check(errPanicked)
 			}
 		}
 	})
@@ -221,15 +219,15 @@ func (in *intake) failed(a *arrival, cause error) {
 	if told, _ := in.unsaved.ContainsOrAdd(a.key(), struct{}{}); told {
 		notice = ""
 	}
-	in.turnDown(a, "unsaved", notice, cause)
+	in.reject(a, "unsaved", notice, cause)
 }
 
-// turnDown ends an event that was not played, with the notice that has this key, if any. It does without the store.
-func (in *intake) turnDown(a *arrival, result, notice string, err error) {
-	if in.finish(a, result, err); notice != "" {
-		o := delivery.NewOrigin(a.Event, a.at)
-		o.To, o.Voice = delivery.To(a.newChat(), a.Chat.Topic), a.platform.voice(cmp.Or(a.User.Locale, a.Chat.Locale))
-		a.platform.courier.Notify(o, o.Voice.Say(notice))
+// reject ends an event that was not applied. If notice is the key of a sentence, the player is told that. It does not use the store.
+func (in *intake) reject(a *arrival, result, notice string, err error) {
+	in.finish(a, result, err)
+	if p := a.platform; notice != "" {
+		voice := p.VoiceFor(cmp.Or(a.User.Locale, a.Chat.Locale))
+		p.courier.Notify(delivery.NewOrigin(a.Event, a.at, delivery.To(p.NewChat(a.Chat), a.Chat.Topic), voice), voice.Say(notice))
 	}
 }
 

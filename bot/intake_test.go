@@ -22,18 +22,18 @@ func TestNoEventOvertakesAnUnsavedOne(t *testing.T) {
 		b.Add(silent{})
 		defer b.workers.Stop(0)
 		press := func(id, in string) *arrival {
-			return &arrival{platform: b.platforms.all[0], done: make(chan error, 1), Event: chat.Event{Kind: chat.Pressed, ID: id, Chat: chat.Chat{ID: in}, Redelivered: true}}
+			return &arrival{platform: b.platforms[0], done: make(chan error, 1), Event: chat.Event{Kind: chat.Pressed, ID: id, Chat: chat.Chat{ID: in}, Redelivered: true}}
 		}
 		in := b.intake
 		in.failAll([]*arrival{press("1", "a")}, errNoRoom)
-		if !in.turnedAway(press("2", "a")) || in.turnedAway(press("3", "b")) {
+		if !in.wouldOvertake(press("2", "a")) || in.wouldOvertake(press("3", "b")) {
 			t.Error("want the later press of that chat alone turned away")
 		}
-		if in.turnedAway(press("1", "a")) || in.turnedAway(press("2", "a")) {
+		if in.wouldOvertake(press("1", "a")) || in.wouldOvertake(press("2", "a")) {
 			t.Error("the presses were turned away when they came again in order")
 		}
 		in.failAll([]*arrival{press("4", "a")}, errNoRoom)
-		if <-time.After(2 * gapLife); in.turnedAway(press("5", "a")) {
+		if <-time.After(2 * gapLife); in.wouldOvertake(press("5", "a")) {
 			t.Error("the chat still waits for a press that never came again")
 		}
 	})

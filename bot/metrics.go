@@ -9,16 +9,14 @@ import (
 
 // metrics is the bot's [prometheus.Collector].
 type metrics struct {
-	intake        *intake
-	platforms     *platforms
-	tools         *tools
+	bot           *Bot
 	delivery      *delivery.Metrics
 	depth, linkUp *prometheus.Desc
 }
 
-func newMetrics(in *intake, ps *platforms, t *tools) *metrics {
+func newMetrics(b *Bot) *metrics {
 	return &metrics{
-		intake: in, platforms: ps, tools: t, delivery: delivery.NewMetrics(),
+		bot: b, delivery: delivery.NewMetrics(),
 		depth:  prometheus.NewDesc("chat2048_queue_depth", "Work that waits or is in hand.", []string{"queue"}, nil),
 		linkUp: prometheus.NewDesc("chat2048_link_up", "Whether a connection to a platform, such as a shard, is up.", []string{"platform", "link"}, nil),
 	}
@@ -31,7 +29,7 @@ func newEventCounter() *prometheus.CounterVec {
 }
 
 func (m *metrics) vectors() []prometheus.Collector {
-	return append(m.delivery.Collectors(), m.intake.events)
+	return append(m.delivery.Collectors(), m.bot.intake.events)
 }
 
 func (m *metrics) Describe(out chan<- *prometheus.Desc) {
@@ -46,12 +44,12 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	for _, v := range m.vectors() {
 		v.Collect(out)
 	}
-	depths := map[string]int{"events": m.intake.lanes.Depth(), "hints": m.tools.hints.Depth(), "studies": m.tools.studies.Depth(), "boards": 0, "messages": 0}
-	for _, p := range m.platforms.all {
+	depths := map[string]int{"events": m.bot.intake.lanes.Depth(), "hints": m.bot.coach.Hints.Depth(), "studies": m.bot.coach.Studies.Depth(), "boards": 0, "messages": 0}
+	for _, p := range m.bot.platforms {
 		boards, messages, _ := p.courier.Depth()
 		depths["boards"] += boards
 		depths["messages"] += messages
-		for _, link := range p.adapter.Links() {
+		for _, link := range p.Adapter.Links() {
 			up := 0.0
 			if link.Up {
 				up = 1

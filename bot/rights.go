@@ -8,7 +8,8 @@ import (
 	"chat2048/store"
 )
 
-// An event whose turn needs rights that its platform did not send is parked while they are looked up.
+// Some actions depend on whether the user is a moderator, which Telegram does not send with an event.
+// Such an event is parked while the platform is asked, and so are that user's later events in the place.
 
 type asker struct {
 	place store.Place
@@ -30,19 +31,25 @@ func (in *intake) park(a *arrival) {
 	in.workers.Go(func(ctx context.Context) {
 		found := &arrival{platform: a.platform, Event: chat.Event{Chat: a.Chat, User: a.User}, lookedUp: true}
 		defer in.lanes.Force(a.place(), found)
-		lookup, ok := a.platform.adapter.(chat.ModeratorLookup)
-		if !ok {
-			return
-		}
-		ctx, cancel := context.WithTimeout(ctx, lookupDeadline)
-		defer cancel()
-		moderator, err := lookup.IsModerator(ctx, chat.Place{Chat: a.Chat.ID}, a.User.ID)
-		if err != nil {
-			in.log.Warn("could not look up a user's rights", "platform", a.platform.Name, "error", err)
-		} else if moderator {
+		if a.platform.isModerator(ctx, chat.Place{Chat: a.Chat.ID}, a.User.ID) {
 			found.Rights = chat.RightsModerator
 		}
 	})
+}
+
+// isModerator asks the platform. It reports false if that cannot tell.
+func (p *platform) isModerator(ctx context.Context, in chat.Place, user chat.UserID) bool {
+	lookup, ok := p.Adapter.(chat.ModeratorLookup)
+	if !ok {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookupDeadline)
+	defer cancel()
+	moderator, err := lookup.IsModerator(ctx, in, user)
+	if err != nil {
+		p.bot.log.Warn("could not look up a user's rights", "platform", p.Name, "error", err)
+	}
+	return moderator && err == nil
 }
 
 // unpark returns the events that can be played now, in order. It parks those that must

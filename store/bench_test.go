@@ -58,7 +58,7 @@ func (p *presser) moved(ctx context.Context, i int) (g *Game, err error) {
 			return errRefused
 		}
 		chat, player := got(tx.Chat(ChatID(id))), got(tx.Player(id))
-		g = got(tx.LightGame(GameID(i + 1)))
+		g = got(tx.Game(GameID(i + 1)))
 		got(tx.Seat(Place{Chat: chat.ID}, id))
 		if g.At(g.Position).Over() {
 			g.Position.Board = newGame(g.ID, g.Kind, id, chat.ID).Position.Board
@@ -236,7 +236,7 @@ func benchmarkPopularBoard(b *testing.B, fresh func(testing.TB) Options) {
 				p := playerNumber(i % players)
 				update(b, s, func(tx *Tx) {
 					tx.Expect(Reads{Games: []GameID{1}, Players: []PlayerID{p}, CreditsIn: 1, VotesIn: 1})
-					g := got(tx.LightGame(1))
+					g := got(tx.Game(1))
 					got(tx.PutVote(g, Vote{Player: p, Direction: got(tx.Vote(g, p)).Direction ^ 1}))
 					c, number, err := tx.Credit(g, p)
 					c.Moves++

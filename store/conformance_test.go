@@ -37,7 +37,7 @@ func conform(t *testing.T, fresh func(testing.TB) Options) {
 		"backup while writing":           testBackup,
 		"paces":                          func(t *testing.T, s *Store) { testPaces(t, s, s) },
 		"credits and votes":              testCrowd,
-		"whole games keep anything":      testWholeGamesKeepAnything,
+		"whole games keep anything":      testFormat1GamesKeepAnything,
 		"sharers":                        testSharers,
 		"a voter is no player":           testAVoterIsNoPlayer,
 		"deleting a game":                testDeleteGame,
@@ -106,7 +106,7 @@ func testAbsent(t *testing.T, s *Store) {
 		equal(t, "chat", got(tx.Chat(ChatID(strings.Repeat("x", 50_000)))), nil)
 		equal(t, "seat", got(tx.Seat(Place{}, "")), nil)
 		equal(t, "member", got(tx.Member(group, "\x00\xff")), nil)
-		equal(t, "duel", got(tx.Duel(0)), nil)
+		equal(t, "duel", got(tx.Match(0)), nil)
 		equal(t, "remembered", got(tx.Remembered("")), false)
 	})
 }
@@ -124,7 +124,7 @@ func testCopies(t *testing.T, s *Store) {
 func testBadKeys(t *testing.T, s *Store) {
 	update(t, s, func(tx *Tx) {
 		failsSaying(t, tx.PutGame(&Game{}), "not a valid id")
-		failsSaying(t, tx.PutDuel(&Duel{ID: 1 << 63}), "not a valid id")
+		failsSaying(t, tx.PutMatch(&Match{ID: 1 << 63}), "not a valid id")
 		failsSaying(t, tx.Remember(strings.Repeat("x", maxKeyText+1), noon), "may have")
 		failsWith(t, tx.ErasePlayer(""), ErrNoPlayer)
 		longest := strings.Repeat("\xfe", maxKeyText)
@@ -191,10 +191,10 @@ func testSerializable(t *testing.T, stores ...*Store) {
 			})
 			// A rule that rests on the absence of records.
 			run(func(tx *Tx) error {
-				if len(got(tx.OpenDuels(ann))) > 0 {
+				if len(got(tx.OpenMatches(ann))) > 0 {
 					return nil
 				}
-				return tx.PutDuel(&Duel{ID: DuelID(i + 1), Challenger: Side{Player: ann}})
+				return tx.PutMatch(&Match{ID: MatchID(i + 1), Sides: []Side{{Player: ann}, {}}})
 			})
 			// Each score counts the entries before it.
 			run(func(tx *Tx) error {
@@ -206,7 +206,7 @@ func testSerializable(t *testing.T, stores ...*Store) {
 	all.Wait()
 	view(t, stores[0], func(tx *Tx) {
 		equal(t, "counters", []int64{got(tx.Player(ann)).Tally.Moves, got(tx.Player(bob)).Tally.Moves}, []int64{writers, writers})
-		equal(t, "open duels", len(got(tx.OpenDuels(ann))), 1)
+		equal(t, "open duels", len(got(tx.OpenMatches(ann))), 1)
 		equal(t, "top score", got(tx.Ranks("l", 0, 1))[0].Score, writers-1)
 	})
 }
@@ -232,8 +232,12 @@ func testTimerTakenOnce(t *testing.T, stores ...*Store) {
 		all.Go(func() {
 			var taken bool
 			failsWith(t, stores[i%len(stores)].Update(t.Context(), func(tx *Tx) (err error) {
-				taken, err = tx.TakeTimer(RoundTimer, "round", noon)
-				return err
+				timer, err := tx.Timer(RoundTimer, "round")
+				taken = timer != nil
+				if !taken {
+					return err
+				}
+				return tx.CancelTimer(RoundTimer, "round")
 			}), nil)
 			if taken {
 				takers.Add(1)

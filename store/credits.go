@@ -7,7 +7,7 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// maxCredits keeps a wrong count from taking all memory.
+// maxCredits keeps a damaged count from taking all memory.
 const maxCredits = 1 << 20
 
 type creditNumber struct {
@@ -15,8 +15,19 @@ type creditNumber struct {
 	number int
 }
 
-// Players counts a game's credits, be it light or not.
+// Players counts those who have moved in a game.
 func (g *Game) Players() int { return len(g.Credits) + g.crowd().Joined }
+
+// IsShared reports whether a second player has moved in a game. It then counts as the chat's.
+func (g *Game) IsShared() bool { return g.Players() > 1 }
+
+// OnlyPlayer returns the one player who has moved in a game, or "".
+func (g *Game) OnlyPlayer() PlayerID {
+	if g.Players() != 1 {
+		return ""
+	}
+	return g.Credits[0].Player
+}
 
 // Credit returns a player's credit in a game, and its number: the index that a [Move] names.
 // For a newcomer it returns an empty credit of theirs, and [Game.Players] as the number.
@@ -27,8 +38,9 @@ func (tx *Tx) Credit(g *Game, p PlayerID) (c Credit, number int, err error) {
 	if g.crowd().Joined > 0 {
 		k := crowdKey(g.ID, p)
 		var found *creditRecord
-		if found, err = credits.get(tx, k); found != nil {
-			tx.noteCredit(g, found.Number, k)
+		found, err = credits.get(tx, k)
+		if found != nil {
+			tx.cacheCreditKey(g, found.Number, k)
 			return found.Credit, found.Number, nil
 		}
 	}
@@ -43,8 +55,8 @@ func (tx *Tx) CreditAt(g *Game, number int) (Credit, error) {
 	case number < len(g.Credits):
 		return g.Credits[number], nil
 	}
-	if k := (*tx.credited)[creditNumber{g.ID, number}]; k != nil {
-		if found, _ := credits.get(tx, k); found != nil && found.Number == number { // The search meets any error again.
+	if k := tx.creditKeys[creditNumber{g.ID, number}]; k != nil {
+		if found, _ := credits.get(tx, k); found != nil && found.Number == number { // the search below reports any error
 			return found.Credit, nil
 		}
 	}
@@ -55,11 +67,11 @@ func (tx *Tx) CreditAt(g *Game, number int) (Credit, error) {
 	return found[0].Credit, err
 }
 
-func (tx *Tx) noteCredit(g *Game, number int, k key) {
-	if *tx.credited == nil {
-		*tx.credited = map[creditNumber]key{}
+func (tx *Tx) cacheCreditKey(g *Game, number int, k key) {
+	if tx.creditKeys == nil {
+		tx.creditKeys = map[creditNumber]key{}
 	}
-	(*tx.credited)[creditNumber{g.ID, number}] = k
+	tx.creditKeys[creditNumber{g.ID, number}] = k
 }
 
 // Credits returns all of a game's credits, by their numbers. A damaged one is empty.
@@ -85,13 +97,10 @@ func (tx *Tx) Credits(g *Game) ([]Credit, error) {
 	return all, nil
 }
 
-// PutCredit saves a credit of a light game under the number that it was read with, and for the same
+// PutCredit saves a credit under the number that it was read with, and for the same
 // player. With [Game.Players] as the number, that player joins the game.
 func (tx *Tx) PutCredit(g *Game, number int, c Credit) error {
-	crowd, err := g.changeCrowd()
 	switch {
-	case err != nil:
-		return err
 	case number < 0 || number > min(g.Players(), maxCredits):
 		return fmt.Errorf("a game with %d credits cannot have the number %d", g.Players(), number)
 	case number == 0:
@@ -111,7 +120,8 @@ func (tx *Tx) PutCredit(g *Game, number int, c Credit) error {
 	if err := credits.put(tx, k, &creditRecord{c, number}); err != nil {
 		return err
 	}
-	tx.noteCredit(g, number, k)
+	tx.cacheCreditKey(g, number, k)
+	crowd := g.changeCrowd()
 	crowd.Joined = max(crowd.Joined, number)
 	return nil
 }
@@ -133,18 +143,14 @@ func (tx *Tx) blankCredits(g *Game, p PlayerID) error {
 
 func sharersKey(g *Game) key { return key{int64(g.ID), int64(g.Position.Moves)} }
 
-// PutSharers notes the numbers of all the credits that a light game's newest move counted for.
+// PutSharers notes the numbers of all the credits that a game's newest move counted for.
 // [Tx.Undo] drops the note with the move.
 func (tx *Tx) PutSharers(g *Game, numbers []int) error {
-	crowd, err := g.changeCrowd()
-	if err != nil {
-		return err
-	}
-	crowd.Voted = true
+	g.changeCrowd().Voted = true
 	return sharers.put(tx, sharersKey(g), &sharersRecord{Move: g.Position.Moves, Movers: numbers})
 }
 
-// Sharers returns the numbers of the credits that a light game's newest move counted for:
+// Sharers returns the numbers of the credits that a game's newest move counted for:
 // those of [Tx.PutSharers], or else its mover's. It returns none if no move was made.
 func (tx *Tx) Sharers(g *Game) ([]int, error) {
 	last, moved := g.LastMove()

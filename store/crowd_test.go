@@ -11,7 +11,7 @@ import (
 	"chat2048/engine"
 )
 
-// joinAndMove makes a move in a light game for the players, as the bot does.
+// joinAndMove makes a move in a game for the players, as the bot does.
 func joinAndMove(tx *Tx, g *Game, movers ...PlayerID) (numbers []int) {
 	for _, p := range movers {
 		c, number, err := tx.Credit(g, p)
@@ -61,7 +61,7 @@ func (m *crowdModel) tally() (counts [][2]int) {
 }
 
 func (m *crowdModel) step(t *testing.T, tx *Tx, random *rand.Rand) {
-	g, p := got(tx.LightGame(1)), playerNumber(random.IntN(7))
+	g, p := got(tx.Game(1)), playerNumber(random.IntN(7))
 	switch n := random.IntN(20); {
 	case n < 11:
 		v := Vote{Player: p, Direction: engine.Direction(random.IntN(3))}
@@ -79,14 +79,9 @@ func (m *crowdModel) step(t *testing.T, tx *Tx, random *rand.Rand) {
 		m.credits[i].Moves++
 		equal(t, "number", joinAndMove(tx, g, p), []int{i})
 		equal(t, "last mover", got(tx.CreditAt(g, i)), m.credits[i])
-	case n == 16:
+	case n < 18:
 		must(tx.EndRound(g))
 		m.votes = nil
-	case n == 17:
-		g = got(tx.Game(1))
-		if len(m.votes) > 0 {
-			g.Round.Votes, m.votes = g.Round.Votes[1:], m.votes[1:]
-		}
 	default:
 		must(tx.ErasePlayer(p))
 		model := Game{Credits: m.credits, Round: Round{Votes: m.votes}}
@@ -96,7 +91,7 @@ func (m *crowdModel) step(t *testing.T, tx *Tx, random *rand.Rand) {
 	must(tx.PutGame(g))
 }
 
-// testCrowd mixes light and whole writes with erasures, beside plain lists.
+// testCrowd mixes moves and votes with erasures, beside plain lists.
 func testCrowd(t *testing.T, s *Store) {
 	first := newGame(1, ChatGame, ann, group)
 	first.Credits = nil
@@ -106,42 +101,35 @@ func testCrowd(t *testing.T, s *Store) {
 	for range 200 {
 		update(t, s, func(tx *Tx) { m.step(t, tx, random) })
 		view(t, s, func(tx *Tx) {
-			whole, light := got(tx.Game(1)), got(tx.LightGame(1))
+			whole, g := wholeGame(tx, 1), got(tx.Game(1))
 			equal(t, "credits", whole.Credits, m.credits)
 			equal(t, "votes", whole.Round.Votes, append([]Vote(nil), m.votes...))
-			equal(t, "the light game's credits", light.Credits, m.credits[:min(len(m.credits), 1)])
-			for _, g := range []*Game{whole, light} {
-				var counts [][2]int
-				for _, b := range g.Tally() {
-					counts = append(counts, [2]int{int(b.Direction), b.Votes})
-				}
-				equal(t, "tally", counts, m.tally())
-				equal(t, "players", g.Players(), len(m.credits))
+			equal(t, "the record's credits", g.Credits, m.credits[:min(len(m.credits), 1)])
+			var counts [][2]int
+			for _, b := range g.Tally() {
+				counts = append(counts, [2]int{int(b.Direction), b.Votes})
 			}
+			equal(t, "tally", counts, m.tally())
+			equal(t, "players", g.Players(), len(m.credits))
 			if n := len(m.credits); n > 0 {
-				equal(t, "the newest credit", got(tx.CreditAt(light, n-1)), m.credits[n-1])
+				equal(t, "the newest credit", got(tx.CreditAt(g, n-1)), m.credits[n-1])
 			}
 		})
 	}
 }
 
-func testWholeGamesKeepAnything(t *testing.T, s *Store) {
+func testFormat1GamesKeepAnything(t *testing.T, s *Store) {
 	g := newGame(1, ChatGame, ann, group)
 	g.Credits = []Credit{{Player: ann}, {Player: bob, Moves: 1}, {}, {Player: bob, Moves: 2}, {Player: ann, Moves: 3}, {}}
 	g.Round.Votes = []Vote{{Player: bob}, {}, {Player: bob, Direction: engine.Up}, {}}
 	for _, keep := range []int{6, 4, 1, 0} {
 		g.Credits, g.Round.Votes = append([]Credit(nil), g.Credits[:keep]...), append([]Vote(nil), g.Round.Votes[:min(keep, 4)]...)
-		update(t, s, func(tx *Tx) { must(tx.PutGame(g)) })
-		view(t, s, func(tx *Tx) { equal(t, "game", got(tx.Game(1)), g) })
+		update(t, s, func(tx *Tx) { must(tx.DeleteGame(1), tx.PutGame(g)) })
+		view(t, s, func(tx *Tx) { equal(t, "game", wholeGame(tx, 1), g) })
 		sound(t, s)
 	}
 	update(t, s, func(tx *Tx) {
-		_, err := tx.PutVote(crowdedGame(2, 2), Vote{Player: ann})
-		failsWith(t, err, errNotLight)
-		light := got(tx.LightGame(1))
-		failsSaying(t, tx.PutCredit(light, 1, Credit{Player: ann}), "cannot have the number")
-		light.Round.Votes = []Vote{{Player: ann}}
-		failsSaying(t, tx.PutGame(light), "cannot hold votes")
+		failsSaying(t, tx.PutCredit(got(tx.Game(1)), 1, Credit{Player: ann}), "cannot have the number")
 	})
 }
 
@@ -159,12 +147,10 @@ func testSharers(t *testing.T, s *Store) {
 	equal(t, "shared moves in an export", strings.Count(exported, `"move"`), 3)
 	lacks(t, exported, string(ann), string(cy))
 	update(t, s, func(tx *Tx) {
-		whole := got(tx.Game(1))
-		got(tx.Undo(whole))
-		must(tx.PutGame(whole))
-		equal(t, "records after undoing in the whole game", got(tx.db.Count(sharers.where("", int64(1)))), 2)
+		g := got(tx.Game(1))
+		got(tx.Undo(g))
+		equal(t, "records after an undo", got(tx.db.Count(sharers.where("", int64(1)))), 2)
 
-		g := got(tx.LightGame(1))
 		must(tx.PutCredit(g, 2, Credit{Moves: 9}))
 		equal(t, "the forgotten player's credit", got(tx.Credits(g))[2], Credit{Moves: 9})
 		for _, want := range [][]int{{2, 1}, {0}, {1, 0}, nil} {
@@ -192,7 +178,7 @@ func testAVoterIsNoPlayer(t *testing.T, s *Store) {
 func testDeleteGame(t *testing.T, s *Store) {
 	update(t, s, func(tx *Tx) {
 		must(tx.PutGame(play(tx, crowdedGame(1, 3), 70)))
-		g := got(tx.LightGame(1))
+		g := got(tx.Game(1))
 		joinAndMove(tx, g, ann, bob)
 		must(tx.PutGame(g))
 	})
@@ -222,7 +208,7 @@ func TestAPressAllocatesTheSameOnAPopularBoard(t *testing.T) {
 		return testing.AllocsPerRun(10, func() {
 			d ^= 1
 			failsWith(t, s.Update(t.Context(), func(tx *Tx) error {
-				g := got(tx.LightGame(1))
+				g := got(tx.Game(1))
 				got(tx.PutVote(g, Vote{Player: playerNumber(1), Direction: d}))
 				joinAndMove(tx, g, playerNumber(1))
 				return tx.PutGame(g)

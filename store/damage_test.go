@@ -186,7 +186,7 @@ func TestCheckComparesTheIndexes(t *testing.T) {
 		return errors.Join(
 			tx.Bucket([]byte("games.players")).Delete(key{string(ann), int64(11)}.Encode()),
 			tx.Bucket([]byte("games.behind")).Put(key{true, int64(12)}.Encode(), nil),
-			tx.Bucket([]byte("duels")).Delete(idKey(DuelID(7)).Encode()),
+			tx.Bucket([]byte("duels")).Delete(idKey(MatchID(7)).Encode()),
 		)
 	})
 	equal(t, "damage", got(open(t, o).Check(t.Context())).Damaged, []string{

@@ -9,13 +9,13 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// ExpectPlayer fails with [ErrNoPlayer] if the store holds nothing about a player. It may hold
-// something without a [Player]: a private chat, a nickname, a part in a game, or a challenge to a duel.
-func (tx *Tx) ExpectPlayer(p PlayerID) error {
+// RequirePlayer fails with [ErrNoPlayer] if the store holds nothing about a player. It may hold
+// something without a [Player]: a private chat, a nickname, a part in a game, or a challenge.
+func (tx *Tx) RequirePlayer(p PlayerID) error {
 	id := string(p)
 	for _, q := range []backend.Query{
 		players.where("", id), chats.where(byPlayer, id), members.where(byPlayer, id),
-		duels.where(byPlayers, id), credits.where(byPlayer, id), votes.where(byPlayer, id),
+		matches.where(byPlayers, id), credits.where(byPlayer, id), votes.where(byPlayer, id),
 	} {
 		if q.Table.Since > tx.format {
 			continue
@@ -29,7 +29,8 @@ func (tx *Tx) ExpectPlayer(p PlayerID) error {
 }
 
 // EraseGames does the long part of [Tx.ErasePlayer] beforehand, in a transaction for each game,
-// so that forgetting a keen player holds up nobody else. It leaves the games of duels under way.
+// so that forgetting a keen player holds up nobody else. It leaves the games of matches under way,
+// whose results still depend on them.
 func (s *Store) EraseGames(ctx context.Context, p PlayerID) error {
 	if p == "" {
 		return ErrNoPlayer
@@ -41,8 +42,8 @@ func (s *Store) EraseGames(ctx context.Context, p PlayerID) error {
 	})
 	for i := 0; err == nil && i < len(keys); i++ {
 		err = s.Update(ctx, func(tx *Tx) error {
-			if g, _ := games.get(tx, keys[i]); g != nil { // leaveGame meets any error again
-				if g.Kind == DuelGame && !g.Closed {
+			if g, _ := games.get(tx, keys[i]); g != nil { // leaveGame reports any error
+				if g.Terms().InMatch && !g.Closed {
 					return nil
 				}
 				if c, _ := tx.Chat(g.Place.Chat); c != nil && c.With == p {
@@ -56,7 +57,7 @@ func (s *Store) EraseGames(ctx context.Context, p PlayerID) error {
 }
 
 // ErasePlayer deletes a player, their seats, memberships and ranks, their private chats with
-// everything in them, and their games with all moves. A group's [ChatGame] and a duel belong to
+// everything in them, and their games with all moves. A group's communal game and a match belong to
 // others too: they stay, without the player's id. Records may be left pointing to a deleted game.
 // Erasing an unknown player does nothing.
 func (tx *Tx) ErasePlayer(p PlayerID) error {
@@ -74,7 +75,7 @@ func (tx *Tx) ErasePlayer(p PlayerID) error {
 			return tx.visit(games.Table, keys, func(k key) error { return tx.leaveGame(k, p) })
 		},
 		func() error {
-			return tx.each(duels.where(byPlayers, id), func(k key) error { return tx.leaveDuel(k, p) })
+			return tx.each(matches.where(byPlayers, id), func(k key) error { return tx.leaveMatch(k, p) })
 		},
 		func() error {
 			return tx.deleteAll(seats.where(byPlayer, id), members.where(byPlayer, id), ranks.where("", id))
@@ -88,7 +89,7 @@ func (tx *Tx) eraseChat(k key) error {
 	return firstError(
 		func() error { return tx.each(games.where(byChat, id), tx.eraseGame) },
 		func() error {
-			return tx.deleteAll(seats.where("", id), members.where("", id), duels.where(byChat, id), timers.where(byChat, id))
+			return tx.deleteAll(seats.where("", id), members.where("", id), matches.where(byChat, id), timers.where(byChat, id))
 		},
 		func() error { return chats.delete(tx, k) },
 	)
@@ -111,7 +112,7 @@ func (tx *Tx) leaveGame(k key, p PlayerID) error {
 	if unlessDamaged(err) != nil {
 		return err
 	}
-	if g == nil || g.Kind != ChatGame && g.Owner == p {
+	if g == nil || !g.Terms().Communal && g.Owner == p {
 		return tx.eraseGame(k)
 	}
 	g.blank(func(id PlayerID) bool { return id == p })
@@ -141,20 +142,19 @@ func (tx *Tx) gamesOf(p PlayerID) ([]key, error) {
 	return slices.CompactFunc(found, slices.Equal), nil
 }
 
-func (tx *Tx) leaveDuel(k key, p PlayerID) error {
-	d, err := duels.get(tx, k)
+func (tx *Tx) leaveMatch(k key, p PlayerID) error {
+	record, err := matches.get(tx, k)
 	if unlessDamaged(err) != nil {
 		return err
 	}
-	if d == nil {
-		return duels.delete(tx, k)
+	if record == nil {
+		return matches.delete(tx, k)
 	}
-	for _, side := range []*Side{&d.Challenger, &d.Opponent} {
-		if side.Player == p {
-			side.Player, side.Game = "", 0
-		}
+	m := record.match()
+	if side := m.SideOf(p); side != nil {
+		side.Player, side.Game = "", 0
 	}
-	return tx.PutDuel(d)
+	return tx.PutMatch(m)
 }
 
 // blank removes the chosen players' ids from a game.
@@ -199,7 +199,7 @@ func (tx *Tx) each(q backend.Query, do func(key) error) error {
 	return tx.visit(q.Table, keys, do)
 }
 
-// visit calls do with each key, having said that all will be read.
+// visit calls do with each key. It announces them all first, so that PostgreSQL reads them in one round trip.
 func (tx *Tx) visit(t *backend.Table, keys []key, do func(key) error) error {
 	for _, k := range keys {
 		tx.db.Expect(t, k)

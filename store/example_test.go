@@ -34,7 +34,7 @@ func Example() {
 		if seen, err := tx.Remembered("press 1"); seen || err != nil {
 			return err
 		}
-		g, err := tx.LightGame(1)
+		g, err := tx.Game(1)
 		if err != nil {
 			return err
 		}

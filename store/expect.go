@@ -6,11 +6,11 @@ type Reads struct {
 	Games      []GameID
 	Players    []PlayerID
 	Chats      []ChatID
-	Duels      []DuelID
+	Matches    []MatchID
 	Seats      []Seat
 	Members    []Member
 	Remembered []string
-	// CreditsIn and VotesIn name a game in which the credit, or the vote, of each of Players is wanted.
+	// CreditsIn and VotesIn name a game, and ask for the credit or the vote of each of Players in it.
 	CreditsIn, VotesIn GameID
 }
 
@@ -20,7 +20,7 @@ func (tx *Tx) Expect(r Reads) {
 	expectAll(tx, games, r.Games, idKey)
 	expectAll(tx, players, r.Players, nameKey)
 	expectAll(tx, chats, r.Chats, nameKey)
-	expectAll(tx, duels, r.Duels, idKey)
+	expectAll(tx, matches, r.Matches, idKey)
 	expectAll(tx, memos, r.Remembered, nameKey)
 	expectAll(tx, seats, r.Seats, func(s Seat) key { return seatKey(s.Place, s.Player) })
 	expectAll(tx, members, r.Members, func(m Member) key { return memberKey(m.Chat, m.Player) })

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,7 +29,7 @@ func (s *Store) Export(ctx context.Context, w io.Writer, only PlayerID) error {
 		return s.db.Snapshot(ctx, filepath.Dir(s.path), s.contained(export))
 	}
 	return s.View(ctx, func(tx *Tx) error {
-		if err := tx.ExpectPlayer(only); err != nil {
+		if err := tx.RequirePlayer(only); err != nil {
 			return err
 		}
 		return export(tx)
@@ -38,9 +39,9 @@ func (s *Store) Export(ctx context.Context, w io.Writer, only PlayerID) error {
 type exporter struct {
 	tx   *Tx
 	only PlayerID
-	// out keeps its first error, which a later write or Flush reports.
+	// Errors in writing to out can be ignored, as it reports the first one again at Flush.
 	out *bufio.Writer
-	// items counts what the open list holds.
+	// items counts the items of the JSON list that is being written.
 	items   int
 	damaged []string
 }
@@ -50,7 +51,7 @@ func (e *exporter) export(ctx context.Context) error {
 	// Each section is a table, and the query for one player's part of it.
 	sections := []backend.Query{
 		players.where("", id), chats.where(byPlayer, id), seats.where(byPlayer, id), members.where(byPlayer, id),
-		games.where(byPlayers, id), duels.where(byPlayers, id), ranks.where("", id),
+		games.where(byPlayers, id), matches.where(byPlayers, id), ranks.where("", id),
 	}
 	if e.only == "" {
 		sections = append(sections, backend.Query{Table: timers.Table})
@@ -118,8 +119,8 @@ func (e *exporter) rows(rows []backend.Row) error {
 		switch record := row.Record.(type) {
 		case *Game:
 			err = e.game(record)
-		case *Duel:
-			err = e.duel(record)
+		case *matchRecord:
+			err = e.match(record.match())
 		default:
 			err = e.item(record)
 		}
@@ -148,17 +149,19 @@ func (e *exporter) game(g *Game) error {
 	}
 	exported := exportedGame{Game: g}
 	if g.crowd().Voted {
-		if exported.Sharers, err = sharers.list(e.tx, sharers.where("", int64(g.ID))); err != nil {
+		exported.Sharers, err = sharers.list(e.tx, sharers.where("", int64(g.ID)))
+		if err != nil {
 			return err
 		}
 	}
-	if err := e.noteDamage(e.tx.gather(g)); err != nil {
+	if err := e.noteDamage(e.tx.inlineCrowd(g)); err != nil {
 		return err
 	}
 	letters, movers := make([]byte, len(moves)), make([]int, len(moves))
 	for i, m := range moves {
 		letters[i] = "lrud?"[min(m.Direction, engine.Directions)]
-		if movers[i] = m.Mover; m.Mover != 0 {
+		movers[i] = m.Mover
+		if m.Mover != 0 {
 			exported.Movers = movers
 		}
 	}
@@ -171,17 +174,29 @@ func (e *exporter) game(g *Game) error {
 	return e.item(exported)
 }
 
-func (e *exporter) duel(d *Duel) error {
-	for _, side := range []*Side{&d.Challenger, &d.Opponent} {
+// inlineCrowd puts all of a game's credits and votes into its record, where an export has them.
+func (tx *Tx) inlineCrowd(g *Game) error {
+	all, creditsErr := tx.Credits(g)
+	standing, votesErr := tx.Votes(g)
+	err := cmp.Or(creditsErr, votesErr)
+	if err == nil {
+		g.Credits, g.Round.Votes, g.Crowd = all, standing, nil
+	}
+	return err
+}
+
+func (e *exporter) match(m *Match) error {
+	for i := range m.Sides {
+		side := &m.Sides[i]
 		if e.only == "" || side.Player == e.only {
 			continue
 		}
 		side.Player, side.Game = "", 0
-		if d.State != DuelFinished {
+		if m.State != MatchFinished {
 			side.Score = 0 // An export must not show the score to beat.
 		}
 	}
-	return e.item(d)
+	return e.item(m.record())
 }
 
 func (e *exporter) listDamage() error {
@@ -210,7 +225,8 @@ func (e *exporter) item(value any) error {
 	if err != nil {
 		return err
 	}
-	if e.items++; e.items > 1 {
+	e.items++
+	if e.items > 1 {
 		e.print(",")
 	}
 	e.print("\n" + indent)

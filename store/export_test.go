@@ -27,10 +27,10 @@ func testErase(t *testing.T, s *Store) {
 	equal(t, "Bob's data", export(t, s, bob), bobs)
 	equal(t, "report", got(s.Check(t.Context())), Report{Games: 4, Players: 1, Chats: 2})
 	view(t, s, func(tx *Tx) {
-		shared := got(tx.Game(1))
+		shared := wholeGame(tx, 1)
 		equal(t, "credits", shared.Credits, []Credit{{}, {Player: bob}})
 		equal(t, "the group's moves", len(got(tx.History(shared))), 70)
-		equal(t, "her side of the duel", got(tx.Duel(7)).Challenger, Side{})
+		equal(t, "her side of the duel", got(tx.Match(7)).Sides[0], Side{})
 		equal(t, "the group's seat", got(tx.Seat(shared.Place, "")).Game, 1)
 		for _, id := range []int64{10, 11} {
 			equal(t, "her logged moves", got(tx.db.Count(segments.where("", id))), 0)

@@ -3,10 +3,12 @@ package store
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"testing"
 	"time"
 )
@@ -29,6 +31,18 @@ func fixtureExport(format int) string {
 	return string(bytes.ReplaceAll(got(os.ReadFile(fixture(format, "json"))), []byte("\r"), nil))
 }
 
+// sameJSON compares two documents, whatever the order of their fields.
+func sameJSON(t *testing.T, what, got, want string) {
+	t.Helper()
+	parse := func(text string) (value any) {
+		d := json.NewDecoder(strings.NewReader(text))
+		d.UseNumber()
+		ok(t, d.Decode(&value))
+		return value
+	}
+	equal(t, what, parse(got), parse(want))
+}
+
 func TestEveryFormatOpensWhole(t *testing.T) {
 	if *writeFixture {
 		makeFixture(t)
@@ -36,7 +50,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 	for format := 1; format <= FormatVersion; format++ {
 		t.Run(fmt.Sprint("format ", format), func(t *testing.T) {
 			s := open(t, fixtureFile(t, format))
-			equal(t, "export", export(t, s, ""), fixtureExport(format))
+			sameJSON(t, "export", export(t, s, ""), fixtureExport(format))
 			equal(t, "secret", s.Secret(), [32]byte{1, 2, 3})
 			update(t, s, func(tx *Tx) {
 				equal(t, "remembered", got(tx.Remembered("event")), true)
@@ -53,7 +67,7 @@ func makeFixture(t *testing.T) {
 	populate(t, s)
 	update(t, s, func(tx *Tx) {
 		newFullSet("é", time.UTC).put(tx)
-		shared := got(tx.LightGame(1))
+		shared := got(tx.Game(1))
 		joinAndMove(tx, shared, bob, ann)
 		must(tx.PutGame(shared), tx.SetCounter("page", 7, noon), tx.PutNote("note", "é", noon))
 		must(secrets.put(tx, secretKey(), &secret{Value: [32]byte{1, 2, 3}, Format: FormatVersion}))

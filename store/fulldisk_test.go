@@ -5,6 +5,7 @@ package store
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -12,8 +13,16 @@ import (
 	"testing"
 )
 
-// The limit on the size of files holds for the whole process, so this test must not run beside others.
+// The limit on the size of files holds for a whole process, even for the log that go test keeps. So this test runs in one of its own.
 func TestAFullDiskLosesNothing(t *testing.T) {
+	if os.Getenv("FULL_DISK_PROCESS") == "" {
+		child := exec.Command(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), "FULL_DISK_PROCESS=1")
+		if out, err := child.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS") {
+			t.Fatalf("%v:\n%s", err, out)
+		}
+		return
+	}
 	o := newFile(t)
 	s := open(t, o)
 	populate(t, s)

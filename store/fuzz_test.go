@@ -15,7 +15,7 @@ import (
 // is accepted must be written back as the same record, and must be safe to index, export and play.
 func FuzzStoredRecord(f *testing.F) {
 	set := newFullSet(awkward, time.UTC)
-	for _, record := range []any{set.Game, set.Player, set.Chat, set.Seat, set.Member, set.Duel, set.Rank, set.Timer, set.Game.Recent, Game{ID: 1, Crowd: &crowdSummary{Joined: 1, Cast: 1, Voted: true}}} {
+	for _, record := range []any{set.Game, set.Player, set.Chat, set.Seat, set.Member, set.Match, set.Rank, set.Timer, set.Game.Recent, Game{ID: 1, Crowd: &crowdSummary{Joined: 1, Cast: 1, Voted: true}}} {
 		f.Add(got(backend.Marshal(record)))
 	}
 	f.Add(seatKey(set.Seat.Place, ann).Encode())

@@ -103,6 +103,13 @@ func sound(t testing.TB, s *Store) {
 	equal(t, "damage", got(s.Check(t.Context())).Damaged, nil)
 }
 
+// wholeGame reads a game with all of its credits and votes in its record, as format 1 kept it.
+func wholeGame(tx *Tx, id GameID) *Game {
+	g := got(tx.Game(id))
+	must(tx.inlineCrowd(g))
+	return g
+}
+
 // newGame deals a game on the largest board, which careless play takes very long to fill.
 func newGame(id GameID, kind Kind, owner PlayerID, chat ChatID) *Game {
 	dealt := got(engine.New(engine.MaxSize, engine.Classic, engine.Seed{byte(id), 0xAB, 0xCD, 0xEF}))
@@ -118,7 +125,7 @@ func play(tx *Tx, g *Game, n int) *Game {
 	for range n {
 		moved := false
 		for d := range engine.Directions {
-			m := Move{Direction: (d + engine.Direction(g.Position.Moves%4)) % engine.Directions, Mover: g.Position.Moves % len(g.Credits)}
+			m := Move{Direction: (d + engine.Direction(g.Position.Moves%4)) % engine.Directions, Mover: g.Position.Moves % g.Players()}
 			var err error
 			_, moved, err = tx.Play(g, m)
 			if got(moved, err) {
@@ -156,9 +163,9 @@ func populate(t testing.TB, s *Store) {
 				tx.SetTimer(Timer{Kind: SummaryTimer, Subject: string(private.Chat), Due: noon, Place: private}),
 			)
 		}
-		must(tx.Remember("event", noon), tx.PutDuel(&Duel{
-			ID: 7, Place: shared.Place, State: DuelPlaying,
-			Challenger: Side{Player: ann, Game: 12}, Opponent: Side{Player: bob, Game: 22, Done: true, Score: 31337},
+		must(tx.Remember("event", noon), tx.PutMatch(&Match{
+			ID: 7, Place: shared.Place, State: MatchPlaying,
+			Sides: []Side{{Player: ann, Game: 12}, {Player: bob, Game: 22, Done: true, Score: 31337}},
 		}))
 	})
 }

@@ -34,20 +34,20 @@ func testGamesBehind(t *testing.T, s *Store) {
 }
 
 func testOpenDuels(t *testing.T, s *Store) {
-	put := func(tx *Tx, id DuelID, state DuelState) {
-		must(tx.PutDuel(&Duel{ID: id, State: state, Challenger: Side{Player: ann}, Opponent: Side{Player: bob}}))
+	put := func(tx *Tx, id MatchID, state MatchState) {
+		must(tx.PutMatch(&Match{ID: id, State: state, Sides: []Side{{Player: ann}, {Player: bob}}}))
 	}
 	update(t, s, func(tx *Tx) {
-		put(tx, 3, DuelOffered)
-		put(tx, 2, DuelPlaying)
-		put(tx, 1, DuelPlaying)
-		put(tx, 4, DuelDropped)
+		put(tx, 3, MatchOffered)
+		put(tx, 2, MatchPlaying)
+		put(tx, 1, MatchPlaying)
+		put(tx, 4, MatchDropped)
 	})
-	update(t, s, func(tx *Tx) { put(tx, 2, DuelFinished) })
+	update(t, s, func(tx *Tx) { put(tx, 2, MatchFinished) })
 	view(t, s, func(tx *Tx) {
-		equal(t, "Ann's", got(tx.OpenDuels(ann)), []DuelID{1, 3})
-		equal(t, "Bob's", got(tx.OpenDuels(bob)), []DuelID{1, 3})
-		equal(t, "those of a shorter id", got(tx.OpenDuels(ann[:len(ann)-1])), nil)
+		equal(t, "Ann's", got(tx.OpenMatches(ann)), []MatchID{1, 3})
+		equal(t, "Bob's", got(tx.OpenMatches(bob)), []MatchID{1, 3})
+		equal(t, "those of a shorter id", got(tx.OpenMatches(ann[:len(ann)-1])), nil)
 	})
 }
 
@@ -96,7 +96,7 @@ func testRanks(t *testing.T, s *Store) {
 }
 
 func testTimers(t *testing.T, s *Store) {
-	early := Timer{Kind: DuelTimer, Subject: "1", Due: noon.Add(-time.Hour)}
+	early := Timer{Kind: MatchTimer, Subject: "1", Due: noon.Add(-time.Hour)}
 	punctual := Timer{Kind: RoundTimer, Subject: "1", Due: noon, Place: Place{Chat: group}}
 	update(t, s, func(tx *Tx) {
 		must(
@@ -110,9 +110,7 @@ func testTimers(t *testing.T, s *Store) {
 		equal(t, "the first", got(tx.DueTimers(noon, 1)), []Timer{early})
 	})
 	update(t, s, func(tx *Tx) {
-		equal(t, "taken early", got(tx.TakeTimer(RoundTimer, "late", noon)), false)
-		equal(t, "taken", got(tx.TakeTimer(RoundTimer, "1", noon)), true)
-		equal(t, "taken again", got(tx.TakeTimer(RoundTimer, "1", noon)), false)
+		must(tx.CancelTimer(RoundTimer, "1"))
 		equal(t, "still due", got(tx.DueTimers(noon, 10)), []Timer{early})
 	})
 }

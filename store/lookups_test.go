@@ -30,7 +30,7 @@ func testUsernames(t *testing.T, s *Store) {
 func testTimersOfAKind(t *testing.T, s *Store) {
 	var owed []Timer
 	for i := range 3 {
-		owed = append(owed, Timer{Kind: OwedTimer, Subject: fmt.Sprint(i), Due: noon.Add(-time.Duration(i) * time.Hour), Since: noon})
+		owed = append(owed, Timer{Kind: JobTimer, Subject: fmt.Sprint(i), Due: noon.Add(-time.Duration(i) * time.Hour), Since: noon})
 	}
 	update(t, s, func(tx *Tx) {
 		for _, timer := range append(owed, Timer{Kind: SummaryTimer, Subject: "1"}, Timer{Kind: ReminderTimer, Subject: "1"}) {
@@ -38,9 +38,9 @@ func testTimersOfAKind(t *testing.T, s *Store) {
 		}
 	})
 	update(t, s, func(tx *Tx) {
-		equal(t, "the first page", got(tx.Timers(OwedTimer, "", 2)), owed[:2])
-		equal(t, "the next", got(tx.Timers(OwedTimer, "1", 2)), owed[2:])
-		equal(t, "one", got(tx.Timer(OwedTimer, "1")), &owed[1])
+		equal(t, "the first page", got(tx.Timers(JobTimer, "", 2)), owed[:2])
+		equal(t, "the next", got(tx.Timers(JobTimer, "1", 2)), owed[2:])
+		equal(t, "one", got(tx.Timer(JobTimer, "1")), &owed[1])
 	})
 }
 
@@ -97,7 +97,7 @@ func testLists(t *testing.T, s *Store) {
 		got(tx.PutVote(voted, Vote{Player: bob}))
 		must(tx.PutGame(voted), tx.DeleteRank("chat "+string(bob), bob))
 		equal(t, "games", got(tx.GamesOf(bob)), []GameID{1, 20, 21, 22})
-		equal(t, "duels", got(tx.DuelsOf(bob)), []DuelID{7})
+		equal(t, "duels", got(tx.MatchesOf(bob)), []MatchID{7})
 		equal(t, "ranks", got(tx.RanksOf(bob)), []Rank{{Leaderboard: "all", Player: bob, Score: 20, At: noon}})
 		equal(t, "members", got(tx.Members(group)), []Member{{Chat: group, Player: ann, Moves: 35}, {Chat: group, Player: bob, Moves: 35}})
 	})

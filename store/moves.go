@@ -43,7 +43,7 @@ func (tx *Tx) Undo(g *Game) (bool, error) {
 	recent := g.Recent.withoutLast()
 	position := recent.Start
 	if len(recent.Directions) == 0 && position.Moves > 0 {
-		// The log's copy stays. Nothing reads it, and sealing the segment again replaces it.
+		// The segment's row stays in the log. Nothing reads it, and it is replaced when the segment is full again.
 		sealed, err := segments.get(tx, segmentKey(g.ID, position.Moves))
 		if err != nil {
 			return false, err
@@ -56,7 +56,8 @@ func (tx *Tx) Undo(g *Game) (bool, error) {
 	var previous Position
 	if len(recent.Directions) > 0 {
 		var err error
-		if previous, position, err = g.replay(recent); err != nil {
+		previous, position, err = g.replay(recent)
+		if err != nil {
 			return false, err
 		}
 	}
@@ -91,7 +92,8 @@ func (tx *Tx) moveLog(g *Game) ([]Segment, error) {
 		q := segments.where("", int64(g.ID))
 		q.Before = key{int64(sealed) + 1}
 		var err error
-		if log, err = segments.list(tx, q); err != nil {
+		log, err = segments.list(tx, q)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -117,7 +119,8 @@ func (tx *Tx) verify(g *Game) error {
 		if s.Start != at {
 			return g.damaged(fmt.Sprintf("the replay differs at move %d", at.Moves))
 		}
-		if _, at, err = g.replay(s); err != nil {
+		_, at, err = g.replay(s)
+		if err != nil {
 			return err
 		}
 	}

@@ -75,7 +75,7 @@ func testStraggler(t *testing.T, s, _ *Store) {
 		}
 		all.Go(func() {
 			update(t, s, func(tx *Tx) {
-				g := got(tx.LightGame(GameID(i + 1)))
+				g := got(tx.Game(GameID(i + 1)))
 				<-gate
 				must(tx.PutGame(play(tx, g, 1)))
 			})

@@ -73,7 +73,7 @@ func testTripsOfARound(t *testing.T, s *Store, proxy *pgtest.Proxy) {
 	update(t, s, func(tx *Tx) { must(tx.PutGame(crowdedGame(id, voters))) })
 	takesAtMost(t, proxy, "closing it, and a move elsewhere", 5+2, func() {
 		update(t, s, func(tx *Tx) {
-			g := got(tx.LightGame(id))
+			g := got(tx.Game(id))
 			ahead := Reads{CreditsIn: id}
 			for _, v := range got(tx.Votes(g)) {
 				ahead.Players, ahead.Members = append(ahead.Players, v.Player), append(ahead.Members, Member{Chat: group, Player: v.Player})
@@ -95,7 +95,7 @@ func testTripsOfAnErasure(t *testing.T, s *Store, proxy *pgtest.Proxy) {
 	update(t, s, func(tx *Tx) {
 		for i := range 400 {
 			must(tx.PutRank(Rank{Leaderboard: fmt.Sprint(i), Player: ann}), tx.PutMember(&Member{Chat: ChatID(fmt.Sprint(i)), Player: ann}),
-				tx.PutDuel(&Duel{ID: DuelID(i + 1), Challenger: Side{Player: ann}}))
+				tx.PutMatch(&Match{ID: MatchID(i + 1), Sides: []Side{{Player: ann}, {}}}))
 		}
 	})
 	takesAtMost(t, proxy, "erasing 1,200 records, and a move elsewhere", 16, func() {

@@ -67,7 +67,7 @@ func TestPostgresUpgradesAPopularGameFromTwoProcesses(t *testing.T) {
 			}
 			defer s.Close()
 			view(t, s, func(tx *Tx) {
-				equal(t, "credits in the record", len(got(tx.LightGame(77)).Credits), 1)
+				equal(t, "credits in the record", len(got(tx.Game(77)).Credits), 1)
 				equal(t, "the game", got(tx.Game(77)), g)
 			})
 		})

@@ -1,9 +1,21 @@
 package store
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // A ChatID is a platform's name, a colon and the id that the chat first had there.
 type ChatID string
+
+// Group returns the id of the group that a chat belongs to: its server's if it has one, and else its own.
+func (id ChatID) Group(server string) ChatID {
+	if server == "" {
+		return id
+	}
+	platform, _, _ := strings.Cut(string(id), ":")
+	return ChatID(platform + ":server:" + server)
+}
 
 // A Place is a chat, or one topic of it. Each place has games of its own.
 type Place struct {
@@ -21,7 +33,8 @@ const (
 	Voting
 )
 
-// A Chat is a channel, a thread, a group or a private chat.
+// A Chat is a channel, a thread, a group or a private chat. A server has such a record too, for the
+// settings and standings that its channels share.
 type Chat struct {
 	ID ChatID `cbor:"1,keyasint,omitzero" json:"id,omitzero"`
 	// Address is the platform's present id for the chat.
@@ -44,7 +57,7 @@ type Chat struct {
 	// Summary asks for the daily standings to be posted in SummaryTopic after each midnight.
 	Summary      bool   `cbor:"12,keyasint,omitzero" json:"summary,omitzero"`
 	SummaryTopic string `cbor:"13,keyasint,omitzero" json:"summary_topic,omitzero"`
-	// NoPictures and NoReactions name the permission for want of which the bot does without them.
+	// NoPictures and NoReactions name the permission that the bot lacks for these, if any.
 	NoPictures  string `cbor:"14,keyasint,omitzero" json:"no_pictures,omitzero"`
 	NoReactions string `cbor:"15,keyasint,omitzero" json:"no_reactions,omitzero"`
 	// Visiting says that the bot can write here only in answer to a player.
@@ -63,24 +76,46 @@ type Chat struct {
 	Home Place `cbor:"23,keyasint,omitzero" json:"home,omitzero"`
 	// Greeted is when the bot last introduced itself here.
 	Greeted time.Time `cbor:"24,keyasint,omitzero" json:"greeted,omitzero"`
-	// Cards holds a group's cards for today and yesterday, each at its day's remainder by two.
+	// Cards holds a group's cards for today and yesterday, each at the index day%2.
 	Cards [2]Card `cbor:"25,keyasint,omitzero" json:"cards,omitzero"`
 }
 
-// A Card is the message that shows a day's standings in a group, and how far it lags behind.
+// GroupID returns the id of the record that holds the settings and standings of the chat's group.
+func (c *Chat) GroupID() ChatID { return c.ID.Group(c.Server) }
+
+// IsGroup reports whether several people can be in the chat.
+func (c *Chat) IsGroup() bool { return !c.Private && !c.Embedded }
+
+// CanPost reports whether the bot can send a message here unasked. It is false for nil, and for a server's record.
+func (c *Chat) CanPost() bool {
+	return c != nil && !c.Visiting && !c.Refusing && (c.Server == "" || c.ID != c.GroupID())
+}
+
+// Card returns a group's card for a day, or nil.
+func (c *Chat) Card(day Day) *Card {
+	if card := &c.Cards[day%2]; card.Day == day {
+		return card
+	}
+	return nil
+}
+
+// A Card is a message in a group that is edited as things happen, such as the day's standings.
 type Card struct {
-	Day     Day       `cbor:"1,keyasint,omitzero" json:"day,omitzero"`
+	Day Day `cbor:"1,keyasint,omitzero" json:"day,omitzero"`
+	// Place, Message and Posted say where the card is, and since when. Only package delivery changes them.
 	Place   Place     `cbor:"2,keyasint,omitzero" json:"place,omitzero"`
 	Message string    `cbor:"3,keyasint,omitzero" json:"message,omitzero"`
 	Posted  time.Time `cbor:"4,keyasint,omitzero" json:"posted,omitzero"`
-	// Down, if set, is the place where the card is to be posted anew.
-	Down Place `cbor:"5,keyasint,omitzero" json:"down,omitzero"`
-	// Version grows with each change. It is above Shown while the message lacks some news.
+	// RepostIn asks for the card to be sent as a new message in a place. Delivery then clears it.
+	RepostIn Place `cbor:"5,keyasint,omitzero" json:"down,omitzero"`
+	// Version grows with each change, and Shown is the last one that delivery has written.
 	Version uint64 `cbor:"6,keyasint,omitzero" json:"version,omitzero"`
 	Shown   uint64 `cbor:"7,keyasint,omitzero" json:"shown,omitzero"`
+	// NewsVersion is the last version that is worth a new message if the old one has been deleted.
+	NewsVersion uint64 `cbor:"8,keyasint,omitzero" json:"news_version,omitzero"`
 }
 
-// A Seat holds a player's games in one place. The seat with no player holds the chat's game.
+// A Seat points to a player's current games in one place. The seat with no player points to the chat's game.
 type Seat struct {
 	Place  Place    `cbor:"1,keyasint,omitzero" json:"place,omitzero"`
 	Player PlayerID `cbor:"2,keyasint,omitzero" json:"player,omitzero"`

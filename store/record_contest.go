@@ -6,8 +6,14 @@ import (
 	"chat2048/engine"
 )
 
-// A Day is a UTC day, counted from 1 January 1970.
+// A Day is a date in the operator's time zone, as a number of days since 1 January 1970.
 type Day int
+
+// Date returns the day's date, as that date's midnight in UTC.
+func (d Day) Date() time.Time { return time.Date(1970, time.January, int(d)+1, 0, 0, 0, 0, time.UTC) }
+
+// Monday returns the first day of the day's week.
+func (d Day) Monday() Day { return d - Day(d.Date().Weekday()+6)%7 }
 
 // A Streak is a run of days on which the daily puzzle was finished.
 type Streak struct {
@@ -19,51 +25,10 @@ type Streak struct {
 	PriorLength int `cbor:"5,keyasint,omitzero" json:"prior_length,omitzero"`
 }
 
-// A DuelID names a duel. It is below 1<<63, and zero is no duel.
-type DuelID uint64
-
-// A DuelState is how far a duel has come.
-type DuelState uint8
-
-// The states of a duel.
-const (
-	DuelOffered DuelState = iota
-	DuelPlaying
-	DuelFinished
-	// DuelDropped is a challenge that was declined, withdrawn or never answered.
-	DuelDropped
-)
-
-// A Duel is a match between two players on the same tiles.
-type Duel struct {
-	ID         DuelID    `cbor:"1,keyasint,omitzero" json:"id,omitzero"`
-	Place      Place     `cbor:"2,keyasint,omitzero" json:"place,omitzero"`
-	State      DuelState `cbor:"3,keyasint,omitzero" json:"state,omitzero"`
-	Challenger Side      `cbor:"4,keyasint,omitzero" json:"challenger,omitzero"`
-	Opponent   Side      `cbor:"5,keyasint,omitzero" json:"opponent,omitzero"`
-	Expires    time.Time `cbor:"6,keyasint,omitzero" json:"expires,omitzero"`
-	// Size is the boards' size. It is zero in a duel from before there was a choice.
-	Size int `cbor:"7,keyasint,omitzero" json:"size,omitzero"`
-	// Open lets anyone accept the challenge. Opponent.Player is empty until then.
-	Open bool `cbor:"8,keyasint,omitzero" json:"open,omitzero"`
-	// Message is the one that shows the challenge.
-	Message string `cbor:"9,keyasint,omitzero" json:"message,omitzero"`
-}
-
-// A Side is one player's half of a duel. Player is empty, and Game zero, once they are forgotten.
-type Side struct {
-	Player PlayerID `cbor:"1,keyasint,omitzero" json:"player,omitzero"`
-	Game   GameID   `cbor:"2,keyasint,omitzero" json:"game,omitzero"`
-	// Done says that the side has ended its game, with Score.
-	Done     bool  `cbor:"3,keyasint,omitzero" json:"done,omitzero"`
-	Score    int64 `cbor:"4,keyasint,omitzero" json:"score,omitzero"`
-	Resigned bool  `cbor:"5,keyasint,omitzero" json:"resigned,omitzero"`
-}
-
 // A Rank is one player's entry on a leaderboard.
 // Entries are ordered by higher Score, then earlier At, then Player byte by byte.
 type Rank struct {
-	// Leaderboard is a name of the caller's choosing.
+	// Leaderboard is the key of the leaderboard, which package ranking encodes.
 	Leaderboard string      `cbor:"1,keyasint,omitzero" json:"leaderboard,omitzero"`
 	Player      PlayerID    `cbor:"2,keyasint,omitzero" json:"player,omitzero"`
 	Score       int64       `cbor:"3,keyasint,omitzero" json:"score,omitzero"`
@@ -86,12 +51,12 @@ type TimerKind uint8
 const (
 	// RoundTimer closes a game's voting round.
 	RoundTimer TimerKind = iota
-	// DuelTimer ends a duel that has run out of time.
-	DuelTimer
+	// MatchTimer ends a match at its deadline.
+	MatchTimer
 	// SummaryTimer posts a chat's daily standings.
 	SummaryTimer
-	// OwedTimer does what a commit left owing, such as posting a result. Its subject is the caller's own.
-	OwedTimer
+	// JobTimer retries a stored job, such as posting a result. Its subject is the encoded job.
+	JobTimer
 	// ReminderTimer reminds a player of the daily puzzle.
 	ReminderTimer
 	// CardTimer brings a chat's [Card] up to date.
@@ -105,6 +70,6 @@ type Timer struct {
 	Due     time.Time `cbor:"3,keyasint,omitzero" json:"due,omitzero"`
 	// Place is where the work takes effect.
 	Place Place `cbor:"4,keyasint,omitzero" json:"place,omitzero"`
-	// Since is when the work of an [OwedTimer] first became owed.
+	// Since is when the job of a [JobTimer] was queued.
 	Since time.Time `cbor:"5,keyasint,omitzero" json:"since,omitzero"`
 }

@@ -9,17 +9,6 @@ import (
 // A GameID names a game. It is below 1<<63, zero is no game, and later games have larger ids.
 type GameID uint64
 
-// A Kind says who may play a game, and under which terms.
-type Kind uint8
-
-// The kinds of game.
-const (
-	ChatGame Kind = iota
-	SoloGame
-	DailyGame
-	DuelGame
-)
-
 // A Game is one game, in progress or ended, and the message that shows it.
 // Its record holds only the latest moves, so its size does not grow with play.
 type Game struct {
@@ -35,46 +24,50 @@ type Game struct {
 	Previous Position `cbor:"8,keyasint,omitzero" json:"previous,omitzero"`
 	// Recent holds the newest moves, and at least one if any was made.
 	Recent Segment `cbor:"9,keyasint,omitzero" json:"recent,omitzero"`
-	// Credits lists everyone who has moved, in the order in which they joined. A light game has only the first.
+	// Credits holds the credit of the first player who moved. The others are in a table, so that a move
+	// costs the same however many have played: see [Tx.Credits]. Format 1 and exports have them all here.
 	Credits []Credit  `cbor:"10,keyasint,omitzero" json:"credits,omitzero"`
 	Started time.Time `cbor:"11,keyasint,omitzero" json:"started,omitzero"`
 	// Touched is the time of the last change that a player made.
 	Touched time.Time `cbor:"12,keyasint,omitzero" json:"touched,omitzero"`
-	// Revision grows with each move and undo, so that a question about the game can lapse.
+	// Revision grows with each move and undo. It tells whether a question was about the present position.
 	Revision uint64 `cbor:"13,keyasint,omitzero" json:"revision,omitzero"`
 	Assisted bool   `cbor:"14,keyasint,omitzero" json:"assisted,omitzero"`
-	// Won is the [Post.Version] that first had a 2048 to show, or zero.
-	Won uint64 `cbor:"15,keyasint,omitzero" json:"won,omitzero"`
+	// WinningMove is the number of the move that first made 2048, or zero. In a game that was won
+	// under format 1 or 2 it is some other positive number, so use [Game.HasWon].
+	WinningMove int `cbor:"15,keyasint,omitzero" json:"won,omitzero"`
 	// Counted says that the game's result is in the records. An undo may still reopen it.
 	Counted bool `cbor:"16,keyasint,omitzero" json:"counted,omitzero"`
 	// Closed says that the game was replaced, resigned or timed out, and takes no more moves.
 	Closed bool  `cbor:"17,keyasint,omitzero" json:"closed,omitzero"`
 	Round  Round `cbor:"18,keyasint,omitzero" json:"round,omitzero"`
 	// Day is the day of a daily puzzle.
-	Day  Day    `cbor:"19,keyasint,omitzero" json:"day,omitzero"`
-	Duel DuelID `cbor:"20,keyasint,omitzero" json:"duel,omitzero"`
-	// Shared says that a daily puzzle's result was posted in [Daily.Origin].
-	Shared bool `cbor:"21,keyasint,omitzero" json:"shared,omitzero"`
-	Post   Post `cbor:"22,keyasint,omitzero" json:"post,omitzero"`
-	// Crowd is set in a light game, and is the store's to keep. See [Tx.LightGame].
+	Day   Day     `cbor:"19,keyasint,omitzero" json:"day,omitzero"`
+	Match MatchID `cbor:"20,keyasint,omitzero" json:"duel,omitzero"`
+	// ResultPosted says that a player has shared the result.
+	ResultPosted bool `cbor:"21,keyasint,omitzero" json:"shared,omitzero"`
+	Post         Post `cbor:"22,keyasint,omitzero" json:"post,omitzero"`
+	// Crowd sums up the credits and votes that are kept in tables. Only this package changes it.
 	Crowd *crowdSummary `cbor:"23,keyasint,omitzero" json:"crowd,omitzero"`
-	// Rating is the coach's word on a finished daily puzzle. It is zero until that is worked out.
+	// Rating is set some moments after a daily puzzle is finished.
 	Rating Rating `cbor:"24,keyasint,omitzero" json:"rating,omitzero"`
-	// Home is the group's chat that a game counts for, after it or its predecessor was carried from there into a private one.
+	// Home is set in a solo game that moved from a group to the private chat, and in the games that
+	// replace it there. It is the chat in the group, whose leaderboards they still count for.
 	Home ChatID `cbor:"25,keyasint,omitzero" json:"home,omitzero"`
 	// Best says that the game has beaten the best score in its [Tally], and Record that it has beaten a group's.
 	Best   bool `cbor:"26,keyasint,omitzero" json:"best,omitzero"`
 	Record bool `cbor:"27,keyasint,omitzero" json:"record,omitzero"`
-	// Marked says that the moves follow the coach's too closely to pass for unaided, which the leaderboards show.
+	// Marked says that the moves match the coach's too closely for unaided play. Leaderboards show that.
 	Marked bool `cbor:"28,keyasint,omitzero" json:"marked,omitzero"`
-	// Rounds counts the closed rounds of voting. Regulars has those who voted in the last few, whom a round waits for.
+	// Rounds counts the closed rounds of voting. Regulars lists who voted in the last few of them:
+	// a round closes early once they have all voted.
 	Rounds   int       `cbor:"29,keyasint,omitzero" json:"rounds,omitzero"`
 	Regulars []Regular `cbor:"30,keyasint,omitzero" json:"regulars,omitzero"`
 	// Crowded is the last round that had too many voters to keep as Regulars, or zero.
 	Crowded int `cbor:"31,keyasint,omitzero" json:"crowded,omitzero"`
 }
 
-// A Regular is a recent voter, under a pseudonym, and the last round that they voted in.
+// A Regular is a recent voter. Mark is a hash of their id, and Round the last one that they voted in.
 type Regular struct {
 	Mark  uint32 `cbor:"1,keyasint,omitzero" json:"mark,omitzero"`
 	Round int    `cbor:"2,keyasint,omitzero" json:"round,omitzero"`
@@ -87,14 +80,14 @@ type Rating struct {
 	CoachScore int64 `cbor:"3,keyasint,omitzero" json:"coach_score,omitzero"`
 }
 
-// A crowdSummary sums up the credits and votes that a light game leaves out.
+// A crowdSummary sums up a game's rows in the tables of credits, votes and sharers.
 type crowdSummary struct {
 	// Joined counts the credits after the first.
 	Joined int `cbor:"1,keyasint,omitzero" json:"joined,omitzero"`
-	// Cast counts the votes of the open round, with those that were changed since.
+	// Cast counts the votes cast in the open round. A changed vote counts again.
 	Cast    int            `cbor:"2,keyasint,omitzero" json:"cast,omitzero"`
 	Ballots []ballotRecord `cbor:"3,keyasint,omitzero" json:"ballots,omitzero"`
-	// Voted says that some move has had sharers.
+	// Voted says that the game may have rows in the table of sharers.
 	Voted bool `cbor:"4,keyasint,omitzero" json:"voted,omitzero"`
 }
 
@@ -132,7 +125,7 @@ type Credit struct {
 	Points int64    `cbor:"3,keyasint,omitzero" json:"points,omitzero"`
 }
 
-// A Round is an open vote on the next move. Its votes are in the order in which they were last cast.
+// A Round is an open vote on the next move. Only format 1 and exports fill Votes: see [Tx.Votes].
 type Round struct {
 	Ends  time.Time `cbor:"1,keyasint,omitzero" json:"ends,omitzero"`
 	Votes []Vote    `cbor:"2,keyasint,omitzero" json:"votes,omitzero"`
@@ -156,14 +149,15 @@ type voteRecord struct {
 	Number int `cbor:"3,keyasint,omitzero" json:"number,omitzero"`
 }
 
-// A sharersRecord lists the credits that one move counted for. It holds no id, so erasing a player leaves it alone.
+// A sharersRecord lists the numbers of the credits that share one move: those of the winning voters.
+// It holds no player's id, so erasing a player leaves it alone.
 type sharersRecord struct {
 	// Move counts the game's moves, with this one.
 	Move   int   `cbor:"1,keyasint,omitzero" json:"move,omitzero"`
 	Movers []int `cbor:"2,keyasint,omitzero" json:"movers,omitzero"`
 }
 
-// A Post is the message that shows a game, and how far it lags behind.
+// A Post records which message shows a game, and whether that is up to date. Only package delivery changes it.
 type Post struct {
 	// Message is empty while the game has no message.
 	Message string `cbor:"1,keyasint,omitzero" json:"message,omitzero"`
@@ -180,15 +174,35 @@ type Post struct {
 	Shown   uint64 `cbor:"8,keyasint,omitzero" json:"shown,omitzero"`
 	// Stalled says that the message cannot be written until a player comes back to it.
 	Stalled bool `cbor:"9,keyasint,omitzero" json:"stalled,omitzero"`
+	// WinVersion is the first version that has the game's 2048. The first redraw to reach it celebrates.
+	WinVersion uint64 `cbor:"10,keyasint,omitzero" json:"win_version,omitzero"`
 }
 
-// A gamePost is a [Game] of which nothing else is decoded.
+// A gamePost decodes only the post of a stored [Game].
 type gamePost struct {
 	Post Post `cbor:"22,keyasint" json:"post"`
 }
 
 // behind reports whether the message should be redrawn. [Tx.GamesBehind] lists such games.
 func (p Post) behind() bool { return p.Shown < p.Version && !p.Stalled }
+
+// Terms returns the terms of the game's kind.
+func (g *Game) Terms() Terms { return g.Kind.Terms() }
+
+// Size returns the number of cells along a side of the board.
+func (g *Game) Size() int { return g.Position.Board.Size() }
+
+// IsOver reports whether no move is left.
+func (g *Game) IsOver() bool { return g.Position.Board.Stuck(g.Rules) }
+
+// HasEnded reports whether the game is over or closed.
+func (g *Game) HasEnded() bool { return g.Closed || g.IsOver() }
+
+// HasWon reports whether the game has ever had a 2048.
+func (g *Game) HasWon() bool { return g.WinningMove > 0 }
+
+// HasRound reports whether a round of voting is open.
+func (g *Game) HasRound() bool { return !g.Round.Ends.IsZero() }
 
 // At returns the game as the engine sees it at one of its positions.
 func (g *Game) At(p Position) engine.Game {

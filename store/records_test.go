@@ -68,7 +68,7 @@ type fullSet struct {
 	Chat   *Chat
 	Seat   *Seat
 	Member *Member
-	Duel   *Duel
+	Match  *Match
 	Rank   *Rank
 	Timer  *Timer
 }
@@ -77,7 +77,7 @@ func newFullSet(text string, zone *time.Location) fullSet {
 	f := &filler{text: text, zone: zone}
 	set := fullSet{
 		filled[Game](f), filled[Player](f), filled[Chat](f), filled[Seat](f),
-		filled[Member](f), filled[Duel](f), filled[Rank](f), filled[Timer](f),
+		filled[Member](f), filled[Match](f), filled[Rank](f), filled[Timer](f),
 	}
 	set.Member.Username = strings.ToLower(set.Member.Username)
 	// The moves must be real for the store to check as sound.
@@ -90,7 +90,7 @@ func newFullSet(text string, zone *time.Location) fullSet {
 
 func (r fullSet) put(tx *Tx) {
 	must(tx.PutGame(r.Game), tx.PutPlayer(r.Player), tx.PutChat(r.Chat), tx.PutSeat(r.Seat),
-		tx.PutMember(r.Member), tx.PutDuel(r.Duel), tx.PutRank(*r.Rank), tx.SetTimer(*r.Timer))
+		tx.PutMember(r.Member), tx.PutMatch(r.Match), tx.PutRank(*r.Rank), tx.SetTimer(*r.Timer))
 }
 
 // awkward is text that a database may refuse or change.
@@ -100,9 +100,9 @@ func testEveryField(t *testing.T, s *Store) {
 	want := newFullSet(awkward, time.FixedZone("", 5*3600))
 	check := func(tx *Tx) {
 		read := fullSet{
-			got(tx.Game(want.Game.ID)), got(tx.Player(want.Player.ID)), got(tx.Chat(want.Chat.ID)),
+			wholeGame(tx, want.Game.ID), got(tx.Player(want.Player.ID)), got(tx.Chat(want.Chat.ID)),
 			got(tx.Seat(want.Seat.Place, want.Seat.Player)), got(tx.Member(want.Member.Chat, want.Member.Player)),
-			got(tx.Duel(want.Duel.ID)), &got(tx.Ranks(want.Rank.Leaderboard, 0, 1))[0], &got(tx.DueTimers(want.Timer.Due, 1))[0],
+			got(tx.Match(want.Match.ID)), &got(tx.Ranks(want.Rank.Leaderboard, 0, 1))[0], &got(tx.DueTimers(want.Timer.Due, 1))[0],
 		}
 		equal(t, "records", read, want)
 		equal(t, "time zone", read.Game.Started.Location() == time.UTC, true)

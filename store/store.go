@@ -96,7 +96,7 @@ func (s *Store) contained(fn func(*Tx) error) func(backend.Tx) error {
 				err = fmt.Errorf("a transaction panicked: %v", cause)
 			}
 		}()
-		return fn(&Tx{db: db, format: s.db.Format(), credited: new(map[creditNumber]key)})
+		return fn(&Tx{db: db, format: s.db.Format()})
 	}
 }
 

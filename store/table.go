@@ -17,7 +17,7 @@ func define[R any](t backend.Table, indexes ...[]string) table[R] {
 	return table[R]{backend.Define(t, indexes...)}
 }
 
-// as returns a record as what it is, or nil for none.
+// as gives a backend's record its type. It returns nil for no record.
 func as[R any](record any) *R {
 	r, _ := record.(*R)
 	return r
@@ -78,10 +78,10 @@ func ids[ID ~uint64](tx *Tx, q backend.Query) ([]ID, error) {
 // pageSize is how many records are held at once in reading a whole table.
 const pageSize = 1000
 
-// pages reads all that a query selects, a page at a time. What follows the query's prefix must be the table's key.
+// pages reads all that a query selects, a page at a time. The query must be in the order of the table's key.
 func pages(scan func(backend.Query) ([]backend.Row, error), q backend.Query) iter.Seq2[[]backend.Row, error] {
 	return func(yield func([]backend.Row, error) bool) {
-		q := q
+		q := q // the sequence can be ranged over again
 		q.Limit = pageSize
 		for {
 			rows, err := scan(q)

@@ -24,13 +24,13 @@ const (
 	byUsername    = "username"
 )
 
-// The families of locks. All that is a game's is locked with the game, and most that is a player's with the player.
+// On PostgreSQL, rows whose keys hold the same game, or the same player, share one lock.
 const (
 	gameLock   = "game"
 	playerLock = "player"
 )
 
-// A memo is a remembered key's record.
+// A memo is the record of a key that is remembered for a while, such as an event's id.
 type memo struct {
 	// Until is in microseconds since 1970. Memos outnumber all other records, so they are kept small.
 	Until int64  `cbor:"1,keyasint" json:"until"`
@@ -69,7 +69,7 @@ var (
 
 	posts = games.Part("post", func() any { return new(gamePost) })
 
-	// segments is the move log. A segment's key counts the game's moves at its end.
+	// segments is the move log. A segment's key is its game and the number of its last move.
 	segments = define[Segment](backend.Table{
 		Name: "segments",
 		Key:  []backend.Column{gameKey(byGame), intKey("last_move")},
@@ -132,14 +132,14 @@ var (
 		},
 	}, []string{byPlayer}, []string{byUsername})
 
-	duels = define[Duel](backend.Table{
+	matches = define[matchRecord](backend.Table{
 		Name: "duels",
 		Key:  []backend.Column{intKey("id")},
 		Columns: []backend.Column{
-			textColumn(byChat, func(d *Duel) ChatID { return d.Place.Chat }),
-			playersColumn(byPlayers, (*Duel).players),
-			playersColumn(byOpenFor, (*Duel).openFor),
-			intColumn("state", func(d *Duel) DuelState { return d.State }),
+			textColumn(byChat, func(m *matchRecord) ChatID { return m.Place.Chat }),
+			playersColumn(byPlayers, (*matchRecord).players),
+			playersColumn(byOpenFor, (*matchRecord).openFor),
+			intColumn("state", func(m *matchRecord) MatchState { return m.State }),
 		},
 	}, []string{byChat}, []string{byPlayers}, []string{byOpenFor})
 
@@ -179,11 +179,11 @@ var (
 	})
 )
 
-// dataTables lists every table of a format but the secret's, which even an empty store has.
+// dataTables lists the tables of a format, except the secret's. In an empty store they are all empty.
 func dataTables(format int) []*backend.Table {
 	return slices.DeleteFunc([]*backend.Table{
 		players.Table, chats.Table, seats.Table, members.Table, games.Table, segments.Table,
-		credits.Table, votes.Table, sharers.Table, duels.Table, ranks.Table, timers.Table, memos.Table,
+		credits.Table, votes.Table, sharers.Table, matches.Table, ranks.Table, timers.Table, memos.Table,
 	}, func(t *backend.Table) bool { return t.Since > format })
 }
 
@@ -201,13 +201,18 @@ func (g *Game) players() []PlayerID {
 	return ids
 }
 
-func (d *Duel) players() []PlayerID { return []PlayerID{d.Challenger.Player, d.Opponent.Player} }
+func (r *matchRecord) players() (ids []PlayerID) {
+	for _, side := range r.match().Sides {
+		ids = append(ids, side.Player)
+	}
+	return ids
+}
 
-func (d *Duel) openFor() []PlayerID {
-	if d.State != DuelOffered && d.State != DuelPlaying {
+func (r *matchRecord) openFor() []PlayerID {
+	if !r.IsLive() {
 		return nil
 	}
-	return d.players()
+	return r.players()
 }
 
 func textKey(name string) backend.Column { return backend.Column{Name: name, Type: backend.Text} }
@@ -226,7 +231,7 @@ func since(format int, c backend.Column) backend.Column {
 	return c
 }
 
-// column makes a column in which a record has a value only if of says so.
+// column makes a column whose value comes from of. Where that reports false, the record has none, and is not indexed.
 func column[R, V any](name string, t backend.Type, of func(*R) (V, bool)) backend.Column {
 	return backend.Column{Name: name, Type: t, Of: func(record any) any {
 		if value, ok := of(as[R](record)); ok {

@@ -20,7 +20,8 @@ func (tx *Tx) Timers(kind TimerKind, after string, limit int) ([]Timer, error) {
 		return nil, nil
 	}
 	q := timers.where("", int64(kind))
-	if q.Limit = limit; after != "" {
+	q.Limit = limit
+	if after != "" {
 		q.After = key{after}
 	}
 	return timers.list(tx, q)
@@ -41,14 +42,4 @@ func (tx *Tx) DueTimers(now time.Time, limit int) ([]Timer, error) {
 	}
 	due, err := timers.list(tx, backend.Query{Table: timers.Table, By: byDue, Before: key{now.Add(time.Microsecond)}, Limit: limit})
 	return slices.DeleteFunc(due, func(t Timer) bool { return t.Due.After(now) }), err
-}
-
-// TakeTimer deletes a timer if it is due by now. It returns true in exactly one committed transaction.
-func (tx *Tx) TakeTimer(kind TimerKind, subject string, now time.Time) (bool, error) {
-	t, err := tx.Timer(kind, subject)
-	if t == nil || t.Due.After(now) {
-		return false, err
-	}
-	err = tx.CancelTimer(kind, subject)
-	return err == nil, err
 }

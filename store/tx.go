@@ -17,9 +17,8 @@ import (
 type Tx struct {
 	db     backend.Tx
 	format int
-	// credited has the keys of the credits that were met, by which they can be read again without a search.
-	// It is a pointer so that a Tx stays comparable.
-	credited *map[creditNumber]key
+	// creditKeys caches the key of each credit that was read or written, so that it can be found by its number without a search.
+	creditKeys map[creditNumber]key
 }
 
 func idKey[ID ~uint64](id ID) key        { return key{int64(id)} }
@@ -27,7 +26,7 @@ func nameKey[ID ~string](id ID) key      { return key{string(id)} }
 func seatKey(at Place, p PlayerID) key   { return key{string(at.Chat), at.Topic, string(p)} }
 func memberKey(c ChatID, p PlayerID) key { return key{string(c), string(p)} }
 
-// unlessDamaged is for a caller to whom a damaged record is as good as none.
+// unlessDamaged drops [ErrDamaged], for a caller that treats a damaged record as a missing one.
 func unlessDamaged(err error) error {
 	if errors.Is(err, ErrDamaged) {
 		return nil
@@ -65,7 +64,8 @@ func (tx *Tx) Chat(id ChatID) (*Chat, error) { return chats.get(tx, nameKey(id))
 // PutChat saves a chat.
 func (tx *Tx) PutChat(c *Chat) error { return chats.put(tx, nameKey(c.ID), c) }
 
-// Chats returns up to limit chats in the order of their ids, after the given one. It is for a view alone.
+// Chats returns up to limit chats in the order of their ids, after the given one. Call it only in a view:
+// an update would lock the whole table.
 func (tx *Tx) Chats(after ChatID, limit int) ([]Chat, error) {
 	if limit <= 0 {
 		return nil, nil
@@ -114,7 +114,7 @@ func (tx *Tx) freeUsername(m *Member) error {
 		return fmt.Errorf("a username has %d bytes, and may have %d", len(m.Username), maxKeyText)
 	}
 	old, err := tx.Member(m.Chat, m.Player)
-	if err = unlessDamaged(err); err != nil || old != nil && old.Username == m.Username {
+	if unlessDamaged(err) != nil || old != nil && old.Username == m.Username {
 		return err
 	}
 	holder, err := tx.MemberNamed(m.Chat, m.Username)
@@ -125,25 +125,31 @@ func (tx *Tx) freeUsername(m *Member) error {
 	return members.put(tx, memberKey(holder.Chat, holder.Player), holder)
 }
 
-// Duel returns a duel.
-func (tx *Tx) Duel(id DuelID) (*Duel, error) { return duels.get(tx, idKey(id)) }
+// Match returns a match.
+func (tx *Tx) Match(id MatchID) (*Match, error) {
+	record, err := matches.get(tx, idKey(id))
+	if record == nil {
+		return nil, err
+	}
+	return record.match(), nil
+}
 
-// PutDuel saves a duel.
-func (tx *Tx) PutDuel(d *Duel) error {
-	if err := checkID(d.ID); err != nil {
+// PutMatch saves a match.
+func (tx *Tx) PutMatch(m *Match) error {
+	if err := checkID(m.ID); err != nil {
 		return err
 	}
-	return duels.put(tx, idKey(d.ID), d)
+	return matches.put(tx, idKey(m.ID), m.record())
 }
 
-// OpenDuels lists, in order, a player's duels that are offered or being played.
-func (tx *Tx) OpenDuels(p PlayerID) ([]DuelID, error) {
-	return ids[DuelID](tx, duels.where(byOpenFor, string(p)))
+// OpenMatches lists, in order, a player's matches that are offered or being played.
+func (tx *Tx) OpenMatches(p PlayerID) ([]MatchID, error) {
+	return ids[MatchID](tx, matches.where(byOpenFor, string(p)))
 }
 
-// DuelsOf lists, in order, all of a player's duels.
-func (tx *Tx) DuelsOf(p PlayerID) ([]DuelID, error) {
-	return ids[DuelID](tx, duels.where(byPlayers, string(p)))
+// MatchesOf lists, in order, all of a player's matches.
+func (tx *Tx) MatchesOf(p PlayerID) ([]MatchID, error) {
+	return ids[MatchID](tx, matches.where(byPlayers, string(p)))
 }
 
 // PutRank enters a result on a leaderboard, unless the player's entry there is as good.
@@ -180,7 +186,8 @@ func (tx *Tx) Ranks(leaderboard string, offset, limit int) ([]Rank, error) {
 // RankOf returns a player's entry, or nil, and its place from 1. It looks no further than
 // limit places down, and gives limit+1 for an entry beyond them.
 func (tx *Tx) RankOf(leaderboard string, p PlayerID, limit int) (r *Rank, place int, err error) {
-	if r, err = ranks.get(tx, key{string(p), leaderboard}); r == nil {
+	r, err = ranks.get(tx, key{string(p), leaderboard})
+	if r == nil {
 		return nil, 0, err
 	}
 	if limit <= 0 {

@@ -12,10 +12,10 @@ import (
 // isUpgraded checks a store that was made of the fixture of format 1.
 func isUpgraded(t *testing.T, s *Store) {
 	t.Helper()
-	equal(t, "export", export(t, s, ""), fixtureExport(1))
+	sameJSON(t, "export", export(t, s, ""), fixtureExport(1))
 	equal(t, "secret", s.Secret(), [32]byte{1, 2, 3})
 	view(t, s, func(tx *Tx) {
-		g := got(tx.LightGame(1))
+		g := got(tx.Game(1))
 		equal(t, "credits in the record", g.Credits, []Credit{{Player: ann}})
 		equal(t, "players", g.Players(), 2)
 		equal(t, "Bob's vote", got(tx.Vote(g, bob)), &Vote{Player: bob})
@@ -28,7 +28,7 @@ func TestAnOlderFileIsBackedUpAndUpgraded(t *testing.T) {
 	isUpgraded(t, open(t, o))
 	backup := open(t, Options{Path: o.Path + ".format-1", ReadOnly: true})
 	equal(t, "the backup's format", backup.db.Format(), 1)
-	equal(t, "the backup", export(t, backup, ""), fixtureExport(1))
+	sameJSON(t, "the backup", export(t, backup, ""), fixtureExport(1))
 	ownerOnly(t, backup.path)
 }
 
@@ -47,7 +47,7 @@ func TestAnUpgradeThatWasCutShortGoesOn(t *testing.T) {
 	ok(t, db.Upgrade(o.Path+".format-1"))
 	half := &Store{db: db, log: o.logger()}
 	update(t, half, func(tx *Tx) { must(tx.lighten(idKey(newFullSet("", noon.Location()).Game.ID))) })
-	equal(t, "export midway", export(t, half, ""), fixtureExport(1))
+	sameJSON(t, "export midway", export(t, half, ""), fixtureExport(1))
 	ok(t, half.Close())
 	backup := got(os.ReadFile(o.Path + ".format-1"))
 
@@ -66,13 +66,13 @@ func usesReadOnly(t *testing.T, o Options, format int) {
 	o.ReadOnly = true
 	s := open(t, o)
 	sound(t, s)
-	equal(t, "export", export(t, s, ""), fixtureExport(format))
+	sameJSON(t, "export", export(t, s, ""), fixtureExport(format))
 	backup, copied := newFile(t), open(t, newFile(t))
 	ok(t, backUp(t, s, backup.Path), Copy(t.Context(), copied, s, nil))
 	equal(t, "Bob's export", export(t, s, bob), export(t, copied, bob))
-	equal(t, "the copy", export(t, copied, ""), fixtureExport(format))
+	sameJSON(t, "the copy", export(t, copied, ""), fixtureExport(format))
 	backup.ReadOnly = true
-	equal(t, "the backup", export(t, open(t, backup), ""), fixtureExport(format))
+	sameJSON(t, "the backup", export(t, open(t, backup), ""), fixtureExport(format))
 	equal(t, "formats", []int{s.db.Format(), open(t, backup).db.Format()}, []int{format, format})
 	failsSaying(t, s.Update(t.Context(), func(tx *Tx) error { return tx.Remember("x", noon) }), "reading only")
 	ok(t, s.Close())

@@ -12,21 +12,17 @@ import (
 // counts is false for the vote of a player who was forgotten since.
 func (v Vote) counts() bool { return v.Player != "" && v.Direction < engine.Directions }
 
-// Tally ranks the directions by their standing votes, be the game light or not.
+// Tally ranks the directions by their standing votes.
 // A tie goes to the one that has had a vote for longest.
 func (g *Game) Tally() []Ballot {
-	all := crowdSummary{Ballots: slices.Clone(g.crowd().Ballots)}
-	for i, v := range g.Round.Votes {
-		all.count(voteRecord{v, i})
-	}
 	var ranked []Ballot
-	for _, b := range all.Ballots {
+	for _, b := range g.crowd().Ballots {
 		ranked = append(ranked, b.Ballot)
 	}
 	return ranked
 }
 
-// Vote returns a player's standing vote in a light game.
+// Vote returns a player's standing vote in a game.
 func (tx *Tx) Vote(g *Game, p PlayerID) (*Vote, error) {
 	if g.crowd().Cast == 0 {
 		return nil, nil
@@ -57,16 +53,13 @@ func (tx *Tx) voteRecords(g *Game) ([]voteRecord, error) {
 	return records, err
 }
 
-// PutVote casts or changes a vote in a light game, and gives the voter no credit.
+// PutVote casts or changes a vote in a game, and gives the voter no credit.
 // The same vote again changes nothing, and keeps its place.
 func (tx *Tx) PutVote(g *Game, v Vote) (changed bool, err error) {
 	if !v.counts() {
 		return false, fmt.Errorf("direction %d by %q is no vote", v.Direction, v.Player)
 	}
-	crowd, err := g.changeCrowd()
-	if err != nil {
-		return false, err
-	}
+	crowd := g.changeCrowd()
 	k := crowdKey(g.ID, v.Player)
 	old, damage := votes.get(tx, k)
 	if err := unlessDamaged(damage); err != nil || old != nil && old.Vote == v {
@@ -139,7 +132,8 @@ func (tx *Tx) uncount(g *Game, v voteRecord) error {
 		return nil
 	}
 	b := &c.Ballots[i]
-	if b.Votes--; b.Votes > 0 && b.Earliest == v.Number {
+	b.Votes--
+	if b.Votes > 0 && b.Earliest == v.Number {
 		next, err := votes.list(tx, backend.Query{Table: votes.Table, By: byGame, Prefix: key{int64(g.ID), int64(v.Direction)}, Limit: 1})
 		if err != nil {
 			return err
@@ -152,7 +146,7 @@ func (tx *Tx) uncount(g *Game, v voteRecord) error {
 	return nil
 }
 
-// recount makes the tally anew, for when a damaged vote was replaced.
+// recount rebuilds the tally from the stored votes. It is needed when a damaged vote, whose direction is unknown, goes.
 func (tx *Tx) recount(g *Game) error {
 	standing, err := tx.voteRecords(g)
 	g.Crowd.Ballots = nil

@@ -20,6 +20,7 @@ import (
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/views"
 	"chat2048/bot/internal/words"
 	"chat2048/bot/internal/workers"
 	"chat2048/engine"
@@ -59,7 +60,7 @@ func New(bot swipe.Bot, o Options) (*Server, error) {
 	if s.address, err = url.Parse(o.URL); err != nil {
 		return nil, fmt.Errorf("read the app's address: %w", err)
 	}
-	if s.files, err = loadFiles(themeStyles(bot.Renderer, bot.Themes)); err != nil {
+	if s.files, err = loadFiles(themeStyles(bot.Renderer, views.Themes())); err != nil {
 		return nil, fmt.Errorf("load the app's files: %w", err)
 	}
 	if s.index, err = template.ParseFS(pageFiles, "page/index.html"); err != nil {

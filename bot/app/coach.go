@@ -1,35 +1,63 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
-	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/coach"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/quota"
 	"chat2048/bot/internal/words"
+	"chat2048/engine"
+	"chat2048/engine/solver"
 	"chat2048/store"
 )
 
-// The coach works beside the session, so that no move waits for it.
+// The coach works in a goroutine of its own, so that no move waits for it.
 
 func (s *session) advise(ctx context.Context, v words.Voice, g *store.Game) message {
-	move, text, ok := s.bot.Advise(ctx, s.ticket.Player, v, g)
-	if !ok {
-		return message{Notice: text}
+	var best solver.Hint
+	err := s.bot.Coach.Hints.Do(ctx, s.ticket.Player, func() (err error) {
+		best, err = s.bot.Coach.Solver.Hint(ctx, g.Position.Board, g.Rules)
+		return err
+	})
+	if err != nil {
+		return excuse(v, err)
 	}
-	return message{Hint: &hint{Move: move.String(), Text: text, Game: nameOf(g.ID), Revision: g.Revision}}
+	return message{Hint: &hint{Move: best.Choices[0].Direction.String(), Text: coach.Hint(v, best), Game: nameOf(g.ID), Revision: g.Revision}}
 }
 
 func (s *session) study(ctx context.Context, v words.Voice, g *store.Game) message {
-	lesson, excuse := s.bot.Study(ctx, s.ticket.Pass, v, g)
-	if excuse != "" {
-		return message{Notice: excuse}
+	var recording coach.Recording
+	var report solver.Report
+	err := s.bot.Coach.Studies.Do(ctx, s.ticket.Player, func() error {
+		err := s.bot.Games.View(ctx, func(tx *ledger.Tx) { recording = coach.ReadRecording(tx, g.ID, g.Position.Moves) })
+		if err != nil || recording.Game.Revision != g.Revision { // an undo has opened the game again
+			return cmp.Or(err, quota.ErrBusy)
+		}
+		report, err = s.bot.Coach.Review(ctx, recording)
+		return err
+	})
+	if err != nil {
+		return excuse(v, err)
 	}
-	return message{Review: reviewOf(g, lesson)}
+	game := recording.Opening
+	r := &review{Game: nameOf(g.ID), Revision: g.Revision, Opening: game.Board, Summary: coach.Summary(v, report)}
+	for i, m := range recording.Moves {
+		var made engine.Step
+		game, made, _ = game.Play(m.Direction)
+		r.Moves = append(r.Moves, reviewed{step: stepOf(made), Best: report.Verdicts[i].Best.String()})
+	}
+	for _, m := range report.Mistakes {
+		r.Moves[m.Move-1].Mistake = coach.Mistake(v, report, m)
+	}
+	return message{Review: r}
 }
 
-func reviewOf(g *store.Game, lesson swipe.Lesson) *review {
-	r := &review{Game: nameOf(g.ID), Revision: g.Revision, Opening: lesson.Steps[0].Before, Summary: lesson.Summary}
-	for i, made := range lesson.Steps {
-		r.Moves = append(r.Moves, reviewed{step: stepOf(made), Best: lesson.Best[i].String(), Mistake: lesson.Mistakes[i]})
+func excuse(v words.Voice, err error) message {
+	if errors.Is(err, quota.ErrBusy) {
+		return message{Notice: v.Say("job.busy")}
 	}
-	return r
+	return message{Notice: v.Say("error.internal")}
 }

@@ -3,7 +3,7 @@ package app
 import (
 	"sync"
 
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/store"
 )
 
@@ -13,27 +13,27 @@ type news struct {
 
 	mu     sync.Mutex
 	game   store.GameID
-	newest games.Change
+	newest ledger.Change
 }
 
 // follow drops the changes of any other game, also those that are still to come.
 func (n *news) follow(id store.GameID) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.game, n.newest = id, games.Change{}
+	n.game, n.newest = id, ledger.Change{}
 }
 
-func (n *news) put(c games.Change) {
+func (n *news) put(c ledger.Change) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if c.Game == n.game && (c.Kind == games.GameReplaced || n.newest.Kind != games.GameReplaced && c.Version >= n.newest.Version) {
+	if c.Game == n.game && (c.Kind == ledger.GameReplaced || n.newest.Kind != ledger.GameReplaced && c.Version >= n.newest.Version) {
 		n.newest = c
 		nudge(n.signal)
 	}
 }
 
 // take returns the zero Change if there is none.
-func (n *news) take() (c games.Change) {
+func (n *news) take() (c ledger.Change) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	c, n.newest = n.newest, c

@@ -1,27 +1,31 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/refuse"
+	"chat2048/bot/internal/views"
 	"chat2048/bot/internal/words"
 	"chat2048/engine"
 	"chat2048/store"
 )
 
-// A turn plays a batch of inputs in one transaction. It may be played more than once.
+// A turn plays a batch of inputs in one transaction, which may run more than once.
 type turn struct {
-	*games.Tx
+	views.Speaker
 	session *session
-	actor   games.Actor
-	voice   words.Voice
+	actor   ledger.Actor
 	game    *store.Game
 
+	// done is the number of the last input that has been played.
 	done  uint64
 	reply message
 	steps []engine.Step
-	// coach, if set, is to work on the game as it was when that was allowed.
+	// coach, if set, is to be called after the commit. coached is a copy of the game as it was when the player asked.
 	coach   func(context.Context, words.Voice, *store.Game) message
 	coached *store.Game
 }
@@ -30,21 +34,22 @@ type turn struct {
 // the socket ends, and the counter tells the next one whether they were stored.
 func (s *session) answer(ctx context.Context, batch []input) error {
 	var t *turn
-	var committed *games.Records
-	rights := games.RightsUnknown
-	play := func(tx *games.Tx) {
+	var committed *ledger.Records
+	rights := ledger.RightsUnknown
+	run := func(tx *ledger.Tx) {
 		tx.Expect(s.intent)
-		t = &turn{Tx: tx, session: s}
-		if t.actor, t.game = s.find(tx); t.game != nil {
-			t.actor.Rights, t.voice = rights, s.look.Voice
+		t = &turn{session: s}
+		t.Speaker, t.actor, t.game = s.find(tx)
+		if t.game != nil {
+			t.actor.Rights = rights
 			t.playAll(batch)
 		}
-		tx.OnCommit(func(r *games.Records) { committed = r })
+		tx.OnCommit(func(r *ledger.Records) { committed = r })
 	}
-	err := s.bot.Games.Update(ctx, play)
-	if errors.Is(err, games.ErrRightsUnknown) {
+	err := s.bot.Games.Update(ctx, run)
+	if errors.Is(err, ledger.ErrRightsUnknown) {
 		rights = s.bot.RightsOf(ctx, s.shown.Pass)
-		err = s.bot.Games.Update(ctx, play)
+		err = s.bot.Games.Update(ctx, run)
 	}
 	if err != nil {
 		if ctx.Err() == nil {
@@ -53,13 +58,14 @@ func (s *session) answer(ctx context.Context, batch []input) error {
 		return err
 	}
 	s.done = t.done
-	if t.reply.State, err = s.read(ctx, committed, t.steps); err != nil {
+	t.reply.State, err = s.read(ctx, committed, t.steps)
+	if err != nil {
 		return err
 	}
 	if t.coach != nil {
 		s.workers.Go(func(context.Context) {
 			select {
-			case s.later <- t.coach(ctx, t.voice, t.coached):
+			case s.later <- t.coach(ctx, t.Voice, t.coached):
 			case <-ctx.Done():
 			}
 		})
@@ -71,7 +77,7 @@ func (s *session) answer(ctx context.Context, batch []input) error {
 // playAll skips the inputs that are stored already, and stores the number of the last with their effects.
 func (t *turn) playAll(batch []input) {
 	ticket := t.session.ticket
-	stored := t.Counter(ticket.counter())
+	stored := t.Tx.Counter(ticket.counter())
 	t.done = stored
 	for _, in := range batch {
 		if in.N <= t.done {
@@ -79,67 +85,57 @@ func (t *turn) playAll(batch []input) {
 		}
 		t.done = in.N
 		switch r := t.play(in.action); {
-		case r == nil, r.Is(games.Blocked):
-		case r.Is(games.Unconfirmed):
-			t.ask(in.action)
+		case r == nil, r.Is(refuse.Blocked):
+		case r.Question:
+			in.Sure = new(t.game.Revision)
+			t.reply.Question = &question{Action: in.action}
+			t.reply.Question.Text, t.reply.Question.Yes = t.Question(r, t.game)
 		default:
-			t.reply.Notice = t.session.bot.Explain(t.Tx, t.actor, t.voice, r)
+			t.reply.Notice = t.Refusal(r)
 		}
 	}
 	if t.done > stored {
-		t.SetCounter(ticket.counter(), t.done, ticket.counterExpires())
+		t.Tx.SetCounter(ticket.counter(), t.done, ticket.counterExpires())
 	}
 }
 
-func (t *turn) play(a action) (r *games.Refusal) {
-	g, sure := t.game, a.Sure != nil
+// play calls the action that the chat's button for the same thing calls.
+func (t *turn) play(a action) (r *refuse.Refusal) {
+	g, consent := t.game, play.Consent{}
+	if a.Sure != nil {
+		consent = play.Consent{Given: true, Revision: *a.Sure}
+	}
 	direction, isMove := directionNamed(a.Do)
 	switch {
 	case a.Game != nameOf(g.ID):
-		t.reply.Notice = t.voice.Say("app.replaced")
+		t.reply.Notice = t.Say("app.replaced")
 	case isMove:
-		var made games.Result
-		made, r = t.Move(t.actor, g, direction)
+		var made play.Result
+		made, r = play.Move(t.Tx, t.actor, g, direction)
 		t.steps = append(t.steps, made.Steps...)
 	case a.Do == doNew:
-		r = t.startOver(a.Size, sure)
-	case sure && *a.Sure != g.Revision:
-		r = &games.Refusal{Reason: games.Lapsed}
+		v := play.VariantOf(g)
+		if a.Size >= engine.MinSize && a.Size <= engine.MaxSize {
+			v.Size = a.Size
+		}
+		t.game, r = play.StartOver(t.Tx, t.actor, g, v, consent)
+		t.game = cmp.Or(t.game, g)
 	case a.Do == doUndo:
-		r = t.Undo(t.actor, g, sure)
-	case a.Do == doHint && !t.session.bot.CanAdvise(t.actor.Player.ID): // before the game is marked for nothing
-		t.reply.Notice = t.voice.Say("job.busy")
+		r = play.Undo(t.Tx, t.actor, g, consent)
+	case a.Do == doHint && !t.session.bot.Coach.Hints.Open(t.actor.Player.ID): // so that the game is not marked for a hint that does not come
+		t.reply.Notice = t.Say("job.busy")
 	case a.Do == doHint:
-		if r = t.Hint(t.actor, g, sure); r == nil {
+		r = play.Hint(t.Tx, t.actor, g, consent)
+		if r == nil {
 			t.coach, t.coached = t.session.advise, new(*g)
 		}
-	case a.Do == doReview && games.HasEnded(g):
-		if r = t.MayReplay(t.actor, g); r == nil {
+	case a.Do == doReview && g.HasEnded():
+		r = play.Review(t.Tx, t.actor, g, consent)
+		if r == nil {
 			t.coach, t.coached = t.session.study, new(*g)
 		}
 	default:
-		t.reply.Notice = t.voice.Say("error.unreadable")
+		t.reply.Notice = t.Say("error.unreadable")
 	}
 	return r
-}
-
-func (t *turn) startOver(size int, sure bool) *games.Refusal {
-	v := games.VariantOf(t.game)
-	if size >= engine.MinSize && size <= engine.MaxSize {
-		v.Size = size
-	}
-	next, r := t.StartOver(t.actor, t.game, v, sure)
-	if r == nil {
-		t.game = next
-	}
-	return r
-}
-
-// ask puts the chat's own question about an action.
-func (t *turn) ask(a action) {
-	key := map[string]string{doUndo: "undo.ask", doHint: "hint.ask", doNew: "new.ask"}[a.Do]
-	a.Sure = new(t.game.Revision)
-	t.reply.Question = &question{
-		Text: t.voice.Say(key, words.Number("Score", t.game.Position.Score)), Yes: t.voice.Say(key + "_yes"), Action: a,
-	}
 }

@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"chat2048/bot/app"
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
 	"chat2048/bot/internal/swipe"
 	"chat2048/internal/pgtest"
 	"chat2048/store"
@@ -17,13 +18,13 @@ func TestAnyProcessServesAnySocket(t *testing.T) {
 	where := store.Options{URL: pgtest.Start(t).URL(t)}
 	one, other := newWorld(t, where), newWorld(t, where)
 	passes := map[store.PlayerID]swipe.Pass{}
-	must(t, one.games.Update(t.Context(), func(tx *games.Tx) {
+	must(t, one.games.Update(t.Context(), func(tx *ledger.Tx) {
 		here := &store.Chat{ID: "stage:group", Address: "group"}
 		tx.SaveChat(here)
 		for id, name := range map[store.PlayerID]string{"stage:1": "Ann", "stage:2": "Bo"} {
-			a := games.Actor{Player: tx.Player(id), Chat: here}
+			a := ledger.Actor{Player: tx.Player(id), Chat: here}
 			a.Player.Name = name
-			g, _ := tx.Resume(a, store.ChatGame, games.Usual)
+			g, _ := play.Resume(tx, a, store.ChatGame, play.NoChoice)
 			passes[id] = swipe.Pass{Player: id, Place: g.Place, Game: g.ID}
 		}
 	}))

@@ -8,8 +8,9 @@ import (
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/words"
 	"chat2048/store"
 )
 
@@ -25,9 +26,10 @@ type session struct {
 	*Server
 	page   socket
 	ticket ticket
-	look   swipe.Look
+	// voice speaks the player's language, as it was at the last reading.
+	voice words.Voice
 	// intent names what a move reads.
-	intent games.Intent
+	intent ledger.Intent
 
 	inputs chan input
 	// later has the messages of work that was done aside.
@@ -81,7 +83,8 @@ func (s *session) run(ctx context.Context, grant string) error {
 			err = s.answer(ctx, s.batchFrom(in))
 		case <-news:
 			var sent bool
-			if sent, err = s.follow(ctx, s.news.take()); sent {
+			sent, err = s.follow(ctx, s.news.take())
+			if sent {
 				news, rested = nil, time.After(newsGap)
 			}
 		case <-rested:
@@ -91,7 +94,8 @@ func (s *session) run(ctx context.Context, grant string) error {
 		case m := <-s.later:
 			s.page.write(m)
 		case <-beat.C:
-			if s.page.beat(); s.bot.Games.Now().After(s.ticket.Expires) {
+			s.page.beat()
+			if s.bot.Games.Now().After(s.ticket.Expires) {
 				err = chat.ErrUnproven
 			}
 		case <-ctx.Done():
@@ -99,7 +103,7 @@ func (s *session) run(ctx context.Context, grant string) error {
 		}
 	}
 	if errors.Is(context.Cause(ctx), errCrowdedOut) {
-		return &swipe.Denial{Text: s.look.Voice.Say("app.crowded")}
+		return &swipe.Denial{Text: s.voice.Say("app.crowded")}
 	}
 	return err
 }
@@ -107,26 +111,28 @@ func (s *session) run(ctx context.Context, grant string) error {
 // greet sends the welcome. It returns the player as others are to see them, with no name if there can be no others.
 func (s *session) greet(ctx context.Context, grant string) (self guest, err error) {
 	s.watch(s.shown.Game)
-	err = s.bot.Games.View(ctx, func(tx *games.Tx) {
-		a, g := s.find(tx)
+	var theme string
+	err = s.bot.Games.View(ctx, func(tx *ledger.Tx) {
+		speaker, a, g := s.find(tx)
 		if g == nil {
 			return
 		}
-		s.done = tx.Counter(s.ticket.counter())
-		if games.TermsOf(g.Kind).Communal && !a.Chat.Private {
-			self = guest{ID: a.Player.ID, Name: s.bot.Name(tx, a, s.look.Voice, a.Player.ID)}
+		s.done, theme = tx.Counter(s.ticket.counter()), speaker.Preferences().Theme
+		if g.Terms().Communal && !a.Chat.Private {
+			self = guest{ID: a.Player.ID, Name: speaker.NameOf(a.Player.ID)}
 		}
 	})
 	if err != nil {
 		return self, err
 	}
 	m := message{}
-	if m.State, err = s.read(ctx, nil, nil); err != nil {
+	m.State, err = s.read(ctx, nil, nil)
+	if err != nil {
 		return self, err
 	}
 	platform, _, _ := strings.Cut(string(s.ticket.Player), ":")
 	m.Welcome = &welcome{
-		Ticket: s.seal(s.ticket), vocabulary: vocabularyOf(s.look.Voice), Theme: s.look.Theme,
+		Ticket: s.seal(s.ticket), vocabulary: vocabularyOf(s.voice), Theme: theme,
 		Grant: grant, Invite: s.setups(ctx)[platform].Invite,
 	}
 	s.page.write(m)
@@ -157,18 +163,18 @@ func (s *session) batchFrom(first input) []input {
 }
 
 // follow shows what someone else has done.
-func (s *session) follow(ctx context.Context, c games.Change) (sent bool, err error) {
-	if c.Version <= s.shown.version && c.Kind != games.GameReplaced {
+func (s *session) follow(ctx context.Context, c ledger.Change) (sent bool, err error) {
+	if c.Version <= s.shown.version && c.Kind != ledger.GameReplaced {
 		return false, nil
 	}
-	if c.Kind == games.GameReplaced {
+	if c.Kind == ledger.GameReplaced {
 		c.Committed = nil // the next game may have moved on since
 	}
-	var m message
-	if m.State, err = s.read(ctx, c.Committed, nil); err != nil {
+	next, err := s.read(ctx, c.Committed, nil)
+	if err != nil {
 		return false, err
 	}
-	s.page.write(m)
+	s.page.write(message{State: next})
 	return true, nil
 }
 

@@ -5,8 +5,11 @@ import (
 	"strconv"
 
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/ranking"
 	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/views"
 	"chat2048/engine"
 	"chat2048/store"
 )
@@ -23,51 +26,50 @@ type shown struct {
 // nameOf writes an id as text, since a script's numbers cannot hold it.
 func nameOf(id store.GameID) string { return strconv.FormatUint(uint64(id), 36) }
 
-func passOf(a games.Actor, g *store.Game) swipe.Pass {
+func passOf(a ledger.Actor, g *store.Game) swipe.Pass {
 	return swipe.Pass{Player: a.Player.ID, Place: a.Place(), Kind: g.Kind, Game: g.ID}
 }
 
-// find returns the session's player and game, and brings its look up to date.
-// If there is no game, it fails the transaction with what the page is to be told.
-func (s *session) find(tx *games.Tx) (games.Actor, *store.Game) {
+// find returns the session's player and game, and a speaker for them. The app is one player's, so even
+// a chat's game is in their language. If there is no game, it fails the transaction with what the page is to be told.
+func (s *session) find(tx *ledger.Tx) (views.Speaker, ledger.Actor, *store.Game) {
 	t := s.shown.Pass
 	if g := tx.Game(t.Game); g != nil && g.Owner == t.Player {
 		t.Place, t.Kind = g.Place, g.Kind // its owner may have taken it elsewhere, or made it their own
 	}
-	a := games.Actor{Player: tx.Player(t.Player), Chat: tx.Chat(t.Place.Chat), Topic: t.Place.Topic, Live: true}
-	served := a.Chat != nil
-	if served {
-		s.look, served = s.bot.LookOf(tx, a)
+	a := ledger.Actor{Player: tx.Player(t.Player), Chat: tx.Chat(t.Place.Chat), Topic: t.Place.Topic, InApp: true}
+	platform := s.bot.PlatformOf(t.Place.Chat)
+	if a.Chat == nil || platform == nil {
+		tx.Check(chat.ErrUnproven)
+		return views.Speaker{}, a, nil
 	}
-	if !served {
-		tx.Fail(chat.ErrUnproven)
-		return a, nil
-	}
-	g, r := tx.Following(a, t.Kind, t.Game)
+	speaker := platform.SpeakTo(tx, a.Player, a.Chat)
+	s.voice = speaker.Voice
+	g, r := play.Current(tx, a, t.Kind, t.Game)
 	if r != nil {
-		tx.Fail(&swipe.Denial{Text: s.bot.Explain(tx, a, s.look.Voice, r)})
+		tx.Check(&swipe.Denial{Text: speaker.Refusal(r)})
 	}
-	return a, g
+	return speaker, a, g
 }
 
 // read returns the next state to send, and takes it for shown. It uses the records of a commit,
 // and the steps that the session made in it, if it has them.
-func (s *session) read(ctx context.Context, committed *games.Records, made []engine.Step) (next *state, err error) {
+func (s *session) read(ctx context.Context, committed *ledger.Records, made []engine.Step) (next *state, err error) {
 	for next == nil && err == nil {
-		err = s.bot.Games.ViewFrom(ctx, committed, func(tx *games.Tx) {
+		err = s.bot.Games.ViewFrom(ctx, committed, func(tx *ledger.Tx) {
 			if committed == nil && s.intent.Game != 0 {
 				tx.Expect(s.intent)
 			}
-			switch a, g := s.find(tx); {
+			switch speaker, a, g := s.find(tx); {
 			case g == nil:
 			case g.ID != s.shown.Game: // it is read again, once no change can be missed
 				s.shown, committed = shown{Pass: passOf(a, g)}, nil
 				s.watch(g.ID)
 			default:
-				next = s.stateOf(tx, a, g)
-				next.Steps = s.stepsTo(tx, a, g, made)
+				next = s.stateOf(speaker, a, g)
+				next.Steps = s.stepsTo(speaker, a, g, made)
 				s.shown = shown{passOf(a, g), g.Post.Version, new(g.Position)}
-				s.intent = games.Intent{
+				s.intent = ledger.Intent{
 					Place: a.Place(), Server: a.Chat.Server, Private: a.Chat.Private, Player: a.Player.ID, Game: g.ID, Key: s.ticket.counter(),
 				}
 			}
@@ -76,33 +78,34 @@ func (s *session) read(ctx context.Context, committed *games.Records, made []eng
 	return next, err
 }
 
-func (s *session) stateOf(tx *games.Tx, a games.Actor, g *store.Game) *state {
-	caption := s.bot.Describe(tx, a, s.look.Voice, g)
+func (s *session) stateOf(speaker views.Speaker, a ledger.Actor, g *store.Game) *state {
+	tx, caption := speaker.Tx, views.CaptionOf(speaker, g)
 	st := &state{
 		Done: s.done, Game: nameOf(g.ID), Revision: g.Revision,
 		Board: g.Position.Board, Score: g.Position.Score, Moves: g.Position.Moves,
-		Capped: g.Rules == engine.Capped, Won: g.Won > 0, Best: tx.Best(a, g),
+		Capped: g.Rules == engine.Capped, Won: g.HasWon(), Best: ranking.ScoreToBeat(a, g),
 		Title: caption.Title, Status: caption.Status, Notes: caption.Lines,
-		Assist: tx.AllowsHelp(g, a.Chat), Renew: games.TermsOf(g.Kind).Assistable,
+		Assist: play.AllowsHelp(tx, g, a.Chat), Renew: g.Terms().Restartable,
 		Vote: voteIn(tx, a, g),
 	}
-	switch tx.ModeOf(g, a.Chat) {
+	switch play.ModeOf(tx, g, a.Chat) {
 	case store.FreeForAll:
 	case store.Voting:
 		st.Ahead = new(0)
 	case store.TakeTurns:
-		if st.Ahead = new(1); tx.LastMover(g) == a.Player.ID {
+		st.Ahead = new(1)
+		if play.LastMover(tx, g) == a.Player.ID {
 			st.Ahead = new(0)
 		}
 	}
-	if games.HasEnded(g) {
-		st.Notes, st.Result = nil, &result{Lines: caption.Lines, Share: caption.Boast, Reviewable: tx.MayReplay(a, g) == nil}
+	if g.HasEnded() {
+		st.Notes, st.Result = nil, &result{Lines: caption.Lines, Share: caption.Boast, Reviewable: play.MayReplay(tx, a, g) == nil}
 	}
 	return st
 }
 
 // stepsTo returns the moves since the position that was shown. Most often those are just the session's own.
-func (s *session) stepsTo(tx *games.Tx, a games.Actor, g *store.Game, made []engine.Step) (steps []step) {
+func (s *session) stepsTo(speaker views.Speaker, a ledger.Actor, g *store.Game, made []engine.Step) (steps []step) {
 	if s.shown.position == nil || g.Position.Moves <= s.shown.position.Moves {
 		return nil
 	}
@@ -112,8 +115,8 @@ func (s *session) stepsTo(tx *games.Tx, a games.Actor, g *store.Game, made []eng
 	for _, m := range made {
 		steps = append(steps, stepOf(m))
 	}
-	if mover := tx.LastMover(g); mover != a.Player.ID && tx.ModeOf(g, a.Chat) != store.Voting {
-		steps[len(steps)-1].By = s.bot.Name(tx, a, s.look.Voice, mover)
+	if mover := play.LastMover(speaker.Tx, g); mover != a.Player.ID && play.ModeOf(speaker.Tx, g, a.Chat) != store.Voting {
+		steps[len(steps)-1].By = speaker.NameOf(mover)
 	}
 	return steps
 }
@@ -132,7 +135,7 @@ func newestSteps(g *store.Game, n int) []engine.Step {
 }
 
 // voteIn returns nil unless a round is open.
-func voteIn(tx *games.Tx, a games.Actor, g *store.Game) *vote {
+func voteIn(tx *ledger.Tx, a ledger.Actor, g *store.Game) *vote {
 	counts := g.Tally()
 	if len(counts) == 0 {
 		return nil
@@ -141,8 +144,8 @@ func voteIn(tx *games.Tx, a games.Actor, g *store.Game) *vote {
 	for _, c := range counts {
 		v.Tally[c.Direction.String()] = c.Votes
 	}
-	if d, ok := tx.VoteOf(a, g); ok {
-		v.Mine = d.String()
+	if own := play.VoteOf(tx, a, g); own != nil {
+		v.Mine = own.Direction.String()
 	}
 	return v
 }

@@ -25,6 +25,7 @@ import (
 	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/conversation"
 	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/store"
 )
 
@@ -122,7 +123,7 @@ func (w *world) start() {
 	log := slog.New(slog.NewTextHandler(&w.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	s, err := store.Open(w.Context(), w.where)
 	must(w, err)
-	b, err := bot.New(bot.Options{Store: s, Log: log, Style: "text", Pacing: true, Sources: games.Seeded(1)})
+	b, err := bot.New(bot.Options{Store: s, Log: log, Style: "text", Pacing: true, Sources: ledger.Seeded(1)})
 	must(w, err)
 	b.Add(w.host)
 	w.games = b.ForApp().Games
@@ -216,7 +217,7 @@ func (w *world) open(who person, board conversation.Message) *client {
 }
 
 func (w *world) changeGroup(change func(*store.Chat)) {
-	must(w, w.games.Update(w.Context(), func(tx *games.Tx) {
+	must(w, w.games.Update(w.Context(), func(tx *ledger.Tx) {
 		c := tx.Chat("stage:" + chattest.GroupID)
 		change(c)
 		tx.SaveChat(c)
@@ -233,7 +234,7 @@ func (w *world) expect(text string, parts ...string) {
 }
 
 func (w *world) changePlayer(id store.PlayerID, change func(*store.Player)) {
-	must(w, w.games.Update(w.Context(), func(tx *games.Tx) {
+	must(w, w.games.Update(w.Context(), func(tx *ledger.Tx) {
 		p := tx.Player(id)
 		change(p)
 		tx.SavePlayer(p)

@@ -21,7 +21,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"chat2048/bot"
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/engine"
 	"chat2048/internal/browsertest"
 	"chat2048/store"
@@ -39,7 +39,7 @@ type program struct {
 	store   *store.Store
 
 	// The tiles and the time of day are the same at every run. The clock ticks, for rounds of voting to end.
-	sources *games.Sources
+	sources *ledger.Sources
 	began   time.Time
 	skipped atomic.Int64 // a time.Duration
 }
@@ -53,7 +53,7 @@ func (p *program) skip(d time.Duration) { p.skipped.Add(int64(d)) }
 
 func realPage(t *testing.T) (*chromium, *program) {
 	p := &program{t: t, path: filepath.Join(t.TempDir(), "store.db"), address: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}}
-	p.sources, p.began = games.Seeded(1), time.Now()
+	p.sources, p.began = ledger.Seeded(1), time.Now()
 	p.sources.Clock = p.now
 	p.start()
 	return startChromium(t, p.address), p

@@ -46,6 +46,13 @@ type View struct {
 	Key string
 }
 
+// A Draft is a view whose picture is still to be drawn. Drawing is slow, so it is not done in a transaction.
+type Draft struct {
+	View
+	// Picture, if set, draws the view's File.
+	Picture func() *File
+}
+
 // A File is a message's one attachment.
 type File struct {
 	Kind FileKind

@@ -6,14 +6,32 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"chat2048/bot"
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/words"
+	"chat2048/engine"
+	"chat2048/engine/solver"
 	"chat2048/store"
 )
+
+// catalog is parsed once for all tests, since that takes longer than most of them do.
+var catalog = sync.OnceValues(words.Load)
+
+// quickSolver spares the search that rating each finished daily puzzle takes. A test about the coach sets Options.Solver to nil.
+type quickSolver struct{ *solver.Solver }
+
+func (quickSolver) Study(_ context.Context, _ engine.Rules, turns []solver.Turn, _ engine.Board) (solver.Report, error) {
+	return solver.Report{Skill: 50, Luck: 50, Verdicts: make([]solver.Verdict, len(turns)), Strength: make([]float64, len(turns)+1)}, nil
+}
+
+func (s quickSolver) Play(ctx context.Context, g engine.Game, _ solver.Player) (engine.Game, []engine.Direction, error) {
+	return s.Solver.Play(ctx, g, solver.Player{Strategy: solver.Corner})
+}
 
 // A World is a running bot with a store and three players. It must be made inside a synctest bubble.
 type World struct {
@@ -31,8 +49,12 @@ type World struct {
 // New starts a bot, after applying the changes to its options.
 func New(t *testing.T, d Driver, change ...func(*bot.Options)) *World {
 	t.Helper()
+	parsed, err := catalog()
+	if err != nil {
+		t.Fatal(err)
+	}
 	w := &World{
-		T: t, driver: d, Options: bot.Options{Style: "text", BackupDays: 7, Sources: games.Seeded(1)},
+		T: t, driver: d, Options: bot.Options{Style: "text", BackupDays: 7, Sources: ledger.Seeded(1), Words: parsed, Solver: quickSolver{solver.New()}},
 		Ann: Person{1, "Ann", true}, Bo: Person{2, "Bo", false}, Cy: Person{3, "Cy", false},
 	}
 	if keeper, ok := d.(Keeper); ok {

@@ -8,17 +8,18 @@ import (
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/store"
 )
 
 // A boardWriter makes the attempts to write one board, one at a time.
 type boardWriter struct {
-	*route
+	*sender
 	outbox *outbox
 	game   store.GameID
-	ticket ticket
+	waiter waiter
 
+	// drawn is the version that this writer wrote last, and since is when the oldest event that is not drawn yet arrived.
 	drawn uint64
 	since time.Time
 	// wanted says that a player is waiting, so that a message which is gone is posted again.
@@ -33,7 +34,7 @@ type boardWriter struct {
 	sendVersion uint64
 }
 
-// An interaction is the newest one that can write a board.
+// An interaction is that of the latest event on a board. Writing through it does not count against the chat's rate limit.
 type interaction struct {
 	chat.Interaction
 	place chat.Place
@@ -41,9 +42,9 @@ type interaction struct {
 	reaches chat.MessageID
 }
 
-// A canvas is one state of a board, ready to be written.
-type canvas struct {
-	Draft
+// A boardState is one state of a board, ready to be written.
+type boardState struct {
+	chat.Draft
 	to      Destination
 	version uint64
 	// replaces is the message to edit, or empty for a new one.
@@ -51,17 +52,18 @@ type canvas struct {
 	hadPicture bool
 	// retires says that an older message is still to be removed.
 	retires bool
+	// through is the interaction to write through, or nil to write to the chat.
 	through chat.Interaction
-	// inPlay says that the board is on show and its game goes on, so that it goes first.
+	// inPlay says that the board has a message and its game goes on. Such a write is urgent.
 	inPlay bool
 	// unreachable says that the board is behind, but that there is no way to write it now.
 	unreachable bool
 }
 
-// A verdict says what is to follow an attempt. The zero verdict is nothing.
-type verdict struct {
-	// inLine says that the writer's ticket waits for the chat's turn.
-	inLine bool
+// An outcome says what must follow an attempt to write a board. The zero outcome asks for nothing.
+type outcome struct {
+	// queued says that the writer is in the pacer's queue, which will start the next attempt.
+	queued bool
 	// err asks for another attempt: after wait, or after a backoff if that is zero.
 	err  error
 	wait time.Duration
@@ -85,11 +87,12 @@ func (w *boardWriter) keepsInteraction() bool { return w.interactionOnly && w.in
 func (i interaction) isLive() bool { return i.Interaction != nil && time.Now().Before(i.Expires()) }
 
 // paint makes one attempt to bring the board up to date.
-func (w *boardWriter) paint(ctx context.Context, o order) verdict {
+func (w *boardWriter) paint(ctx context.Context, o redraw) outcome {
 	w.since = cmp.Or(w.since, o.since)
-	if call := o.call; call != nil {
-		if w.wanted, w.replyTo = true, call.replyTo(); call.interaction != nil {
-			w.interaction = interaction{call.interaction, call.To.place, call.pressed}
+	if a := o.answer; a != nil {
+		w.wanted, w.replyTo = true, a.replyTo()
+		if a.interaction != nil {
+			w.interaction = interaction{a.interaction, a.To.place, a.pressed}
 		}
 	}
 	var post store.Post
@@ -98,9 +101,9 @@ func (w *boardWriter) paint(ctx context.Context, o order) verdict {
 	}
 	unlock, ok, current, err := w.Store.LockBoard(ctx, w.game, post)
 	if err != nil {
-		return verdict{err: err}
+		return outcome{err: err}
 	} else if !ok {
-		return verdict{err: errBoardLocked, wait: lockPause}
+		return outcome{err: errBoardLocked, wait: lockPause}
 	}
 	defer unlock()
 
@@ -110,45 +113,47 @@ func (w *boardWriter) paint(ctx context.Context, o order) verdict {
 	c, err := w.prepare(ctx, o.committed)
 	switch {
 	case err != nil:
-		return verdict{err: err}
+		return outcome{err: err}
 	case c == nil:
 		w.wanted, w.since = false, time.Time{}
-		return verdict{}
+		return outcome{}
 	case c.unreachable:
 		w.stall(ctx)
-		return verdict{}
-	case c.through == nil && !o.granted && !w.pacer.take(ctx, w.paces(c.to), &w.ticket, c.inPlay):
-		return verdict{inLine: true}
+		return outcome{}
+	case c.through == nil && !o.granted && !w.pacer.take(ctx, w.paces(c.to), &w.waiter, c.inPlay):
+		return outcome{queued: true}
 	}
-	if call := o.call; call != nil && !call.answered && (c.through == nil || call.interaction == nil) {
-		if call.interaction == nil {
-			call.interimNotice = "" // the board is not waiting, so it needs no toast
+	// The write answers the event only if it goes through the event's own interaction.
+	if a := o.answer; a != nil && !a.answered && (c.through == nil || a.interaction == nil) {
+		if a.interaction == nil {
+			a.notice = "" // the board is about to show the result, so it needs no toast
 		}
-		call.answerLate(w.outbox)
+		a.acknowledge(w.outbox)
 	}
-	return w.write(ctx, c, o.call)
+	return w.write(ctx, c, o.answer)
 }
 
 // prepare reads the newest state of the board. It returns nil if there is nothing to draw.
-func (w *boardWriter) prepare(ctx context.Context, committed *games.Records) (c *canvas, err error) {
-	err = w.Games.ViewFrom(ctx, committed, func(tx *games.Tx) {
+func (w *boardWriter) prepare(ctx context.Context, committed *ledger.Records) (c *boardState, err error) {
+	err = w.Ledger.ViewFrom(ctx, committed, func(tx *ledger.Tx) {
 		g := tx.Game(w.game)
 		if g == nil || g.Post.Version <= max(w.drawn, g.Post.Shown) {
 			return
 		}
 		here := tx.Chat(g.Place.Chat)
 		if here == nil {
-			c = &canvas{unreachable: true}
+			c = &boardState{unreachable: true}
 			return
 		}
-		c = &canvas{
-			Draft:      w.Compose(tx, g, here, max(w.drawn, g.Post.Shown)),
+		c = &boardState{
+			Draft:      w.Compose(tx, g, here, g.Post.WinVersion > max(w.drawn, g.Post.Shown)),
 			to:         To(here, g.Place.Topic),
 			version:    g.Post.Version,
 			replaces:   messageOf(g, here),
 			hadPicture: g.Post.Picture,
 			retires:    g.Post.Retired != "",
 		}
+		c.Private = isEphemeral(g, here)
 		c.inPlay = c.replaces != "" && !g.Closed
 		if g.Post.Picture && c.Picture == nil && w.traits.PicturesStay {
 			c.replaces = ""
@@ -158,26 +163,26 @@ func (w *boardWriter) prepare(ctx context.Context, committed *games.Records) (c 
 		}
 		w.interactionOnly = needsInteraction(g, here)
 		cannotPost := here.Embedded || g.Closed && !w.wanted
-		c.unreachable = c.through == nil && (w.interactionOnly || c.to.shut) || c.replaces == "" && cannotPost
+		c.unreachable = c.through == nil && (w.interactionOnly || c.to.closed) || c.replaces == "" && cannotPost
 	})
 	return c, err
 }
 
-func (w *boardWriter) write(ctx context.Context, c *canvas, call *boardCall) verdict {
-	view, newest := w.finish(c.Draft), c.version
+func (w *boardWriter) write(ctx context.Context, c *boardState, answer *pendingAnswer) outcome {
+	view, newest := w.draw(c.Draft), c.version
 	if c.replaces == "" {
 		if w.sendKey == "" {
 			w.sendKey, w.sendVersion = newSendKey(), c.version
 		}
-		// If an earlier attempt did arrive, the platform keeps that one, and an edit must follow.
+		// If an earlier attempt did arrive, the platform drops this one. So only that attempt's version counts as drawn.
 		view.Key, view.ReplyTo, c.version = w.sendKey, w.replyTo, w.sendVersion
 	}
-	message, err := w.route.write(ctx, c.to, c.through, c.replaces, view)
+	message, err := w.sender.write(ctx, c.to, c.through, c.replaces, view)
 	if err != nil {
-		return w.mend(ctx, c, err)
+		return w.handleFailure(ctx, c, err)
 	}
-	if call != nil && !call.answered {
-		call.answered = true // the board was its answer
+	if answer != nil && !answer.answered {
+		answer.answered = true // the board was its answer
 	}
 	w.drawn, w.wanted, w.sendKey = c.version, false, ""
 	if !w.since.IsZero() {
@@ -191,51 +196,50 @@ func (w *boardWriter) write(ctx context.Context, c *canvas, call *boardCall) ver
 		w.record(ctx, c, message, view.File != nil)
 	}
 	if c.version < newest {
-		return verdict{err: errOutdated, wait: atOnce}
+		return outcome{err: errOutdated, wait: atOnce}
 	}
-	return verdict{}
+	return outcome{}
 }
 
-// mend deals with a failed write.
-func (w *boardWriter) mend(ctx context.Context, c *canvas, failure error) verdict {
-	w.learn(ctx, c.to, failure, c.through != nil)
+func (w *boardWriter) handleFailure(ctx context.Context, c *boardState, failure error) outcome {
+	w.noteFailure(ctx, c.to, failure, c.through != nil)
 	if flood, ok := errors.AsType[*chat.FloodError](failure); ok {
-		return verdict{err: failure, wait: flood.RetryAfter}
+		return outcome{err: failure, wait: flood.RetryAfter}
 	}
-	// Where the chat refuses after all, the interaction of the command can still post the board anew.
+	// If the chat refuses the edit, the player's interaction can still post the board as a new message.
 	outOfReach := errors.Is(failure, chat.ErrRefused) && c.through == nil && w.wanted && w.interaction.isLive()
 	switch {
 	case c.replaces != "" && (errors.Is(failure, chat.ErrGone) || outOfReach):
-		err := w.amend(ctx, func(g *store.Game) {
+		err := w.updateGame(ctx, func(g *store.Game) {
 			if g.Post.Message == string(c.replaces) {
-				// It may only be too old to edit, and still be pressed.
+				// The message may still be there, only too old to edit, so it is kept to be removed.
 				g.Post.Retired, g.Post.Message, g.Post.Picture, g.Post.Stalled = g.Post.Message, "", false, !w.wanted
 			}
 		})
 		if err != nil || !w.wanted {
-			return verdict{err: err}
+			return outcome{err: err}
 		}
-		return verdict{err: failure, wait: atOnce}
+		return outcome{err: failure, wait: atOnce}
 	case !isFinal(failure):
-		return verdict{err: failure}
+		return outcome{err: failure}
 	case c.through != nil:
 		w.interaction = interaction{}
-		return verdict{err: failure, wait: atOnce}
+		return outcome{err: failure, wait: atOnce}
 	}
 	w.Log.Warn("a board waits for its next player", "game", w.game, "chat", c.to.id, "error", failure)
 	w.stall(ctx)
-	return verdict{}
+	return outcome{}
 }
 
-// record saves which message now shows the game, and retires any other. It insists,
-// since a message that is not on record would be posted again.
-func (w *boardWriter) record(ctx context.Context, c *canvas, message chat.MessageID, picture bool) {
-	retired := []string{string(message)} // if the game is gone
+// record saves which message now shows the game, and removes any other. It retries until that
+// is stored, since the board would otherwise be posted again.
+func (w *boardWriter) record(ctx context.Context, c *boardState, message chat.MessageID, picture bool) {
+	retired := []string{string(message)} // if the game has been deleted, so is its new message
 	change := func(g *store.Game) {
 		retired = nil
 		post := &g.Post
 		if g.Place.Chat != c.to.id || g.Place.Topic != c.to.place.Topic || c.replaces != "" && post.Message != string(message) {
-			// The game was opened anew while this write was in flight, and nobody else knows of a new message.
+			// The game was reposted while this write was in flight. If the write made a new message, only this writer can remove it.
 			if c.replaces == "" && !w.interactionOnly {
 				retired = []string{string(message)}
 			}
@@ -249,7 +253,7 @@ func (w *boardWriter) record(ctx context.Context, c *canvas, message chat.Messag
 		post.Message, post.Address, post.Picture, post.Retired = string(message), c.to.place.Chat, picture, ""
 		post.Shown = max(post.Shown, c.version)
 	}
-	if (backoff.Retry{}).Do(ctx, func(ctx context.Context) error { return w.amend(ctx, change) }) != nil {
+	if (backoff.Retry{}).Do(ctx, func(ctx context.Context) error { return w.updateGame(ctx, change) }) != nil {
 		return
 	}
 	for _, old := range retired {
@@ -260,13 +264,13 @@ func (w *boardWriter) record(ctx context.Context, c *canvas, message chat.Messag
 // stall leaves the board as it is until a player comes back to it.
 func (w *boardWriter) stall(ctx context.Context) {
 	w.wanted, w.since = false, time.Time{}
-	if err := w.amend(ctx, func(g *store.Game) { g.Post.Stalled = true }); err != nil {
+	if err := w.updateGame(ctx, func(g *store.Game) { g.Post.Stalled = true }); err != nil {
 		w.Log.Debug("could not mark a board as stalled", "game", w.game, "error", err)
 	}
 }
 
-func (w *boardWriter) amend(ctx context.Context, change func(*store.Game)) error {
-	return w.Games.Update(ctx, func(tx *games.Tx) {
+func (w *boardWriter) updateGame(ctx context.Context, change func(*store.Game)) error {
+	return w.Ledger.Update(ctx, func(tx *ledger.Tx) {
 		if g := tx.Game(w.game); g != nil {
 			change(g)
 			tx.SaveGame(g)

@@ -1,9 +1,9 @@
-// Package delivery gets boards and messages into chats: at the platform's pace, in order, and
-// with retries. It knows no feature. It is handed a function that composes a board, and for each
-// event an [Answer], and works out how the platform can carry that.
+// Package delivery gets boards and messages into chats: within the platform's rate limits, in order,
+// and with retries. It alone stores which message shows what. It is given a function that composes
+// a board, and for each event an [Answer], and works out how the platform can carry that.
 //
-// Boards are drawn apart from play, newest state first (painter.go). Other messages go through
-// outbox.go, and slow work through job.go. All writes to a chat share its pace (pacer.go).
+// Boards are redrawn apart from play, always to the newest state (painter.go). Other messages go
+// through outbox.go, and slow answers through task.go. All writes to a chat share its rate limit (pacer.go).
 package delivery
 
 import (
@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/workers"
 	"chat2048/store"
 )
@@ -23,69 +23,63 @@ const (
 	// callDeadline bounds each call to a platform. Telegram may sit out a flood wait of 8 s inside one.
 	callDeadline = 20 * time.Second
 	// maxCalls bounds a platform's calls in flight for each of boards, answers and messages.
-	// What finds no room waits without a goroutine.
+	// Further ones wait in a queue, without a goroutine.
 	maxCalls = 256
-	// maxWaiting bounds what waits, for each of them.
+	// maxWaiting bounds each of those queues.
 	maxWaiting = 16384
 )
 
-// A Composer returns the message that shows a game in its chat. shown is the version that the players saw last.
-type Composer func(tx *games.Tx, g *store.Game, here *store.Chat, shown uint64) Draft
-
-// A Draft is a view whose picture is still to be drawn, since no drawing is done in a transaction.
-type Draft struct {
-	chat.View
-	Picture func() *chat.File
-}
+// A Composer returns the message that shows a game in its chat. justWon says that this is the first redraw since the game was won.
+type Composer func(tx *ledger.Tx, g *store.Game, here *store.Chat, justWon bool) chat.Draft
 
 // Options configure a [Courier]. All are required.
 type Options struct {
 	Platform chat.Platform
 	Compose  Composer
-	Games    *games.Service
-	// Store gives the locks and paces that processes share.
+	Ledger   *ledger.Ledger
+	// Store has the locks and rate limits that processes share.
 	Store   *store.Store
 	Workers *workers.Group
 	Log     *slog.Logger
 	Metrics *Metrics
-	// Pacing holds writes to the platform's pace. A pause that it asks for is obeyed either way.
+	// Pacing keeps writes within the platform's rate limits. A pause that the platform asks for is obeyed either way.
 	Pacing bool
 }
 
 // A Courier delivers to one platform. It is safe for concurrent use, and no method waits for the platform.
 type Courier struct {
-	*route
+	*sender
 	painter *painter
 	outbox  *outbox
 }
 
-// New returns a courier with nothing in hand.
+// New returns an idle courier.
 func New(o Options) *Courier {
-	r := &route{Options: o, traits: o.Platform.Traits(), drawing: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	r := &sender{Options: o, traits: o.Platform.Traits(), drawing: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	r.pacer = newPacer(o.Store, o.Workers)
-	c := &Courier{route: r, outbox: newOutbox(r)}
+	c := &Courier{sender: r, outbox: newOutbox(r)}
 	c.painter = newPainter(r, c.outbox)
 	return c
 }
 
 // Redraw has a game's board follow a change.
-func (c *Courier) Redraw(change games.Change) {
-	if change.Kind == games.GameReplaced {
-		change.Version = games.UnknownVersion // if the game is gone, its board must leave its chat's line
+func (c *Courier) Redraw(change ledger.Change) {
+	if change.Kind == ledger.GameReplaced {
+		change.Version = ledger.UnknownVersion // the game may be deleted, and its board must then leave the pacer's queue
 	}
-	c.painter.request(change.Game, order{version: change.Version, committed: change.Committed, leisurely: change.Live})
+	c.painter.request(change.Game, redraw{version: change.Version, committed: change.Committed, deferred: change.InApp})
 }
 
-// Tidy draws the boards whose players have paused, saves as shown those that have been quiet for
-// a while, and lets go of them. Call it every second or so.
-func (c *Courier) Tidy(ctx context.Context) { c.painter.tidy(ctx, settleAfter) }
+// Tidy starts the deferred redraws that are due. For boards that have been quiet for a while, it stores
+// the version that they show, and drops them from memory. Call it every second or so.
+func (c *Courier) Tidy(ctx context.Context) { c.painter.tidy(ctx, saveAfter) }
 
 // Close saves which boards are shown, once the workers have stopped.
 func (c *Courier) Close(ctx context.Context) { c.painter.tidy(ctx, 0) }
 
-// CatchUp redraws a board that the store says is behind, unless it is in hand.
+// CatchUp redraws a board that the store says is behind.
 func (c *Courier) CatchUp(id store.GameID) {
-	c.painter.request(id, order{version: games.UnknownVersion})
+	c.painter.request(id, redraw{version: ledger.UnknownVersion})
 }
 
 // Holds reports whether a board is being drawn here, or has been and is not yet saved as shown.

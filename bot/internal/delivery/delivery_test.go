@@ -12,7 +12,7 @@ import (
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/chattest"
 	"chat2048/bot/internal/delivery"
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/workers"
 	"chat2048/store"
 )
@@ -39,10 +39,10 @@ func onARound(t *testing.T, scenario func(round)) {
 		r := round{t: t, platform: platform, stop: sync.OnceFunc(func() { group.Stop(4 * time.Second) })}
 		defer r.stop()
 		r.Courier = delivery.New(delivery.Options{
-			Platform: platform, Games: games.New(games.Options{Store: s}), Store: s, Workers: group, Log: log, Metrics: delivery.NewMetrics(),
-			Compose: func(*games.Tx, *store.Game, *store.Chat, uint64) delivery.Draft { return delivery.Draft{} },
+			Platform: platform, Ledger: ledger.New(ledger.Options{Store: s, Boards: delivery.Boards{}}), Store: s, Workers: group, Log: log, Metrics: delivery.NewMetrics(),
+			Compose: func(*ledger.Tx, *store.Game, *store.Chat, bool) chat.Draft { return chat.Draft{} },
 		})
-		r.update(func(tx *games.Tx) {
+		r.update(func(tx *ledger.Tx) {
 			tx.SaveChat(&store.Chat{ID: "first", Address: "first"})
 			tx.SaveChat(&store.Chat{ID: "second", Address: "second"})
 			tx.SaveGame(&store.Game{ID: game, Place: store.Place{Chat: "first"}, Post: store.Post{Version: 1}})
@@ -51,8 +51,8 @@ func onARound(t *testing.T, scenario func(round)) {
 	})
 }
 
-func (r round) update(work func(*games.Tx)) {
-	if err := r.Games.Update(context.Background(), work); err != nil {
+func (r round) update(work func(*ledger.Tx)) {
+	if err := r.Ledger.Update(context.Background(), work); err != nil {
 		r.t.Error(err)
 	}
 }
@@ -65,7 +65,7 @@ func (r round) draw() {
 func TestABoardThatMovesWhileItIsSentIsNotLeftInBothChats(t *testing.T) {
 	onARound(t, func(r round) {
 		move := sync.OnceFunc(func() {
-			r.update(func(tx *games.Tx) {
+			r.update(func(tx *ledger.Tx) {
 				g := tx.Game(game)
 				g.Place.Chat = "second"
 				tx.Touch(g)
@@ -97,17 +97,17 @@ func TestAStopDoesNotWaitForARetryThatIsFarOff(t *testing.T) {
 
 func TestWhatIsOwedAnewIsNotSettledWithWhatHadNothingToTell(t *testing.T) {
 	onARound(t, func(r round) {
-		change := games.Change{Kind: games.CardChanged, Place: store.Place{Chat: "first"}}
+		change := ledger.Job{Kind: ledger.UpdateCard, Place: store.Place{Chat: "first"}}
 		if err := r.Store.Update(r.t.Context(), func(tx *store.Tx) error {
-			return tx.SetTimer(store.Timer{Kind: store.OwedTimer, Subject: change.Key()})
+			return tx.SetTimer(store.Timer{Kind: store.JobTimer, Subject: change.Key()})
 		}); err != nil {
 			r.t.Fatal(err)
 		}
 		var hasNews bool
 		var compose delivery.Announcer
-		compose = func(tx *games.Tx) *delivery.Announcement {
+		compose = func(tx *ledger.Tx) *delivery.Announcement {
 			if hasNews {
-				return &delivery.Announcement{Draft: delivery.Draft{View: chat.View{Language: "en"}}, To: delivery.To(tx.Chat("first"), "")}
+				return &delivery.Announcement{Draft: chat.Draft{View: chat.View{Language: "en"}}, To: delivery.To(tx.Chat("first"), "")}
 			}
 			hasNews = true // as by a commit just after this read
 			r.Announce(change, compose)

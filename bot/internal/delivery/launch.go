@@ -9,15 +9,13 @@ import (
 // A Launch opens the app for the player who pressed. If the platform will not, they get the notice.
 type Launch struct{ Otherwise Notice }
 
-func (Launch) isAnswer() {}
-
 func (ob *outbox) launch(o *Origin, l Launch) {
 	launcher, ok := o.responder.(chat.AppLauncher)
 	if !ok {
 		ob.notify(o, string(l.Otherwise))
 		return
 	}
-	ob.inTurn(o, func(ctx context.Context) {
+	ob.forEvent(o, func(ctx context.Context) {
 		calling, cancel := context.WithTimeout(ctx, callDeadline)
 		defer cancel()
 		if err := launcher.LaunchApp(calling); err != nil {

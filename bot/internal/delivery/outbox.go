@@ -14,25 +14,26 @@ import (
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
-	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/lanes"
 	"chat2048/bot/internal/words"
+	"chat2048/store"
 )
 
-// The outbox writes everything but boards. What goes through an event's responder waits in
-// that event's lane, and what goes through a chat in that chat's, urgent messages apart from the rest.
+// The outbox writes everything but boards. Writes through an event's responder queue in that event's
+// lane. Writes to a chat queue in one of that chat's two lanes: the urgent one, or the other.
 type outbox struct {
-	*route
+	*sender
 	events *lanes.Lanes[string, lanes.Task]
 	chats  *lanes.Lanes[chatLane, lanes.Task]
 	// visits holds the latest event in each place where only an interaction can write.
 	visits *lru.Cache[chat.Place, *Origin]
-	// slots holds the latest message in each slot. One that is forgotten only stays in its chat.
+	// slots holds the latest message in each slot. A message that drops out of this cache just stays in its chat.
 	slots   *lru.Cache[slot, occupant]
 	lateLog rate.Sometimes
 
 	mu sync.Mutex
-	// waiting holds the likeness of each answer that waits for its chat's turn, and the key of each queued announcement.
+	// waiting has a key for each queued reply and announcement, so that an identical one is not queued too.
 	waiting map[string]bool
 }
 
@@ -43,23 +44,23 @@ type chatLane struct {
 
 // A message is anything to be written but a board.
 type message struct {
-	Draft
+	chat.Draft
 	to    Destination
 	voice words.Voice
 	// replaces is the message to edit. Without one, a new message is sent.
 	replaces chat.MessageID
 	urgent   bool
-	// newest, if set, gives the view once the turn has come.
+	// newest, if set, composes the view again after the wait for the rate limit.
 	newest func(context.Context) chat.View
-	// started, if set, is called when the message's wait for a turn is over.
+	// started, if set, is called after the wait for the rate limit.
 	started func()
 	// done, if set, is told how the message ended.
 	done func(chat.MessageID, error)
 }
 
 const (
-	// messagePatience is how long a message is tried. Unlike a board, it is not worth sending much later.
-	messagePatience = 5 * time.Minute
+	// messageTimeout is how long a message is tried. Unlike a board, it is not worth sending much later.
+	messageTimeout = 5 * time.Minute
 	// answerAttempts bounds the tries to acknowledge an event, which platforms accept only for seconds.
 	answerAttempts = 3
 	laneLength     = 32
@@ -70,11 +71,11 @@ var (
 	errPanicked = errors.New("the writer panicked")
 )
 
-func newOutbox(r *route) *outbox {
+func newOutbox(r *sender) *outbox {
 	ob := &outbox{
-		route:  r,
+		sender: r,
 		events: lanes.OfTasks[string](r.Workers, lanes.Limits{PerLane: laneLength, Total: maxWaiting, Workers: maxCalls}),
-		// These workers also wait for their chats' turns, so there are more of them.
+		// These workers also wait for their chats' rate limits, so there are more of them.
 		chats:   lanes.OfTasks[chatLane](r.Workers, lanes.Limits{PerLane: laneLength, Total: maxWaiting, Workers: 4 * maxCalls}),
 		lateLog: rate.Sometimes{Interval: 10 * time.Second},
 		waiting: map[string]bool{},
@@ -86,7 +87,7 @@ func newOutbox(r *route) *outbox {
 
 func (ob *outbox) depth() int { return ob.events.Depth() + ob.chats.Depth() }
 
-// queued counts and logs what has found no room.
+// queued passes on whether a message was queued. If not, it counts and logs the loss.
 func (ob *outbox) queued(ok bool, to Destination) bool {
 	if !ok {
 		ob.Metrics.dropped.WithLabelValues(ob.traits.Name).Inc()
@@ -95,26 +96,26 @@ func (ob *outbox) queued(ok bool, to Destination) bool {
 	return ok
 }
 
-// inTurn runs a task after those that were queued for the same event.
-func (ob *outbox) inTurn(o *Origin, task lanes.Task) bool {
+// forEvent runs a task after those that were queued for the same event.
+func (ob *outbox) forEvent(o *Origin, task lanes.Task) bool {
 	return ob.queued(ob.events.Push(o.id, task), o.To)
 }
 
 // afterMessages runs a task once the messages that answer an event are written.
 func (ob *outbox) afterMessages(o *Origin, task lanes.Task) bool {
 	if o.interaction != nil {
-		return ob.inTurn(o, task)
+		return ob.forEvent(o, task)
 	}
 	return ob.chats.Push(chatLane{chat: o.To.place.Chat}, task)
 }
 
 func (ob *outbox) noteVisit(o *Origin) {
-	if o.To.shut && o.interaction != nil {
+	if o.To.closed && o.interaction != nil {
 		ob.visits.Add(o.To.place, o)
 	}
 }
 
-// say gives an answer that is a notice, a reply or a revision.
+// say gives an answer that is a notice, a reply, a conclusion or an edit.
 func (ob *outbox) say(o *Origin, answer Answer) {
 	switch a := answer.(type) {
 	case Notice:
@@ -126,13 +127,13 @@ func (ob *outbox) say(o *Origin, answer Answer) {
 		ob.reply(o, a)
 	case Conclusion:
 		if o.interaction != nil { // only its player sees the question
-			ob.say(o, Revision{Text: string(a)})
+			ob.say(o, Edit{Text: string(a)})
 		} else {
 			ob.notify(o, string(a))
 			ob.retire(o.To, o.pressed)
 		}
-	case Revision:
-		ob.send(o, message{Draft: Draft{View: chat.View(a)}, replaces: o.pressed})
+	case Edit:
+		ob.send(o, message{Draft: chat.Draft{View: chat.View(a)}, replaces: o.pressed})
 		ob.notify(o, "")
 	default:
 		panic(fmt.Sprintf("a %T cannot come before a board", answer))
@@ -143,9 +144,9 @@ func (ob *outbox) say(o *Origin, answer Answer) {
 func (ob *outbox) notify(o *Origin, notice string) {
 	switch {
 	case o.responder != nil:
-		ob.inTurn(o, func(ctx context.Context) { ob.acknowledge(ctx, o, notice) })
+		ob.forEvent(o, func(ctx context.Context) { ob.acknowledge(ctx, o, notice) })
 	case o.kind == chat.Typed && notice != "":
-		ob.reply(o, Reply{View: chat.View{Text: notice}})
+		ob.reply(o, Reply{Draft: chat.Draft{View: chat.View{Text: notice}}})
 	}
 }
 
@@ -154,7 +155,7 @@ func (ob *outbox) acknowledge(ctx context.Context, o *Origin, notice string) {
 	defer cancel()
 	err := backoff.Retry{Attempts: answerAttempts, Final: isFinal}.Do(ctx, func(ctx context.Context) error {
 		err := o.responder.Acknowledge(ctx, notice)
-		ob.learn(ctx, o.To, err, true)
+		ob.noteFailure(ctx, o.To, err, true)
 		return err
 	})
 	switch {
@@ -166,38 +167,50 @@ func (ob *outbox) acknowledge(ctx context.Context, o *Origin, notice string) {
 	}
 }
 
-// reply posts an answer, unless one just like it is waiting for the same chat's turn, and so answers both.
+// reply posts an answer, unless an identical one is queued for the same place. That one then answers both events.
 func (ob *outbox) reply(o *Origin, r Reply) {
-	m := message{Draft: Draft{r.View, r.Picture}, started: func() {}}
+	m := message{Draft: r.Draft, started: func() {}}
 	if o.interaction == nil && r.Picture == nil && r.File == nil {
-		likeness := fmt.Sprint(o.To.place, r.Title, r.Text, r.Buttons)
-		if ob.setWaiting(likeness, true) {
+		key := fmt.Sprint(o.To.place, r.Title, r.Text, r.Buttons)
+		if ob.setWaiting(key, true) {
 			return
 		}
-		m.started = sync.OnceFunc(func() { ob.setWaiting(likeness, false) })
+		m.started = sync.OnceFunc(func() { ob.setWaiting(key, false) })
 	}
 	m.done = func(sent chat.MessageID, err error) {
-		if m.started(); err != nil {
+		m.started()
+		if err != nil {
 			return
 		}
-		if ob.occupy(o, r.Slot, sent, r.Private); r.Sent != nil {
-			ob.Workers.Go(func(ctx context.Context) {
-				if err := ob.Games.Update(ctx, func(tx *games.Tx) { r.Sent(tx, sent) }); err != nil {
-					ob.Log.Warn("could not save which message was sent", "chat", o.To.id, "error", err)
-				}
-			})
+		ob.occupy(o, r.Slot, sent, r.Private)
+		if r.Challenge != 0 {
+			ob.Workers.Go(func(ctx context.Context) { ob.recordChallenge(ctx, r.Challenge, sent) })
 		}
 	}
 	ob.send(o, m)
 }
 
-func (ob *outbox) setWaiting(likeness string, waiting bool) (was bool) {
+// recordChallenge stores which message offers a match, so that it can be edited when the offer ends.
+func (ob *outbox) recordChallenge(ctx context.Context, id store.MatchID, sent chat.MessageID) {
+	err := ob.Ledger.Update(ctx, func(tx *ledger.Tx) {
+		if m := tx.Match(id); m != nil && m.State == store.MatchOffered {
+			m.Message = string(sent)
+			tx.Check(tx.DB.PutMatch(m))
+		}
+	})
+	if err != nil {
+		ob.Log.Warn("could not save which message shows a challenge", "error", err)
+	}
+}
+
+func (ob *outbox) setWaiting(key string, waiting bool) (was bool) {
 	ob.mu.Lock()
 	defer ob.mu.Unlock()
-	if was = ob.waiting[likeness]; waiting {
-		ob.waiting[likeness] = true
+	was = ob.waiting[key]
+	if waiting {
+		ob.waiting[key] = true
 	} else {
-		delete(ob.waiting, likeness)
+		delete(ob.waiting, key)
 	}
 	return was
 }
@@ -209,19 +222,20 @@ func (ob *outbox) send(o *Origin, m message) {
 		ob.post(m)
 		return
 	}
-	queued := ob.inTurn(o, func(ctx context.Context) {
+	queued := ob.forEvent(o, func(ctx context.Context) {
 		sent, err := chat.MessageID(""), errPanicked
 		defer func() {
-			// What only the player should see never falls back on a chat that others read.
-			if errors.Is(err, chat.ErrExpired) && !m.to.shut && (!m.Private || m.to.private) {
+			// If the interaction has expired, the message goes to the chat instead, unless it is private and others read there.
+			if errors.Is(err, chat.ErrExpired) && !m.to.closed && (!m.Private || m.to.private) {
 				ob.post(m)
 			} else {
 				ob.end(m, sent, err)
 			}
 		}()
-		switch sent, err = ob.deliver(ctx, m, o.interaction); {
-		case err == nil, errors.Is(err, chat.ErrExpired) && !m.to.shut && !m.Private:
-		case o.kind == chat.Pressed: // the message may have been the event's answer
+		sent, err = ob.deliver(ctx, m, o.interaction)
+		switch {
+		case err == nil, errors.Is(err, chat.ErrExpired) && !m.to.closed && !m.Private:
+		case o.kind == chat.Pressed: // the failed message may have been the press's only answer
 			ob.acknowledge(ctx, o, "")
 		default:
 			ob.acknowledge(ctx, o, o.Voice.Say("error.undelivered"))
@@ -266,10 +280,10 @@ func (ob *outbox) end(m message, sent chat.MessageID, err error) {
 
 // deliver writes a message, and does without its picture where the bot may send none.
 func (ob *outbox) deliver(ctx context.Context, m message, through chat.Interaction) (sent chat.MessageID, err error) {
-	if through == nil && m.to.shut {
+	if through == nil && m.to.closed {
 		return "", chat.ErrRefused
 	}
-	view := ob.finish(m.Draft)
+	view := ob.draw(m.Draft)
 	view.Language = cmp.Or(view.Language, m.voice.Language())
 	write := func(ctx context.Context, to Destination) (err error) {
 		if m.started != nil {
@@ -281,18 +295,18 @@ func (ob *outbox) deliver(ctx context.Context, m message, through chat.Interacti
 		sent, err = ob.write(ctx, to, through, m.replaces, view)
 		return err
 	}
-	err = ob.persist(ctx, m, through != nil, write)
+	err = ob.writeWithRetry(ctx, m, through != nil, write)
 	if denied, ok := errors.AsType[*chat.NoPicturesError](err); ok && view.File != nil {
 		view.File = nil
 		view.Text = strings.TrimSpace(view.Text + "\n" + m.voice.Say("missing.pictures", words.Text("Permission", denied.Permission)))
-		err = ob.persist(ctx, m, through != nil, write)
+		err = ob.writeWithRetry(ctx, m, through != nil, write)
 	}
 	return sent, err
 }
 
-// persist tries a write, at the chat's pace, until it works or cannot. It follows a chat that has moved.
-func (ob *outbox) persist(ctx context.Context, m message, throughInteraction bool, write func(context.Context, Destination) error) error {
-	ctx, cancel := context.WithTimeout(ctx, messagePatience)
+// writeWithRetry tries a write, within the chat's rate limit, until it works or fails for good. It follows a chat that has moved.
+func (ob *outbox) writeWithRetry(ctx context.Context, m message, throughInteraction bool, write func(context.Context, Destination) error) error {
+	ctx, cancel := context.WithTimeout(ctx, messageTimeout)
 	defer cancel()
 	refusesPictures := func(err error) bool {
 		_, ok := errors.AsType[*chat.NoPicturesError](err)
@@ -309,8 +323,8 @@ func (ob *outbox) persist(ctx context.Context, m message, throughInteraction boo
 			}
 		}
 		err := write(ctx, m.to)
-		if !refusesPictures(err) { // that says nothing of the boards, whose pictures may be of another kind
-			ob.learn(ctx, m.to, err, throughInteraction)
+		if !refusesPictures(err) { // the chat may refuse animations and still take the boards' pictures
+			ob.noteFailure(ctx, m.to, err, throughInteraction)
 		}
 		if moved, ok := errors.AsType[*chat.MovedError](err); ok {
 			m.to.place.Chat = moved.To
@@ -322,7 +336,7 @@ func (ob *outbox) persist(ctx context.Context, m message, throughInteraction boo
 // refuses reports whether the chat has refused a write since this one was queued.
 // If the store cannot tell, the write goes ahead: it may be the notice that says so.
 func (ob *outbox) refuses(ctx context.Context, to Destination) (refusing bool) {
-	_ = ob.Games.View(ctx, func(tx *games.Tx) {
+	_ = ob.Ledger.View(ctx, func(tx *ledger.Tx) {
 		c := tx.Chat(to.id)
 		refusing = c != nil && c.Refusing
 	})

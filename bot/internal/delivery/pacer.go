@@ -10,158 +10,163 @@ import (
 	"chat2048/store"
 )
 
-// The pacer shares out each chat's turns to write. It books one turn at a time, and decides whose
-// that is only when it has come, so an urgent write never waits behind a backlog.
+// The pacer keeps the writes to each chat within its rate limit. It reserves one permit at a time, and
+// picks the write that gets it only when it is due, so an urgent write never waits behind a backlog.
 type pacer struct {
 	store   *store.Store
 	workers *workers.Group
 
 	mu sync.Mutex
-	// lines has an entry for each chat for which a turn is being booked, by the name of its pace.
-	lines map[string]*line
+	// queues has an entry for each chat for which a permit is being reserved, by the name of its rate limit.
+	queues map[string]*queue
 }
 
-// A ticket is a write's place in its chat's line. The pacer's lock guards it.
-type ticket struct {
-	// grant is called when the turn has come, or the workers are stopping. It must not block.
+// A waiter is a write's place in its chat's queue. The pacer's lock guards it.
+type waiter struct {
+	// grant is called when the write has its permit, or the workers are stopping. It must not block.
 	grant  func()
 	urgent bool
-	in     *line
+	in     *queue
 }
 
-type line struct {
-	// paces are passed in order. passed counts those behind the next turn, and booked says that it has slept on the next.
+type queue struct {
+	// A permit must pass both rate limits, in order. passed counts those that the next permit has passed,
+	// and booked says that it has reserved the following one and waited for it.
 	paces  [2]store.Pace
 	passed int
 	booked bool
 
 	// The pacer's lock guards these.
-	waiting   []*ticket
+	waiting   []*waiter
 	overtaken int
 }
 
-// maxOvertakes is how many turns in a row go to urgent writes while an ordinary one waits.
+// maxOvertakes is how many permits in a row go to urgent writes while an ordinary one waits.
 const maxOvertakes = 2
 
-func newPacer(s *store.Store, w *workers.Group) *pacer {
-	return &pacer{store: s, workers: w, lines: map[string]*line{}}
+func newPacer(s *store.Store, group *workers.Group) *pacer {
+	return &pacer{store: s, workers: group, queues: map[string]*queue{}}
 }
 
-// take reports whether the write may be made at once. If not, the ticket is in line until it is
-// granted or withdrawn. A ticket that is in line already keeps its place.
-func (p *pacer) take(ctx context.Context, paces [2]store.Pace, t *ticket, urgent bool) bool {
-	l, opened := p.join(paces, t, urgent)
+// take reports whether the write may be made at once. If not, the waiter is queued until it is
+// granted or withdrawn. A waiter that is queued already keeps its place.
+func (p *pacer) take(ctx context.Context, paces [2]store.Pace, w *waiter, urgent bool) bool {
+	q, opened := p.join(paces, w, urgent)
 	if !opened {
 		return false
 	}
-	serve := func(ctx context.Context) { p.serve(ctx, l) }
-	if wait := p.book(ctx, l); wait > 0 {
+	serve := func(ctx context.Context) { p.serve(ctx, q) }
+	if wait := p.book(ctx, q); wait > 0 {
 		p.workers.After(wait, serve)
 		return false
 	}
-	if p.withdraw(t); !p.closeIfEmpty(l) {
+	p.withdraw(w)
+	if !p.closeIfEmpty(q) {
 		p.workers.Go(serve)
 	}
 	return true
 }
 
-// wait is take for a caller that has nothing else to do.
+// wait is take for a caller that can block.
 func (p *pacer) wait(ctx context.Context, paces [2]store.Pace, urgent bool) error {
 	granted := make(chan struct{})
-	t := &ticket{grant: func() { close(granted) }}
-	if !p.take(ctx, paces, t, urgent) {
+	w := &waiter{grant: func() { close(granted) }}
+	if !p.take(ctx, paces, w, urgent) {
 		select {
 		case <-granted:
 		case <-ctx.Done():
-			p.withdraw(t)
+			p.withdraw(w)
 		}
 	}
 	return ctx.Err()
 }
 
-func (p *pacer) join(paces [2]store.Pace, t *ticket, urgent bool) (l *line, opened bool) {
+func (p *pacer) join(paces [2]store.Pace, w *waiter, urgent bool) (q *queue, opened bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	l = p.lines[paces[0].Name]
-	if opened = l == nil; opened {
-		l = &line{paces: paces}
-		p.lines[paces[0].Name] = l
+	q = p.queues[paces[0].Name]
+	opened = q == nil
+	if opened {
+		q = &queue{paces: paces}
+		p.queues[paces[0].Name] = q
 	}
-	if t.urgent = urgent; t.in != l {
-		t.leave()
-		t.in, l.waiting = l, append(l.waiting, t)
+	w.urgent = urgent
+	if w.in != q {
+		w.leave()
+		w.in, q.waiting = q, append(q.waiting, w)
 	}
-	return l, opened
+	return q, opened
 }
 
-// withdraw takes a ticket out of its line, if it is in one.
-func (p *pacer) withdraw(t *ticket) {
+// withdraw takes a waiter out of its queue, if it is in one.
+func (p *pacer) withdraw(w *waiter) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	t.leave()
+	w.leave()
 }
 
-func (t *ticket) leave() {
-	if t.in != nil {
-		t.in.waiting = slices.DeleteFunc(t.in.waiting, func(other *ticket) bool { return other == t })
-		t.in = nil
+func (w *waiter) leave() {
+	if w.in != nil {
+		w.in.waiting = slices.DeleteFunc(w.in.waiting, func(other *waiter) bool { return other == w })
+		w.in = nil
 	}
 }
 
-func (p *pacer) closeIfEmpty(l *line) bool {
+func (p *pacer) closeIfEmpty(q *queue) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(l.waiting) == 0 {
-		delete(p.lines, l.paces[0].Name)
+	if len(q.waiting) == 0 {
+		delete(p.queues, q.paces[0].Name)
 	}
-	return len(l.waiting) == 0
+	return len(q.waiting) == 0
 }
 
-// serve hands out a line's turns until it is empty, or has to sleep.
-func (p *pacer) serve(ctx context.Context, l *line) {
-	for !p.closeIfEmpty(l) {
-		if wait := p.book(ctx, l); wait > 0 {
-			p.workers.After(wait, func(ctx context.Context) { p.serve(ctx, l) })
+// serve hands out a queue's permits until it is empty, or has to sleep.
+func (p *pacer) serve(ctx context.Context, q *queue) {
+	for !p.closeIfEmpty(q) {
+		if wait := p.book(ctx, q); wait > 0 {
+			p.workers.After(wait, func(ctx context.Context) { p.serve(ctx, q) })
 			return
 		}
-		if t := p.next(l); t != nil {
-			t.grant()
+		if w := p.next(q); w != nil {
+			w.grant()
 		}
 	}
 }
 
-// book returns zero once a line's next turn has come, and else how long to sleep before asking again.
-func (p *pacer) book(ctx context.Context, l *line) time.Duration {
-	rest := slices.Clone(l.paces[l.passed:])
-	if l.booked {
+// book returns zero once a queue's next permit is due, and else how long to sleep before asking again.
+func (p *pacer) book(ctx context.Context, q *queue) time.Duration {
+	rest := slices.Clone(q.paces[q.passed:])
+	if q.booked {
 		rest[0].Every = 0 // only look for a pause that the platform has asked for meanwhile
 	}
 	taken, wait := p.store.ReserveAll(ctx, rest...)
-	if l.booked = wait > 0 && ctx.Err() == nil; !l.booked {
-		l.passed = 0
+	q.booked = wait > 0 && ctx.Err() == nil
+	if !q.booked {
+		q.passed = 0
 		return 0
 	}
-	l.passed += taken - 1
+	q.passed += taken - 1
 	return wait
 }
 
-// next takes the ticket whose turn it is out of a line.
-func (p *pacer) next(l *line) *ticket {
+// next picks the waiter that gets a permit, and takes it out of the queue.
+func (p *pacer) next(q *queue) *waiter {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	urgent := slices.IndexFunc(l.waiting, func(t *ticket) bool { return t.urgent })
-	ordinary := slices.IndexFunc(l.waiting, func(t *ticket) bool { return !t.urgent })
+	urgent := slices.IndexFunc(q.waiting, func(w *waiter) bool { return w.urgent })
+	ordinary := slices.IndexFunc(q.waiting, func(w *waiter) bool { return !w.urgent })
 	chosen := urgent
 	switch {
-	case len(l.waiting) == 0:
+	case len(q.waiting) == 0:
 		return nil
 	case ordinary < 0:
-	case urgent < 0 || l.overtaken >= maxOvertakes:
-		chosen, l.overtaken = ordinary, 0
+	case urgent < 0 || q.overtaken >= maxOvertakes:
+		chosen, q.overtaken = ordinary, 0
 	default:
-		l.overtaken++
+		q.overtaken++
 	}
-	t := l.waiting[chosen]
-	t.leave()
-	return t
+	w := q.waiting[chosen]
+	w.leave()
+	return w
 }

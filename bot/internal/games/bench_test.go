@@ -7,17 +7,20 @@ import (
 	"strconv"
 	"testing"
 
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/refuse"
 	"chat2048/engine"
 	"chat2048/store"
 )
 
 // greedily makes the move that scores most, which keeps a 6×6 game going.
 func greedily(id store.GameID) action {
-	return func(tx *Tx, a Actor) *Refusal {
+	return func(tx *ledger.Tx, a ledger.Actor) *refuse.Refusal {
 		g := tx.Game(id)
 		points := func(d engine.Direction) int64 { return g.Position.Board.Slide(d, g.Rules).Points }
 		best := slices.MaxFunc(slices.Sorted(slices.Values(ways(g))), func(a, b engine.Direction) int { return cmp.Compare(points(a), points(b)) })
-		return second(tx.Move(a, g, best))
+		return second(play.Move(tx, a, g, best))
 	}
 }
 
@@ -30,12 +33,12 @@ func crowdedGame(w *world, players int) (store.GameID, []person) {
 	for i := range crowd {
 		crowd[i] = named(strconv.Itoa(i))
 	}
-	w.update(func(tx *Tx) {
+	w.update(func(tx *ledger.Tx) {
 		for i := range crowdMoves {
 			greedily(id)(tx, crowd[i%players].actor(tx))
 		}
 	})
-	w.Consume(func(Change) {})
+	w.Consume(func(ledger.Change) {}, func(ledger.Job) {})
 	return id, crowd
 }
 

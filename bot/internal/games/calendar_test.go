@@ -7,6 +7,8 @@ import (
 	"time"
 	_ "time/tzdata"
 
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/ranking"
 	"chat2048/store"
 )
 
@@ -18,7 +20,7 @@ func (w *world) moveTo(zone string) {
 }
 
 func (w *world) endOfToday() time.Time {
-	return read(w, func(tx *Tx) time.Time { return tx.Local(tx.EndOf(tx.Today())) })
+	return read(w, func(tx *ledger.Tx) time.Time { return tx.Local(tx.EndOf(tx.Today())) })
 }
 
 func TestChangingTheTimeZoneSkipsNoDayAndRepeatsNone(t *testing.T) {
@@ -51,7 +53,7 @@ func TestChangingTheTimeZoneSkipsNoDayAndRepeatsNone(t *testing.T) {
 func TestANewStoreTakesItsTimeZoneAtOnce(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.moveTo("Pacific/Kiritimati")
-		equal(w, "today", Date(w.today()), "2030-01-08")
+		equal(w, "today", w.today().Date().Format(time.DateOnly), "2030-01-08")
 	})
 }
 
@@ -59,7 +61,7 @@ func TestADayEndsWhereSummerTimeSkipsMidnight(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.moveTo("America/Santiago")
 		time.Sleep(time.Until(time.Date(2030, time.September, 7, 23, 30, 0, 0, w.zone)))
-		equal(w, "today", Date(w.today()), "2030-09-07")
+		equal(w, "today", w.today().Date().Format(time.DateOnly), "2030-09-07")
 	})
 }
 
@@ -71,9 +73,9 @@ func TestADayThatGrowsLongerKeepsItsTableAndItsReminder(t *testing.T) {
 		id := w.finish(bob, w.solo(bob, 3))
 		w.moveTo("America/Los_Angeles")
 		w.pass(16 * time.Hour)
-		equal(w, "today's table", w.table(club, Table{Scope: ScopeChat, Period: PeriodDay, Size: 3}), scores{bob.id: w.score(id)})
-		w.expectOwed(StreakEnding)
+		equal(w, "today's table", w.table(club, ranking.Table{Scope: ranking.ScopeChat, Period: ranking.PeriodDay, Size: 3}), scores{bob.id: w.score(id)})
+		w.expectJobs(ledger.SendReminder)
 		w.pass(2 * time.Hour)
-		w.expectOwed(StreakEnding, Change{Player: ann.id, Place: store.Place{Chat: store.ChatID(ann.id)}})
+		w.expectJobs(ledger.SendReminder, ledger.Job{Player: ann.id, Place: store.Place{Chat: store.ChatID(ann.id)}})
 	})
 }

@@ -4,29 +4,37 @@ import (
 	"testing"
 	"time"
 
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games/contest"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/store"
 )
 
 func (w *world) askForCard(p person) (comesHere bool) {
-	w.as(p, func(tx *Tx, a Actor) { comesHere = tx.AskForCard(a) })
+	w.as(p, func(tx *ledger.Tx, a ledger.Actor) { comesHere = contest.AskForCard(tx, a) })
 	return comesHere
 }
 
-func (w *world) card(c store.Chat) store.Card { return *CardOf(w.group(c), w.today()) }
+func (w *world) card(c store.Chat) store.Card { return *w.group(c).Card(w.today()) }
 
 // drawCard takes up the one card that is owed. Calling written ends that as delivery would, with no message for a failure.
 func (w *world) drawCard() (drawn store.Card, written func(message string)) {
 	w.Helper()
-	owed := w.settle(CardChanged)
+	owed := w.complete(ledger.UpdateCard)
 	if len(owed) != 1 {
 		w.Fatalf("the cards owed are %+v, want one", owed)
 	}
 	c := owed[0]
-	drawn = *CardOf(w.group(store.Chat{ID: c.Place.Chat}), c.Day)
+	drawn = *w.group(store.Chat{ID: c.Place.Chat}).Card(c.Day)
+	find := func(tx *ledger.Tx) (*store.Card, func()) {
+		group := tx.Chat(c.Place.Chat)
+		return group.Card(c.Day), func() { tx.SaveChat(group) }
+	}
 	return drawn, func(message string) {
-		w.update(func(tx *Tx) {
-			tx.Settle(c)
-			tx.CardWritten(c, drawn, message)
+		w.update(func(tx *ledger.Tx) {
+			tx.Complete(c)
+			delivery.CardWritten(tx, c, find, drawn, chat.MessageID(message))
 		})
 	}
 }
@@ -35,18 +43,18 @@ func (w *world) drawCard() (drawn store.Card, written func(message string)) {
 func (w *world) writeCard(posted store.Place, message string) {
 	w.Helper()
 	drawn, written := w.drawCard()
-	equal(w, "where the card is posted", drawn.Down, posted)
+	equal(w, "where the card is posted", drawn.RepostIn, posted)
 	written(message)
 }
 
 var edited store.Place
 
 func (w *world) setHome(p person, here bool) {
-	w.as(p, func(tx *Tx, a Actor) { tx.SetHome(a, here) })
+	w.as(p, func(tx *ledger.Tx, a ledger.Actor) { contest.SetHome(tx, a, here) })
 }
 
 func (w *world) wantSummary(p person) {
-	w.as(p, func(tx *Tx, a Actor) { tx.SetSummary(a, tx.Group(a.Chat), true) })
+	w.as(p, func(tx *ledger.Tx, a ledger.Actor) { contest.SetSummary(tx, a, tx.Group(a.Chat), true) })
 }
 
 func TestAGroupHasOneCardADayWhichFillsUpAndIsBroughtDown(t *testing.T) {
@@ -54,11 +62,11 @@ func TestAGroupHasOneCardADayWhichFillsUpAndIsBroughtDown(t *testing.T) {
 		w.askForCard(ann)
 		w.writeCard(ann.place(), "first")
 		w.askForCard(bob)
-		w.expectOwed(CardChanged) // it is still at the bottom
+		w.expectJobs(ledger.UpdateCard) // it is still at the bottom
 		w.finishDaily(ann)
 		w.writeCard(edited, "first")
 		w.daily(ann)
-		w.expectOwed(CardChanged) // that is no news
+		w.expectJobs(ledger.UpdateCard) // that is no news
 
 		w.pass(freshCard)
 		w.askForCard(bob)
@@ -66,7 +74,7 @@ func TestAGroupHasOneCardADayWhichFillsUpAndIsBroughtDown(t *testing.T) {
 		w.writeCard(bob.place(), "second")
 
 		w.pass(dayLength)
-		w.settle(CardChanged)
+		w.complete(ledger.UpdateCard)
 		w.finishDaily(cat)
 		equal(w, "the message that tomorrow's replaces", w.card(club).Message, "")
 		w.writeCard(cat.place(), "third")
@@ -83,7 +91,7 @@ func TestACardFollowsTheTimeLeftUntilItsDayIsOver(t *testing.T) {
 			w.writeCard(edited, "card")
 		}
 		w.pass(3 * time.Hour)
-		w.expectOwed(CardChanged)
+		w.expectJobs(ledger.UpdateCard)
 	})
 }
 
@@ -98,7 +106,7 @@ func TestADeletedCardComesBackOnlyWithNews(t *testing.T) {
 		w.pass(time.Hour + timerSpread)
 		w.writeCard(edited, "")
 		w.pass(2 * time.Hour)
-		w.expectOwed(CardChanged)
+		w.expectJobs(ledger.UpdateCard)
 		w.finishDaily(bob)
 		w.writeCard(bob.place(), "third")
 	})
@@ -129,9 +137,9 @@ func TestACardGoesHomeAndNeverWhereTheBotCannotPost(t *testing.T) {
 		w.setHome(mod.in(arcade), true)
 		w.writeCard(mod.in(arcade).place(), "second")
 		equal(w, "it leaves home", w.askForCard(ann.in(lobby)), false)
-		w.expectOwed(CardChanged)
+		w.expectJobs(ledger.UpdateCard)
 
-		w.as(mod.in(arcade), func(tx *Tx, a Actor) {
+		w.as(mod.in(arcade), func(tx *ledger.Tx, a ledger.Actor) {
 			a.Chat.Visiting = true
 			tx.SaveChat(a.Chat)
 		})
@@ -145,15 +153,15 @@ func TestASummaryComesOnceAfterADayOnWhichSomeoneFinished(t *testing.T) {
 		w.wantSummary(asker)
 		w.finishDaily(ann)
 		w.pass(13 * time.Hour)
-		w.expectOwed(DayEnded, Change{Day: day, Place: asker.place()})
-		w.told(DayEnded)
+		w.expectJobs(ledger.PostSummary, ledger.Job{Day: day, Place: asker.place()})
+		w.started(ledger.PostSummary)
 		w.pass(dayLength)
-		equal(w, "summaries of an empty day", w.told(DayEnded), nil)
+		equal(w, "summaries of an empty day", w.started(ledger.PostSummary), nil)
 
 		w.setHome(mod.inTopic("home"), true)
 		w.finishDaily(ann)
 		w.pass(dayLength)
-		w.expectOwed(DayEnded, Change{Day: day + 2, Place: mod.inTopic("home").place()})
+		w.expectJobs(ledger.PostSummary, ledger.Job{Day: day + 2, Place: mod.inTopic("home").place()})
 	})
 }
 
@@ -163,17 +171,17 @@ func TestAServersSummaryGoesHomeOrElseAfterItsCard(t *testing.T) {
 		w.wantSummary(mod.in(lobby))
 		w.finishDaily(player)
 		w.pass(dayLength)
-		w.expectOwed(DayEnded, Change{Day: day, Place: mod.in(lobby).place()})
+		w.expectJobs(ledger.PostSummary, ledger.Job{Day: day, Place: mod.in(lobby).place()})
 
 		w.setHome(mod.in(lobby), false)
-		w.settle(CardChanged)
+		w.complete(ledger.UpdateCard)
 		w.finishDaily(player)
 		w.writeCard(player.place(), "card")
 		w.pass(dayLength)
-		w.expectOwed(DayEnded, Change{Day: day + 1, Place: player.place()})
+		w.expectJobs(ledger.PostSummary, ledger.Job{Day: day + 1, Place: player.place()})
 
 		w.finishDaily(player) // the card is never posted
 		w.pass(dayLength)
-		w.expectOwed(DayEnded)
+		w.expectJobs(ledger.PostSummary)
 	})
 }

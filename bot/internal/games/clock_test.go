@@ -4,6 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/ranking"
 	"chat2048/store"
 )
 
@@ -22,10 +25,10 @@ func TestAllIsAsItWasAfterTheClockWasAYearAhead(t *testing.T) {
 		w.wantSummary(mod)
 		w.finishDaily(ann)
 		w.pass(dayLength)
-		w.settle(DayEnded)
+		w.complete(ledger.PostSummary)
 		today, attempt := w.today(), w.finishDaily(ann)
 		duel, _, _ := w.duel(ann, bob, 0)
-		var offer store.DuelID
+		var offer store.MatchID
 
 		w.wrongBy(year, func() {
 			w.finishDaily(ann)
@@ -37,12 +40,12 @@ func TestAllIsAsItWasAfterTheClockWasAYearAhead(t *testing.T) {
 		equal(w, "her attempt", w.daily(ann), attempt)
 		equal(w, "the day of his", w.game(w.daily(bob)).Day, today)
 		equal(w, "her streak", w.streak(ann), 2)
-		equal(w, "the standings", w.table(club, standingsOf(PeriodDay)), scores{ann.id: w.score(attempt)})
-		equal(w, "the duel", w.duelOf(duel).State, store.DuelPlaying)
+		equal(w, "the standings", w.table(club, standingsOf(ranking.PeriodDay)), scores{ann.id: w.score(attempt)})
+		equal(w, "the duel", w.duelOf(duel).State, store.MatchPlaying)
 
 		w.pass(dayLength)
-		w.expectOwed(DayEnded, Change{Day: today, Place: mod.place()})
-		w.expectOwed(ChallengeLapsed, Change{Duel: offer, Place: ann.place()})
+		w.expectJobs(ledger.PostSummary, ledger.Job{Day: today, Place: mod.place()})
+		w.expectJobs(ledger.CloseChallenge, ledger.Job{Match: offer, Place: ann.place()})
 		w.finishDaily(ann)
 		equal(w, "her streak next day", w.streak(ann), 3)
 	})
@@ -67,7 +70,7 @@ func TestARoundClosesThoughTheClockIsSetAnHourBack(t *testing.T) {
 		id := w.votedGame()
 		w.does(ann, push(id, 0))
 		w.skew = -time.Hour
-		w.pass(RoundLength)
+		w.pass(play.RoundLength)
 		equal(w, "moves", w.game(id).Position.Moves, 1)
 	})
 }
@@ -77,9 +80,9 @@ func TestAClockThatKeepsToItsNewTimeIsBelieved(t *testing.T) {
 		id := w.challenge(ann, bob.id, 0)
 		w.skew = duelLife
 		w.pass(time.Second)
-		w.expectOwed(ChallengeLapsed)
+		w.expectJobs(ledger.CloseChallenge)
 		w.pass(clockProbation)
-		w.expectOwed(ChallengeLapsed, Change{Duel: id, Place: ann.place()})
+		w.expectJobs(ledger.CloseChallenge, ledger.Job{Match: id, Place: ann.place()})
 	})
 }
 

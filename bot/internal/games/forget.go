@@ -5,58 +5,54 @@ import (
 	"errors"
 	"io"
 
+	"chat2048/bot/internal/games/contest"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/store"
 )
 
-// Leave has the actor's data deleted. That takes a while, and is done whatever stops the program meanwhile.
-func (tx *Tx) Leave(a Actor) { tx.owe(leaving(a.Player.ID)) }
+// Deletion returns the job that deletes a player's data. As a job, it is done even if the program stops meanwhile.
+func Deletion(id store.PlayerID) ledger.Job { return ledger.Job{Kind: ledger.DeletePlayer, Player: id} }
 
-func leaving(id store.PlayerID) Change { return Change{Kind: PlayerLeft, Player: id} }
-
-// FinishLeaving returns once the data of a player who has left is deleted. It may be called any number of times.
-func (s *Service) FinishLeaving(ctx context.Context, id store.PlayerID) error {
-	_, err, _ := s.leavers.Do(string(id), func() (any, error) {
-		var owed bool
-		if err := s.View(ctx, func(tx *Tx) { owed = tx.Owes(leaving(id)) }); err != nil || !owed {
+// RunDeletion does a player's [Deletion] if it is pending, and returns once it is done. It may be called any number of times.
+func (s *Service) RunDeletion(ctx context.Context, id store.PlayerID) error {
+	_, err, _ := s.deletions.Do(string(id), func() (any, error) {
+		var pending bool
+		if err := s.View(ctx, func(tx *ledger.Tx) { pending = tx.IsPending(Deletion(id)) }); err != nil || !pending {
 			return nil, err
 		}
 		err := s.Forget(ctx, id)
 		if errors.Is(err, store.ErrNoPlayer) {
-			err = s.Update(ctx, func(tx *Tx) { tx.Settle(leaving(id)) })
+			err = s.Update(ctx, func(tx *ledger.Tx) { tx.Complete(Deletion(id)) })
 		}
 		return nil, err
 	})
 	return err
 }
 
-// Forget resigns a player's duels and deletes their data. It fails with [store.ErrNoPlayer]
+// Forget resigns a player's matches and deletes their data. It fails with [store.ErrNoPlayer]
 // for a player who is not known. If it is cut short, calling it again does the rest.
 func (s *Service) Forget(ctx context.Context, id store.PlayerID) error {
 	if err := s.store.EraseGames(ctx, id); err != nil {
 		return err
 	}
-	return s.Update(ctx, func(tx *Tx) {
-		if tx.check(tx.db.ExpectPlayer(id)); tx.err != nil {
+	return s.Update(ctx, func(tx *ledger.Tx) {
+		tx.Check(tx.DB.RequirePlayer(id))
+		if tx.Err() != nil {
 			return
 		}
-		for _, d := range tx.openDuels(id) {
-			tx.resign(d, id)
+		contest.Withdraw(tx, id)
+		for _, job := range tx.PendingJobs() {
+			if job.Player == id {
+				tx.Complete(job)
+			}
 		}
-		if day := tx.Player(id).Daily.Day; day >= tx.Today()-1 { // in any time zone
-			tx.Remember(tx.usedDaily(id, day), tx.EndOf(day+1))
-		}
-		tx.refreshCardsOf(id)
-		tx.check(tx.db.CancelTimer(store.ReminderTimer, string(id)))
-		tx.settleAllAbout(id)
-		tx.flush()
-		tx.check(tx.db.ErasePlayer(id))
-		*tx.held = Records{} // they may hold what is erased
+		tx.ErasePlayer(id)
 	})
 }
 
 // Export writes all that is kept about a player, as JSON. It fails with [store.ErrNoPlayer] if that is nothing.
 func (s *Service) Export(ctx context.Context, w io.Writer, id store.PlayerID) error {
-	if id == "" { // the store would take that for everyone
+	if id == "" { // the store would export everyone
 		return store.ErrNoPlayer
 	}
 	return s.store.Export(ctx, w, id)

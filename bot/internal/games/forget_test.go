@@ -4,6 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"chat2048/bot/internal/games/contest"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/refuse"
 	"chat2048/store"
 )
 
@@ -38,7 +41,7 @@ func TestAForgottenPlayerLeavesNoTrace(t *testing.T) {
 		w.must(w.Forget(w.Context(), ann.id))
 		w.expectNoTraceOfAnn()
 		equal(w, "her rival's duels", w.player(bob).Duels, store.DuelTally{Won: 1})
-		w.refuses(ann, func(tx *Tx, a Actor) *Refusal { return second(tx.Daily(a)) }, DailyUsed)
+		w.refuses(ann, func(tx *ledger.Tx, a ledger.Actor) *refuse.Refusal { return second(contest.Daily(tx, a)) }, refuse.DailyUsed)
 		w.pass(dayLength)
 		w.expectNoTraceOfAnn()
 	})
@@ -51,7 +54,7 @@ func TestAnExportHasAllOfAPlayersOwnDataAndNobodyElses(t *testing.T) {
 		equal(w, "error for nobody", w.Export(w.Context(), &out, ""), store.ErrNoPlayer)
 		w.must(w.Export(w.Context(), &out, ann.id))
 		data := out.String()
-		for _, part := range []string{"Annie", "ann_tiles", `"reminder"`, `"results"`, hiddenPrefix} {
+		for _, part := range []string{"Annie", "ann_tiles", `"reminder"`, `"results"`, "unranked/"} {
 			equal(w, "it has "+part, strings.Contains(data, part), true)
 		}
 		equal(w, "it names her rival", strings.Contains(data, string(bob.id)), false)
@@ -61,18 +64,18 @@ func TestAnExportHasAllOfAPlayersOwnDataAndNobodyElses(t *testing.T) {
 func TestAConfirmedDeletionThatIsCutShortFinishesAfterARestart(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.leaveTraces()
-		w.as(ann, (*Tx).Leave)
+		w.update(func(tx *ledger.Tx) { tx.Enqueue(Deletion(ann.id)) })
 		w.must(w.store.EraseGames(w.Context(), ann.id)) // it gets this far
-		w.told(PlayerLeft)
+		w.started(ledger.DeletePlayer)
 
 		w.stayDown(3 * dayLength)
-		w.pass(owedEvery)
-		equal(w, "listed", w.told(PlayerLeft), []Change{leaving(ann.id)})
-		w.must(w.FinishLeaving(w.Context(), ann.id))
+		w.pass(ledger.JobRetry)
+		equal(w, "listed", w.started(ledger.DeletePlayer), []ledger.Job{Deletion(ann.id)})
+		w.must(w.RunDeletion(w.Context(), ann.id))
 		w.expectNoTraceOfAnn()
 
 		id := w.solo(ann, 4)
-		w.must(w.FinishLeaving(w.Context(), ann.id))
+		w.must(w.RunDeletion(w.Context(), ann.id))
 		equal(w, "her games since she came back", w.gamesOf(ann), []store.GameID{id})
 	})
 }

@@ -4,16 +4,22 @@ import (
 	"strings"
 	"testing"
 
+	"chat2048/bot/internal/games/groups"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/ranking"
+	"chat2048/bot/internal/games/refuse"
 	"chat2048/store"
 )
 
 func (w *world) meet(p person, nickname, username string) {
-	w.as(p, func(tx *Tx, a Actor) { tx.MeetInGroup(a, nickname, username) })
+	w.as(p, func(tx *ledger.Tx, a ledger.Actor) { groups.UpdateMember(tx, a, nickname, username) })
 }
 
 func TestANicknameStaysInItsServer(t *testing.T) {
 	inWorld(t, func(w *world) {
-		nameIn := func(c store.Chat) string { return read(w, func(tx *Tx) string { return tx.NameOf(ann.id, &c) }) }
+		nameIn := func(c store.Chat) string {
+			return read(w, func(tx *ledger.Tx) string { return groups.NameOf(tx, ann.id, &c) })
+		}
 		w.solo(ann, 4)
 		w.meet(ann.in(lobby), "Annie", "")
 		equal(w, "names", []string{nameIn(arcade), nameIn(faraway), nameIn(club)}, []string{"Annie", "ann", "ann"})
@@ -25,7 +31,7 @@ func TestANicknameStaysInItsServer(t *testing.T) {
 func TestAUsernameIsThatOfThePlayerLastSeenWithItInTheGroup(t *testing.T) {
 	inWorld(t, func(w *world) {
 		holderIn := func(c store.Chat) store.PlayerID {
-			return read(w, func(tx *Tx) store.PlayerID { return tx.PlayerNamed(&c, "TILES") })
+			return read(w, func(tx *ledger.Tx) store.PlayerID { return groups.PlayerNamed(tx, &c, "TILES") })
 		}
 		w.meet(ann, "", "Tiles")
 		equal(w, "a stranger is stored", strings.Contains(w.everything(), string(ann.id)), false)
@@ -42,18 +48,18 @@ func TestANameIsShownOnlyWhereItsPlayerHasPlayedUnlessItIsPublic(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.finish(ann, w.solo(ann, 3))
 		w.meet(ann.in(pub), "", "ann")
-		entryIn := func(c store.Chat) Entry {
-			return w.entries(c, Table{Scope: ScopeGlobal, Period: PeriodAll, Size: 3})[0]
+		entryIn := func(c store.Chat) ranking.Entry {
+			return w.entries(c, ranking.Table{Scope: ranking.ScopeGlobal, Period: ranking.PeriodAll, Size: 3})[0]
 		}
 		equal(w, "named where she played", entryIn(club).Named, true)
 		equal(w, "named where she was only seen", entryIn(pub).Named, false)
 		hidden := entryIn(pub)
-		w.refuses(bob.in(pub), func(tx *Tx, _ Actor) *Refusal {
-			_, _, r := tx.GameBehind(hidden)
+		w.refuses(bob.in(pub), func(tx *ledger.Tx, _ ledger.Actor) *refuse.Refusal {
+			_, _, r := ranking.GameBehind(tx, hidden)
 			return r
-		}, NoReplay)
+		}, refuse.NoReplay)
 
-		w.as(ann, func(tx *Tx, a Actor) {
+		w.as(ann, func(tx *ledger.Tx, a ledger.Actor) {
 			a.Player.Public = true
 			tx.SavePlayer(a.Player)
 		})

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
 	"chat2048/internal/pgtest"
 	"chat2048/store"
 )
@@ -17,29 +19,29 @@ func TestAGameIsWatchedFromAnotherProcess(t *testing.T) {
 	w, other := newWorld(t, where), newWorld(t, where)
 	id := w.solo(ann, 3)
 
-	seen := make(chan Change, 8)
-	defer other.Watch(id, func(c Change) { seen <- c })()
+	seen := make(chan ledger.Change, 8)
+	defer other.Watch(id, func(c ledger.Change) { seen <- c })()
 	var listening sync.WaitGroup
 	defer listening.Wait()
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
 	listening.Go(func() { other.Listen(ctx) })
-	expect := func(kind ChangeKind, version uint64) {
+	expect := func(kind ledger.ChangeKind, version uint64) {
 		t.Helper()
 		select {
 		case c := <-seen:
-			equal(w, "the change", c, Change{Kind: kind, Game: id, Version: version})
+			equal(w, "the change", c, ledger.Change{Kind: kind, Game: id, Version: version})
 		case <-ctx.Done():
 			t.Fatalf("no change came, want %s", kind)
 		}
 	}
 
-	expect(GameChanged, UnknownVersion) // anything may have been missed before now
+	expect(ledger.GameChanged, ledger.UnknownVersion) // anything may have been missed before now
 	w.move(ann, id, 1)
-	expect(GameMoved, 1)
+	expect(ledger.GameMoved, 1)
 	w.finish(ann, id)
-	expect(GameMoved, other.game(id).Post.Version)
-	expect(GameEnded, other.game(id).Post.Version)
+	expect(ledger.GameMoved, other.game(id).Post.Version)
+	expect(ledger.GameClosed, other.game(id).Post.Version)
 }
 
 func TestClosingARoundOf200VotesTakesFewRoundTripsAndHoldsUpNoOtherChat(t *testing.T) {
@@ -51,14 +53,14 @@ func TestClosingARoundOf200VotesTakesFewRoundTripsAndHoldsUpNoOtherChat(t *testi
 	for round := 1; round <= 2; round++ { // in the first, every voter is new to the game
 		w.crowdVotes(id, 200)
 		before := proxy.RoundTrips()
-		w.update(func(tx *Tx) {
-			tx.Now = tx.Now.Add(RoundLength)
-			tx.takeTimer(store.RoundTimer, decimal(id))
-			tx.flush()
+		w.update(func(tx *ledger.Tx) {
+			tx.Now = tx.Now.Add(play.RoundLength)
+			tx.CancelTimer(store.RoundTimer, ledger.FormatID(id))
+			play.RoundTimer().Fire(tx, store.Timer{Subject: ledger.FormatID(id)})
 
 			ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
 			defer cancel()
-			tx.Fail(other.Update(ctx, func(tx *Tx) { push(elsewhere, 0)(tx, bob.in(pub).actor(tx)) }))
+			tx.Check(other.Update(ctx, func(tx *ledger.Tx) { push(elsewhere, 0)(tx, bob.in(pub).actor(tx)) }))
 		})
 		trips := proxy.RoundTrips() - before
 		if t.Logf("round %d: %d round trips", round, trips); trips > 10 {

@@ -4,6 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/ranking"
 	"chat2048/store"
 )
 
@@ -15,9 +18,9 @@ func (w *world) ended(p person, tile int64) store.GameID {
 	return id
 }
 
-func (w *world) movesBehind(e Entry) int {
-	return read(w, func(tx *Tx) int {
-		_, moves, _ := tx.GameBehind(e)
+func (w *world) movesBehind(e ranking.Entry) int {
+	return read(w, func(tx *ledger.Tx) int {
+		_, moves, _ := ranking.GameBehind(tx, e)
 		return moves
 	})
 }
@@ -43,25 +46,25 @@ func TestAGameKeepsWhatItHadEarnedWhenItIsSharedOrAssisted(t *testing.T) {
 		w.move(bob, assisted, 30)
 		earned := scores{ann.id: w.score(shared), bob.id: w.score(assisted)}
 		w.move(cat, shared, 1)
-		w.does(bob, on(assisted, (*Tx).Hint, sure))
+		w.does(bob, on(assisted, play.Hint, sure))
 		for id, p := range map[store.GameID]person{shared: ann, assisted: bob} {
 			w.reach(p, id, 256)
 			w.startOver(p, id)
 		}
 		equal(w, "the table", w.top(club, 6), earned)
 
-		equal(w, "moves in the replay of her entry", w.movesBehind(w.entries(club, HomeTable(&club, 6))[1]), 20)
+		equal(w, "moves in the replay of her entry", w.movesBehind(w.entries(club, ranking.DefaultTable(&club, 6))[1]), 20)
 	})
 }
 
 func TestAnEntrysReplayHasTheMovesThatAreLeftOfIt(t *testing.T) {
 	inWorld(t, func(w *world) {
 		id := w.finish(ann, w.solo(ann, 3))
-		entry := w.entries(club, HomeTable(&club, 3))[0]
+		entry := w.entries(club, ranking.DefaultTable(&club, 3))[0]
 		released := entry
 		released.Game, released.Moves = 0, 0
 		equal(w, "moves behind an entry of format 1", w.movesBehind(released), entry.Moves)
-		w.does(ann, on(id, (*Tx).Undo, unsure))
+		w.does(ann, on(id, play.Undo, unsure))
 		equal(w, "moves after an undo", w.movesBehind(entry), entry.Moves-1)
 	})
 }
@@ -72,8 +75,8 @@ func TestAGameLastPlayedDaysAgoDoesNotEnterTodaysTable(t *testing.T) {
 		w.move(ann, id, 20)
 		w.stayDown(3 * dayLength)
 		w.startOver(ann, id)
-		equal(w, "today", w.table(club, Table{Scope: ScopeChat, Period: PeriodDay, Size: 4}), scores{})
-		equal(w, "this week", w.table(club, Table{Scope: ScopeChat, Period: PeriodWeek, Size: 4}), scores{ann.id: w.score(id)})
+		equal(w, "today", w.table(club, ranking.Table{Scope: ranking.ScopeChat, Period: ranking.PeriodDay, Size: 4}), scores{})
+		equal(w, "this week", w.table(club, ranking.Table{Scope: ranking.ScopeChat, Period: ranking.PeriodWeek, Size: 4}), scores{ann.id: w.score(id)})
 	})
 }
 
@@ -84,7 +87,7 @@ func TestAFirst2048IsAnnouncedOnceAndWinsCountBySize(t *testing.T) {
 		w.finish(ann, w.solo(ann, 3))
 		first := w.ended(ann, 2048)
 		w.ended(ann, 2048)
-		w.expectOwed(FirstWin, Change{Game: first, Player: ann.id, Place: home.place()})
+		w.expectJobs(ledger.PostFirstWin, ledger.Job{Game: first, Player: ann.id, Place: home.place()})
 		records := w.player(ann).Tally.Records
 		equal(w, "wins on 3×3 and on 6×6", []int64{records[0].Wins, records[1].Wins}, []int64{0, 2})
 	})
@@ -95,9 +98,9 @@ func TestAGroupsRecordIsAnnouncedOnceWhenAnotherHasTried(t *testing.T) {
 		w.ended(ann, 32)
 		w.ended(ann, 128)
 		w.ended(bob, 64)
-		equal(w, "records so far", w.told(RecordSet), nil)
+		equal(w, "records so far", w.started(ledger.PostRecord), nil)
 		id := w.ended(bob, 512)
-		equal(w, "records", w.told(RecordSet), []Change{{Kind: RecordSet, Game: id, Player: bob.id, Place: bob.place()}})
+		equal(w, "records", w.started(ledger.PostRecord), []ledger.Job{{Kind: ledger.PostRecord, Game: id, Player: bob.id, Place: bob.place()}})
 	})
 }
 
@@ -105,8 +108,8 @@ func TestAGameKnowsWhetherItIsAPersonalBest(t *testing.T) {
 	inWorld(t, func(w *world) {
 		best, worse := w.ended(ann, 128), w.ended(ann, 32)
 		for id, want := range map[store.GameID]bool{best: true, worse: false} {
-			w.update(func(tx *Tx) {
-				score, own := tx.BestFor(tx.Game(id))
+			w.update(func(tx *ledger.Tx) {
+				score, own := ranking.BestFor(tx, tx.Game(id))
 				equal(w, "the best", score, tx.Game(best).Position.Score)
 				equal(w, "it is this game's", own, want)
 			})
@@ -123,7 +126,7 @@ func TestHistoryListsPlayedGamesLatestFirst(t *testing.T) {
 			w.startOver(ann, w.solo(ann, 6))
 			w.pass(time.Second)
 		}
-		page := read(w, func(tx *Tx) []*store.Game { return tx.LatestGames(ann.id, 1, 2) })
+		page := read(w, func(tx *ledger.Tx) []*store.Game { return ranking.LatestGames(tx, ann.id, 1, 2) })
 		equal(w, "the second and third", page, []*store.Game{played[2], played[1]})
 	})
 }

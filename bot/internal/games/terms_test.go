@@ -54,21 +54,21 @@ func kinds(t *testing.T) map[string]store.Kind {
 
 func TestEveryKindHasTerms(t *testing.T) {
 	for name, kind := range kinds(t) {
-		if terms := TermsOf(kind); terms.mayStudy == nil || terms.finish == nil {
-			t.Errorf("%s has no terms", name)
+		if terms := kind.Terms(); !terms.Ranked && !terms.Daily && !terms.InMatch {
+			t.Errorf("%s has no terms by which its result counts", name)
 		}
 	}
 }
 
 func TestNoCodeComparesKinds(t *testing.T) {
 	all := kinds(t)
-	positions, files := source(t, "../..")
+	positions, files := source(t, "../../..")
 	for _, file := range files {
 		for node := range ast.Preorder(file) {
 			for _, operand := range compared(node) {
-				name, isStores := strings.CutPrefix(types.ExprString(operand), "store.")
-				if _, isKind := all[name]; isStores && isKind {
-					t.Errorf("%s: ask TermsOf, and do not compare with %s", positions.Position(operand.Pos()), name)
+				name, _ := strings.CutPrefix(types.ExprString(operand), "store.")
+				if _, isKind := all[name]; isKind {
+					t.Errorf("%s: ask its Terms, and do not compare with %s", positions.Position(operand.Pos()), name)
 				}
 			}
 		}
@@ -84,16 +84,4 @@ func compared(node ast.Node) []ast.Expr {
 		return n.List
 	}
 	return nil
-}
-
-func TestTheRulesImportNoChatWordsOrPictures(t *testing.T) {
-	_, files := source(t, ".")
-	for _, file := range files {
-		for _, spec := range file.Imports {
-			path, _ := strconv.Unquote(spec.Path.Value)
-			if strings.HasPrefix(path, "chat2048/") && path != "chat2048/engine" && path != "chat2048/store" {
-				t.Errorf("games imports %s", path)
-			}
-		}
-	}
 }

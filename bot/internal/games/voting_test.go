@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
 	"chat2048/store"
 )
 
@@ -21,13 +23,13 @@ func (w *world) voteAlike(id store.GameID, voters ...person) {
 	for _, p := range voters {
 		w.does(p, push(id, 0))
 	}
-	w.pass(RoundLength)
+	w.pass(play.RoundLength)
 	equal(w, "moves after a round", w.game(id).Position.Moves, moves+1)
 }
 
 // crowdVotes has so many strangers vote alike, in one transaction.
 func (w *world) crowdVotes(id store.GameID, voters int) {
-	w.update(func(tx *Tx) {
+	w.update(func(tx *ledger.Tx) {
 		for i := range voters {
 			push(id, 0)(tx, named(strconv.Itoa(i)).actor(tx))
 		}
@@ -42,7 +44,7 @@ func TestTheMostVotesWinAndATieGoesToTheEarlier(t *testing.T) {
 		w.does(bob, push(id, 1))
 		equal(w, "the leader of a tie", w.game(id).Tally()[0].Direction, open[0])
 		w.does(cat, push(id, 1))
-		w.pass(RoundLength - time.Second)
+		w.pass(play.RoundLength - time.Second)
 		equal(w, "moves in an open round", w.game(id).Position.Moves, 0)
 		w.pass(time.Second)
 		equal(w, "the moves made", w.game(id).Recent.Directions, open[1:2])
@@ -54,8 +56,8 @@ func TestALosingVoteLeavesAGameOnePlayers(t *testing.T) {
 		id := w.votedGame()
 		w.does(ann, push(id, 0))
 		w.does(bob, push(id, 1))
-		w.pass(RoundLength)
-		equal(w, "the only player", OnlyPlayer(w.game(id)), ann.id)
+		w.pass(play.RoundLength)
+		equal(w, "the only player", w.game(id).OnlyPlayer(), ann.id)
 		equal(w, "the loser's totals", w.player(bob).Tally, store.Tally{})
 	})
 }
@@ -66,16 +68,16 @@ func TestARoundClosesOnceTheRecentVotersHaveVoted(t *testing.T) {
 		isOpen := func(after person, want bool) {
 			w.Helper()
 			w.does(after, push(id, 0))
-			equal(w, "the round is open", hasRound(w.game(id)), want)
+			equal(w, "the round is open", w.game(id).HasRound(), want)
 		}
 		isOpen(ann, true)
 		isOpen(bob, true) // nobody knows who will come to the first
-		w.pass(RoundLength)
+		w.pass(play.RoundLength)
 		isOpen(ann, true)
 		isOpen(bob, false)
 		for range recentRounds {
 			isOpen(ann, true)
-			w.pass(RoundLength)
+			w.pass(play.RoundLength)
 		}
 		isOpen(ann, false)
 	})
@@ -85,12 +87,12 @@ func TestTheFirstRoundOfAReopenedGameTakesItsFullTime(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.setUp(mod, voting)
 		id := w.together(ann, 3)
-		for !IsOver(w.game(id)) {
+		for !w.game(id).IsOver() {
 			w.voteAlike(id, ann, bob)
 		}
-		w.does(ann, on(id, (*Tx).Undo, sure))
+		w.does(ann, on(id, play.Undo, sure))
 		w.does(ann, push(id, 0))
-		equal(w, "the round is open", hasRound(w.game(id)), true)
+		equal(w, "the round is open", w.game(id).HasRound(), true)
 	})
 }
 
@@ -99,9 +101,9 @@ func TestACrowdGetsItsFullTimeAndLeavesTheRecordSmall(t *testing.T) {
 		id := w.votedGame()
 		for range 2 {
 			w.crowdVotes(id, maxRegulars+5)
-			equal(w, "the round is open", hasRound(w.game(id)), true)
+			equal(w, "the round is open", w.game(id).HasRound(), true)
 			equal(w, "regulars", len(w.game(id).Regulars), 0)
-			w.pass(RoundLength)
+			w.pass(play.RoundLength)
 		}
 	})
 }
@@ -111,8 +113,8 @@ func TestARoundWhoseVotersAreForgottenIsNoMove(t *testing.T) {
 		id := w.votedGame()
 		w.does(bob, push(id, 0))
 		w.must(w.Forget(w.Context(), bob.id))
-		w.pass(RoundLength)
-		equal(w, "the round is open", hasRound(w.game(id)), false)
-		equal(w, "moves told of", w.told(GameMoved), nil)
+		w.pass(play.RoundLength)
+		equal(w, "the round is open", w.game(id).HasRound(), false)
+		equal(w, "moves told of", w.told(ledger.GameMoved), nil)
 	})
 }

@@ -3,9 +3,9 @@ package games
 import (
 	"cmp"
 	"context"
-	"math"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,6 +13,13 @@ import (
 	"testing/synctest"
 	"time"
 
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games/contest"
+	"chat2048/bot/internal/games/groups"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/ranking"
+	"chat2048/bot/internal/games/refuse"
 	"chat2048/engine"
 	"chat2048/store"
 )
@@ -22,7 +29,7 @@ type person struct {
 	id     store.PlayerID
 	chat   store.Chat
 	topic  string
-	rights Rights
+	rights ledger.Rights
 }
 
 var (
@@ -33,7 +40,7 @@ var (
 	faraway = store.Chat{ID: "test:faraway", Address: "faraway", Server: "other"}
 
 	ann, bob, cat = named("ann"), named("bob"), named("cat")
-	mod           = person{id: "test:mod", chat: club, rights: RightsModerator}
+	mod           = person{id: "test:mod", chat: club, rights: ledger.RightsModerator}
 )
 
 func named(name string) person { return person{id: store.PlayerID("test:" + name), chat: club} }
@@ -57,12 +64,12 @@ func (p person) inPrivate() person {
 
 func (p person) place() store.Place { return store.Place{Chat: p.chat.ID, Topic: p.topic} }
 
-func (p person) actor(tx *Tx) Actor {
+func (p person) actor(tx *ledger.Tx) ledger.Actor {
 	if tx.Chat(p.chat.ID) == nil {
 		tx.SaveChat(&p.chat)
 	}
-	a := Actor{Player: tx.Player(p.id), Chat: tx.Chat(p.chat.ID), Topic: p.topic, Rights: p.rights}
-	tx.Meet(a, p.name(), "")
+	a := ledger.Actor{Player: tx.Player(p.id), Chat: tx.Chat(p.chat.ID), Topic: p.topic, Rights: p.rights}
+	groups.UpdateProfile(tx, a, p.name(), "")
 	return a
 }
 
@@ -71,17 +78,35 @@ type world struct {
 	testing.TB
 	*Service
 	where   store.Options
-	sources *Sources
+	sources *ledger.Sources
 	zone    *time.Location
 	// skew is how wrong the clock is.
 	skew    time.Duration
 	commits atomic.Int64
+	// opened lists the games that the scenario has opened.
+	opened []store.GameID
 
 	mu      sync.Mutex
-	changes []Change
+	changes []ledger.Change
+	jobs    []ledger.Job
 }
 
-const year = 365 * dayLength
+const (
+	dayLength = 24 * time.Hour
+	year      = 365 * dayLength
+
+	// The limits that the rules promise.
+	shortestDay    = 12 * time.Hour
+	freshCard      = time.Minute
+	timerSpread    = 10 * time.Minute
+	clockProbation = time.Minute
+	duelLife       = dayLength
+	offerLife      = dayLength
+	abandonedGame  = dayLength
+	checkedPlaces  = 10
+	recentRounds   = 3
+	maxRegulars    = 64
+)
 
 // inWorld plays a scenario on a fake clock, from noon UTC on a Monday.
 func inWorld(t *testing.T, scenario func(w *world)) {
@@ -98,7 +123,7 @@ func inFile(t testing.TB) store.Options {
 
 // newWorld checks the store when the test ends.
 func newWorld(t testing.TB, where store.Options) *world {
-	w := &world{TB: t, where: where, sources: Seeded(1)}
+	w := &world{TB: t, where: where, sources: ledger.Seeded(1)}
 	w.where.OnCommit = func(time.Duration, int) { w.commits.Add(1) }
 	w.sources.Clock = func() time.Time { return time.Now().Add(w.skew) }
 	w.restart()
@@ -116,13 +141,17 @@ func (w *world) restart() {
 	}
 	s, err := store.Open(w.Context(), w.where)
 	w.must(err)
-	w.Service = New(Options{Store: s, Sources: w.sources})
-	w.Consume(func(c Change) {
+	w.Service = New(s, delivery.Boards{}, nil, w.sources)
+	w.Consume(func(c ledger.Change) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.changes = append(w.changes, c)
+	}, func(j ledger.Job) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.jobs = append(w.jobs, j)
 	})
-	w.must(w.KeepTimeIn(w.Context(), w.zone))
+	w.must(w.SetTimeZone(w.Context(), w.zone))
 }
 
 // pass lets time go by, with the timers run every few hours and at the end.
@@ -142,69 +171,87 @@ func (w *world) stayDown(d time.Duration) {
 }
 
 func (w *world) must(err error) {
-	if w.Helper(); err != nil {
+	w.Helper()
+	if err != nil {
 		w.Fatal(err)
 	}
 }
 
 func equal[T any](w *world, what string, got, want T) {
-	if w.Helper(); !reflect.DeepEqual(got, want) {
+	w.Helper()
+	if !reflect.DeepEqual(got, want) {
 		w.Errorf("%s: got %+v, want %+v", what, got, want)
 	}
 }
 
-func read[T any](w *world, get func(*Tx) T) (got T) {
+func read[T any](w *world, get func(*ledger.Tx) T) (got T) {
 	w.Helper()
-	w.must(w.View(w.Context(), func(tx *Tx) { got = get(tx) }))
+	w.must(w.View(w.Context(), func(tx *ledger.Tx) { got = get(tx) }))
 	return got
 }
 
-func (w *world) update(work func(*Tx)) {
+func (w *world) update(work func(*ledger.Tx)) {
 	w.Helper()
 	w.must(w.Update(w.Context(), work))
 }
 
-func (w *world) as(p person, act func(*Tx, Actor)) {
+func (w *world) as(p person, act func(*ledger.Tx, ledger.Actor)) {
 	w.Helper()
-	w.update(func(tx *Tx) { act(tx, p.actor(tx)) })
+	w.update(func(tx *ledger.Tx) { act(tx, p.actor(tx)) })
 }
 
 // An action is something that may be refused.
-type action func(*Tx, Actor) *Refusal
+type action func(*ledger.Tx, ledger.Actor) *refuse.Refusal
 
 func (w *world) does(p person, act action) {
 	w.Helper()
-	var r *Refusal
-	if w.as(p, func(tx *Tx, a Actor) { r = act(tx, a) }); r != nil {
+	var r *refuse.Refusal
+	w.as(p, func(tx *ledger.Tx, a ledger.Actor) { r = act(tx, a) })
+	if r != nil {
 		w.Fatalf("%s was refused: %+v", p.id, *r)
 	}
 }
 
 // refuses also checks that the refusal leaves nothing changed, in the store or in the transaction's games.
-func (w *world) refuses(p person, act action, why Reason) {
+func (w *world) refuses(p person, act action, why refuse.Reason) {
 	w.Helper()
-	w.as(p, func(*Tx, Actor) {}) // it stores the chat
-	var r *Refusal
-	var held *Records
+	w.as(p, func(*ledger.Tx, ledger.Actor) {}) // it stores the chat
+	var r *refuse.Refusal
+	var cached *ledger.Records
+	var ids []store.GameID
 	commits := w.commits.Load()
-	w.as(p, func(tx *Tx, a Actor) { r, held = act(tx, a), tx.held })
-	if !r.Is(why) {
-		w.Fatalf("%s: the refusal is %+v, want reason %d", p.id, r, why)
+	w.as(p, func(tx *ledger.Tx, a ledger.Actor) {
+		r = act(tx, a)
+		ids, _ = tx.DB.GamesOf(p.id)
+		tx.OnCommit(func(r *ledger.Records) { cached = r })
+	})
+	if !r.Is(why) && (why != anyQuestion || r == nil || !r.Question) {
+		w.Fatalf("%s: the refusal is %+v, want the reason %s", p.id, r, why)
 	}
 	equal(w, "commits for a refusal", w.commits.Load()-commits, 0)
-	for id, g := range held.games.records {
-		equal(w, "a game after a refusal", g, w.game(id))
+	for _, id := range append(ids, w.opened...) {
+		if g := cached.Game(id); g != nil {
+			equal(w, "a game after a refusal", g, w.game(id))
+		}
 	}
 }
 
-// on makes an action of a method such as [Tx.Undo].
-func on(id store.GameID, act func(*Tx, Actor, *store.Game, bool) *Refusal, sure bool) action {
-	return func(tx *Tx, a Actor) *Refusal { return act(tx, a, tx.Game(id), sure) }
+// on makes an action of a rule such as [play.Undo].
+func on(id store.GameID, act func(*ledger.Tx, ledger.Actor, *store.Game, play.Consent) *refuse.Refusal, sure bool) action {
+	return func(tx *ledger.Tx, a ledger.Actor) *refuse.Refusal {
+		return act(tx, a, tx.Game(id), consent(tx.Game(id), sure))
+	}
 }
+
+func consent(g *store.Game, sure bool) play.Consent {
+	return play.Consent{Given: sure, Revision: g.Revision}
+}
+
+const anyQuestion refuse.Reason = ""
 
 const sure, unsure = true, false
 
-func second[T any](_ T, r *Refusal) *Refusal { return r }
+func second[T any](_ T, r *refuse.Refusal) *refuse.Refusal { return r }
 
 // ways lists the directions that change a board, starting from another at each move.
 func ways(g *store.Game) (open []engine.Direction) {
@@ -218,18 +265,23 @@ func ways(g *store.Game) (open []engine.Direction) {
 
 // push moves a game, or votes, in the nth of its ways.
 func push(id store.GameID, nth int) action {
-	return func(tx *Tx, a Actor) *Refusal { return second(tx.Move(a, tx.Game(id), ways(tx.Game(id))[nth])) }
+	return func(tx *ledger.Tx, a ledger.Actor) *refuse.Refusal {
+		return second(play.Move(tx, a, tx.Game(id), ways(tx.Game(id))[nth]))
+	}
 }
 
 func runOf(id store.GameID, moves ...engine.Direction) action {
-	return func(tx *Tx, a Actor) *Refusal { return second(tx.Run(a, tx.Game(id), moves)) }
+	return func(tx *ledger.Tx, a ledger.Actor) *refuse.Refusal {
+		return second(play.Run(tx, a, tx.Game(id), moves))
+	}
 }
 
 func (w *world) playUntil(p person, id store.GameID, done func(*store.Game) bool) {
 	w.Helper()
-	w.does(p, func(tx *Tx, a Actor) (r *Refusal) {
+	w.does(p, func(tx *ledger.Tx, a ledger.Actor) (r *refuse.Refusal) {
 		for g := tx.Game(id); r == nil && !done(g); {
-			if r = refuseIf(IsOver(g), GameOver); r == nil {
+			r = refuse.GameOver.If(g.IsOver())
+			if r == nil {
 				r = push(id, 0)(tx, a)
 			}
 		}
@@ -250,25 +302,26 @@ func (w *world) reach(p person, id store.GameID, tile int64) {
 
 func (w *world) finish(p person, id store.GameID) store.GameID {
 	w.Helper()
-	w.playUntil(p, id, IsOver)
+	w.playUntil(p, id, (*store.Game).IsOver)
 	return id
 }
 
 // opens returns the game that an action leads to.
-func (w *world) opens(p person, open func(*Tx, Actor) (*store.Game, *Refusal)) store.GameID {
+func (w *world) opens(p person, open func(*ledger.Tx, ledger.Actor) (*store.Game, *refuse.Refusal)) store.GameID {
 	w.Helper()
 	var g *store.Game
-	w.does(p, func(tx *Tx, a Actor) (r *Refusal) {
+	w.does(p, func(tx *ledger.Tx, a ledger.Actor) (r *refuse.Refusal) {
 		g, r = open(tx, a)
 		return r
 	})
+	w.opened = append(w.opened, g.ID)
 	return g.ID
 }
 
 func (w *world) resume(p person, kind store.Kind, size int) store.GameID {
 	w.Helper()
-	return w.opens(p, func(tx *Tx, a Actor) (*store.Game, *Refusal) {
-		g, _ := tx.Resume(a, kind, func(Variant) Variant { return Variant{Size: size} })
+	return w.opens(p, func(tx *ledger.Tx, a ledger.Actor) (*store.Game, *refuse.Refusal) {
+		g, _ := play.Resume(tx, a, kind, func(play.Variant) play.Variant { return play.Variant{Size: size} })
 		return g, nil
 	})
 }
@@ -279,16 +332,16 @@ func (w *world) solo(p person, size int) store.GameID { return w.resume(p, store
 
 func (w *world) startOver(p person, id store.GameID) store.GameID {
 	w.Helper()
-	return w.opens(p, func(tx *Tx, a Actor) (*store.Game, *Refusal) {
-		return tx.StartOver(a, tx.Game(id), VariantOf(tx.Game(id)), sure)
+	return w.opens(p, func(tx *ledger.Tx, a ledger.Actor) (*store.Game, *refuse.Refusal) {
+		return play.StartOver(tx, a, tx.Game(id), play.VariantOf(tx.Game(id)), play.Consent{Given: true})
 	})
 }
 
 func (w *world) daily(p person) store.GameID {
 	w.Helper()
-	return w.opens(p, func(tx *Tx, a Actor) (*store.Game, *Refusal) {
-		tx.Enrol(a)
-		return tx.Daily(a)
+	return w.opens(p, func(tx *ledger.Tx, a ledger.Actor) (*store.Game, *refuse.Refusal) {
+		contest.JoinStandings(tx, a)
+		return contest.Daily(tx, a)
 	})
 }
 
@@ -296,7 +349,7 @@ func (w *world) finishDaily(p person) store.GameID { return w.finish(p, w.daily(
 
 // setUp changes the record of a person's group.
 func (w *world) setUp(p person, change func(*store.Chat)) {
-	w.as(p, func(tx *Tx, a Actor) {
+	w.as(p, func(tx *ledger.Tx, a ledger.Actor) {
 		change(tx.Group(a.Chat))
 		tx.SaveChat(tx.Group(a.Chat))
 	})
@@ -305,30 +358,32 @@ func (w *world) setUp(p person, change func(*store.Chat)) {
 func voting(c *store.Chat) { c.Mode, c.Assistance = store.Voting, true }
 
 func (w *world) game(id store.GameID) *store.Game {
-	return read(w, func(tx *Tx) *store.Game { return tx.Game(id) })
+	return read(w, func(tx *ledger.Tx) *store.Game { return tx.Game(id) })
 }
 
 func (w *world) score(id store.GameID) int64 { return w.game(id).Position.Score }
 
 func (w *world) player(p person) *store.Player {
-	return read(w, func(tx *Tx) *store.Player { return tx.Player(p.id) })
+	return read(w, func(tx *ledger.Tx) *store.Player { return tx.Player(p.id) })
 }
 
 func (w *world) group(c store.Chat) *store.Chat {
-	return read(w, func(tx *Tx) *store.Chat { return tx.Group(tx.Chat(c.ID)) })
+	return read(w, func(tx *ledger.Tx) *store.Chat { return tx.Group(tx.Chat(c.ID)) })
 }
 
-func (w *world) today() store.Day { return read(w, (*Tx).Today) }
+func (w *world) today() store.Day { return read(w, (*ledger.Tx).Today) }
 
-func (w *world) streak(p person) int { return StreakOn(w.player(p).Daily.Streak, w.today()) }
+func (w *world) streak(p person) int { return ranking.StreakOn(w.player(p).Daily.Streak, w.today()) }
 
-func (w *world) entries(c store.Chat, tb Table) []Entry {
-	return read(w, func(tx *Tx) []Entry { return tx.Entries(&c, tx.Leaderboard(tb, &c), 0, DeepestRank) })
+func (w *world) entries(c store.Chat, tb ranking.Table) []ranking.Entry {
+	return read(w, func(tx *ledger.Tx) []ranking.Entry {
+		return ranking.Entries(tx, &c, tb.On(tx.Today(), &c), 0, ranking.DeepestRank)
+	})
 }
 
 type scores map[store.PlayerID]int64
 
-func (w *world) table(c store.Chat, tb Table) scores {
+func (w *world) table(c store.Chat, tb ranking.Table) scores {
 	all := scores{}
 	for _, e := range w.entries(c, tb) {
 		all[e.Player] = e.Score
@@ -336,48 +391,54 @@ func (w *world) table(c store.Chat, tb Table) scores {
 	return all
 }
 
-func (w *world) top(c store.Chat, size int) scores { return w.table(c, HomeTable(&c, size)) }
+func (w *world) top(c store.Chat, size int) scores { return w.table(c, ranking.DefaultTable(&c, size)) }
 
-func standingsOf(period string) Table { return Table{Scope: ScopeChat, Period: period, Daily: true} }
+func standingsOf(period string) ranking.Table {
+	return ranking.Table{Scope: ranking.ScopeChat, Period: period, Daily: true}
+}
 
 // told returns the changes of a kind that the consumer has had since it was last asked.
-func (w *world) told(kind ChangeKind) (found []Change) {
+func (w *world) told(kind ledger.ChangeKind) []ledger.Change {
+	return take(w, &w.changes, func(c ledger.Change) bool { return c.Kind == kind })
+}
+
+// started is told for jobs.
+func (w *world) started(kind ledger.JobKind) []ledger.Job {
+	return take(w, &w.jobs, func(j ledger.Job) bool { return j.Kind == kind })
+}
+
+func take[T any](w *world, from *[]T, wanted func(T) bool) (found []T) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	var rest []Change
-	for _, c := range w.changes {
-		if c.Kind == kind {
-			found = append(found, c)
-		} else {
-			rest = append(rest, c)
+	for _, item := range *from {
+		if wanted(item) {
+			found = append(found, item)
 		}
 	}
-	w.changes = rest
+	*from = slices.DeleteFunc(*from, wanted)
 	return found
 }
 
-// settle returns what is owed of a kind, and settles it.
-func (w *world) settle(kind ChangeKind) (owed []Change) {
-	w.update(func(tx *Tx) {
-		timers, err := tx.db.Timers(store.OwedTimer, "", math.MaxInt32)
-		tx.Fail(err)
-		owed = nil
-		for _, t := range timers {
-			if c := changeOf(t); c.Kind == kind {
-				owed = append(owed, c)
-				tx.Settle(c)
+// complete returns the pending jobs of a kind, and completes them.
+func (w *world) complete(kind ledger.JobKind) (jobs []ledger.Job) {
+	w.update(func(tx *ledger.Tx) {
+		jobs = nil
+		for _, j := range tx.PendingJobs() {
+			if j.Kind == kind {
+				jobs = append(jobs, j)
+				tx.Complete(j)
 			}
 		}
 	})
-	return owed
+	return jobs
 }
 
-func (w *world) expectOwed(kind ChangeKind, want ...Change) {
+func (w *world) expectJobs(kind ledger.JobKind, want ...ledger.Job) {
 	w.Helper()
 	for i := range want {
 		want[i].Kind = kind
 	}
-	equal(w, "owed", w.settle(kind), want)
+	equal(w, "jobs", w.complete(kind), want)
 }
 
 // everything returns the export of the whole store.

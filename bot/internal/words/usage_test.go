@@ -18,11 +18,11 @@ type literals map[string]token.Position
 
 func readLiterals(t *testing.T) literals {
 	t.Helper()
-	names, _ := filepath.Glob(filepath.Join("..", "..", "*.go"))
-	delivery, _ := filepath.Glob(filepath.Join("..", "delivery", "*.go"))
-	app, _ := filepath.Glob(filepath.Join("..", "..", "app", "*.go"))
-	coaching, _ := filepath.Glob(filepath.Join("..", "coaching", "*.go"))
-	names = slices.Concat(names, delivery, app, coaching)
+	var names []string
+	for _, dir := range []string{"../..", "../../app", "../coach", "../commands", "../delivery", "../games/refuse", "../views"} {
+		found, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+		names = append(names, found...)
+	}
 	found, positions := literals{}, token.NewFileSet()
 	for _, name := range names {
 		if strings.HasSuffix(name, "_test.go") {

@@ -1,0 +1,139 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games/groups"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/refuse"
+	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/typed"
+	"chat2048/bot/internal/views"
+	"chat2048/store"
+)
+
+// ForApp lends the bot to package app. The platforms may be added afterwards, until the app is served.
+func (b *Bot) ForApp() swipe.Bot {
+	return swipe.Bot{Store: b.options.Store, Games: b.games, Coach: b.coach, Words: b.options.Words, Renderer: b.renderer, Door: door{b}}
+}
+
+// door is the [swipe.Door]: the intake for players who come through the app.
+type door struct{ *Bot }
+
+func (d door) Setups(ctx context.Context) map[string]chat.AppSetup {
+	setups := map[string]chat.AppSetup{}
+	for _, p := range d.platforms {
+		if host := p.AppHost(); host != nil {
+			setups[p.Name] = host.AppSetup(ctx)
+		}
+	}
+	return setups
+}
+
+func (d door) PlatformOf(id store.ChatID) *views.Platform {
+	return cmp.Or(d.platformOf(id), &platform{}).Platform
+}
+
+func (d door) Allow(player store.PlayerID) bool {
+	if !d.options.Pacing {
+		return true
+	}
+	ok, _ := d.intake.presses.Take(player)
+	return ok
+}
+
+func (d door) Admit(ctx context.Context, name, proof, link string) (swipe.Pass, string, error) {
+	p := d.platformOf(store.ChatID(name))
+	if p == nil || p.AppHost() == nil {
+		return swipe.Pass{}, "", chat.ErrUnproven
+	}
+	visit, err := p.AppHost().Prove(ctx, proof)
+	if err != nil {
+		return swipe.Pass{}, "", err
+	}
+	visit.Link = cmp.Or(visit.Link, link)
+	pass, err := admit(ctx, p, visit)
+	return pass, visit.Grant, err
+}
+
+// errMembershipUnknown rolls an admission back, so that the platform can be asked outside its transaction.
+var errMembershipUnknown = errors.New("the membership must be looked up")
+
+// admit opens the game that a visit leads to. If that depends on whether the visitor belongs to its
+// group, it asks the platform and runs the transaction again.
+func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass, err error) {
+	linked, genuine := p.ReadAppLink(visit.Link)
+	if visit.Link != "" && !genuine {
+		return pass, chat.ErrUnproven
+	}
+	var group chat.Place
+	var asked, isMember bool
+	enter := func(tx *ledger.Tx) {
+		a := visitor(tx, p, visit)
+		there, g, r := play.OpenLink(tx, a, linked, func(c *store.Chat) bool {
+			group.Chat = c.Address
+			if !asked {
+				tx.Check(errMembershipUnknown)
+			}
+			return isMember
+		})
+		switch s := p.SpeakTo(tx, a.Player, a.Chat); {
+		case r.Is(refuse.Elsewhere):
+			tx.Check(&swipe.Denial{Text: s.Say("app.not_member")})
+		case r != nil:
+			tx.Check(&swipe.Denial{Text: s.Refusal(r)})
+		default:
+			if tx.Chat(there.Chat.ID) == nil {
+				tx.SaveChat(there.Chat)
+			}
+			pass = swipe.Pass{Player: a.Player.ID, Place: there.Place(), Kind: g.Kind, Game: g.ID}
+		}
+	}
+	err = p.Ledger.Update(ctx, enter)
+	if !errors.Is(err, errMembershipUnknown) {
+		return pass, err
+	}
+	asked = true
+	if linker, ok := p.Adapter.(chat.AppLinker); ok {
+		isMember, err = linker.IsMember(ctx, group, visit.User.ID)
+		if err != nil {
+			return pass, err
+		}
+	}
+	err = p.Ledger.Update(ctx, enter)
+	return pass, err
+}
+
+// visitor returns the actor for a visit. It leaves a known chat's record as it is, since a visit tells less of it than an event.
+func visitor(tx *ledger.Tx, p *platform, visit chat.Visit) ledger.Actor {
+	a := ledger.Actor{Player: tx.Player(p.PlayerID(visit.User)), Chat: tx.Chat(p.ChatID(visit.Chat.ID)), InApp: true}
+	if a.Chat == nil {
+		a.Chat = p.NewChat(visit.Chat)
+		a.Chat.Visiting = visit.Chat.Visiting
+		if a.Chat.Private {
+			a.Chat.With = a.Player.ID
+		}
+	}
+	groups.UpdateProfile(tx, a, typed.Plain(visit.User.Name, views.MaxNameLength), visit.User.Locale)
+	return a
+}
+
+// RightsOf treats a player whose rights cannot be found out as a plain member.
+func (d door) RightsOf(ctx context.Context, pass swipe.Pass) ledger.Rights {
+	p, moderator := d.platformOf(pass.Place.Chat), false
+	var in chat.Place
+	err := d.games.View(ctx, func(tx *ledger.Tx) {
+		moderator = groups.WasModerator(tx, pass.Player, pass.Place.Chat)
+		if c := tx.Chat(pass.Place.Chat); c != nil {
+			in = chat.Place{Chat: c.Address, Embedded: c.Embedded}
+		}
+	})
+	if err == nil && (moderator || p.isModerator(ctx, in, p.UserID(pass.Player))) {
+		return ledger.RightsModerator
+	}
+	return ledger.RightsNone
+}

@@ -1,0 +1,69 @@
+package commands
+
+import (
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/refuse"
+	"chat2048/store"
+)
+
+// forAsker makes a button obey only the player who asked for it. An anonymous admin
+// presses under their own name, so what they asked for obeys any moderator.
+func forAsker(handle buttonHandler) buttonHandler {
+	return func(t *turn, d button.Data) delivery.Answer {
+		if d.Asker == t.AskerMark(t.actor.Player.ID) || d.Asker == t.AskerMark("") && t.Tx.IsModerator(t.actor) {
+			return handle(t, d)
+		}
+		return t.tell("question.not_yours")
+	}
+}
+
+// A consentHandler takes an action that may ask first. It is called once without consent, and again when the player says yes.
+type consentHandler func(t *turn, g *store.Game, c play.Consent) delivery.Answer
+
+// withoutConsent is the first call of a consentHandler.
+func withoutConsent(act consentHandler) gameHandler {
+	return func(t *turn, g *store.Game) delivery.Answer { return act(t, g, play.Consent{}) }
+}
+
+// onYes makes the "Yes" button of a consentHandler's question. Its argument becomes the event's.
+func onYes(act consentHandler) buttonHandler {
+	return forAsker(func(t *turn, d button.Data) delivery.Answer {
+		t.event.Args = d.Arg
+		return onGame(func(t *turn, g *store.Game) delivery.Answer {
+			return act(t, g, play.Consent{Given: true, Revision: d.Number})
+		})(t, d)
+	})
+}
+
+// askOrRefuse answers an action on a game that was not taken. If it only needs confirming, the answer is the question, with this yes.
+func askOrRefuse(t *turn, r *refuse.Refusal, g *store.Game, c play.Consent, yes button.Data) delivery.Answer {
+	switch {
+	case c.Given:
+		return delivery.Conclusion(t.Refusal(r))
+	case !r.Question:
+		return t.refuse(r)
+	}
+	yes.ID, yes.Number = uint64(g.ID), g.Revision
+	question, label := t.Question(r, g)
+	return reply(t.Confirmation(question, label, yes), t.slot("question"))
+}
+
+// done answers an action that has changed a board: by concluding its question if it asked one, and else with the board.
+func done(g *store.Game, c play.Consent, text string) delivery.Answer {
+	if c.Given {
+		return delivery.Conclusion(text)
+	}
+	return delivery.Board{Game: g, InterimNotice: text}
+}
+
+// concludes returns the slot of the question that was just answered with yes, or "".
+func concludes(t *turn, c play.Consent) string {
+	if c.Given {
+		return t.slot("question")
+	}
+	return ""
+}
+
+func dismiss(t *turn, _ button.Data) delivery.Answer { return t.conclude("question.dismissed") }

@@ -1,0 +1,54 @@
+package commands
+
+import (
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games/groups"
+	"chat2048/bot/internal/typed"
+	"chat2048/bot/internal/views"
+	"chat2048/bot/internal/words"
+	"chat2048/store"
+)
+
+// stats shows a player's statistics. Everyone in the chat sees them, unless the player's name may not be shown there.
+func stats(t *turn) delivery.Answer {
+	who, rest, refusal := readTarget(t)
+	own := t.actor.Player
+	switch {
+	case refusal != nil:
+		return refusal
+	case len(rest) > 0:
+		return t.tell("stats.bad_option", views.Word(rest[0].Typed))
+	case who != nil && who.id == "" && t.event.Source == "": // a command that merely replies to the bot asks for one's own
+		return t.tell("stats.bot")
+	case who != nil && who.id != "" && who.id != own.ID:
+		if !groups.MayName(t.Tx, who.id, t.In) {
+			return t.tell("stats.hidden", words.Text("Name", typed.Isolate(who.Name)))
+		}
+		return statsOf(t, t.Tx.Player(who.id), typed.Isolate(who.Name))
+	case groups.MayName(t.Tx, own.ID, t.In) || own.Tally.Games == 0:
+		return statsOf(t, own, t.NameOf(own.ID))
+	case !t.canReplyPrivately():
+		return t.inPrivate(views.LinkStats)
+	}
+	answer := statsOf(t, own, t.NameOf(own.ID))
+	answer.Private = true
+	return answer
+}
+
+func statsOf(t *turn, p *store.Player, name string) delivery.Reply {
+	return delivery.Reply{Draft: views.Stats(t.Speaker, p, name), Slot: "stats " + string(p.ID)}
+}
+
+func history(t *turn) delivery.Answer {
+	if !t.canReplyPrivately() {
+		return t.inPrivate(views.LinkHistory)
+	}
+	return t.afterCommit(func() delivery.Answer { return reply(views.History(t.Speaker, 0), t.slot("history")) })
+}
+
+func turnHistoryPage(t *turn, d button.Data) delivery.Answer {
+	return t.afterCommit(func() delivery.Answer {
+		return delivery.Edit(views.History(t.Speaker, int(min(d.Number, views.HistoryPages-1))))
+	})
+}

@@ -1,0 +1,42 @@
+package commands
+
+import (
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games/groups"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/refuse"
+	"chat2048/store"
+)
+
+// followSwipeLink answers, in the private chat, the Swipe button of a group in which the app cannot open.
+// The app decides whether the link is this player's to use.
+func followSwipeLink(t *turn, link string) delivery.Answer {
+	linker, canLink := t.Adapter.(chat.AppLinker)
+	if _, genuine := t.ReadAppLink(link); !canLink || t.AppHost() == nil || !genuine {
+		return t.tell("button.unknown")
+	}
+	swipe, _ := linker.AppButton(link, true)
+	swipe.Label, swipe.Style = t.Say("app.swipe"), chat.Success
+	return reply(chat.View{Text: t.Say("app.open"), Buttons: [][]chat.Button{{swipe}}}, "")
+}
+
+// pressSwipe launches the app. A launch can carry no data, so the game is made the player's focus, where the app finds it.
+func pressSwipe(t *turn, d button.Data) delivery.Answer {
+	if t.AppHost() == nil || d.ID == 0 {
+		return t.tell("button.unknown")
+	}
+	if _, r := play.GameFor(t.Tx, t.actor, store.GameID(d.ID)); r != nil && !r.Is(refuse.NotYours) {
+		return t.refuse(r)
+	}
+	a, _, r := play.OpenLink(t.Tx, t.actor, store.GameID(d.ID), func(*store.Chat) bool { return false })
+	if r != nil {
+		return t.refuse(r)
+	}
+	if a.Rights == ledger.RightsModerator {
+		groups.RememberModerator(t.Tx, a.Player.ID, a.Chat.ID)
+	}
+	return delivery.Launch{Otherwise: delivery.Notice(t.Say("app.unopened"))}
+}

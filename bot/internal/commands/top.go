@@ -1,0 +1,66 @@
+package commands
+
+import (
+	"slices"
+
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games/ranking"
+	"chat2048/bot/internal/typed"
+	"chat2048/bot/internal/views"
+	"chat2048/engine"
+)
+
+// dailyTable is the word that chooses the daily puzzle's tables.
+const dailyTable = "daily"
+
+// readTable reads a choice of leaderboard. It returns the first word that is no choice, or does not go with the others.
+func readTable(t *turn, args string) (tb ranking.Table, bad string) {
+	all := t.vocabulary.Words(args)
+	tb = ranking.DefaultTable(t.In, engine.DefaultSize)
+	if slices.ContainsFunc(all, func(w typed.Word) bool { return w.Meaning == dailyTable || w.Meaning == ranking.PeriodYesterday }) {
+		tb.Daily, tb.Period = true, ranking.PeriodDay
+	}
+	var size option[int]
+	var scope, period option[string]
+	for _, word := range all {
+		n, isSize := typed.Size(word.Meaning)
+		switch {
+		case word.Meaning == dailyTable:
+		case isSize && !tb.Daily && size.set(n):
+		case slices.Contains(ranking.Scopes(), word.Meaning) && scope.set(word.Meaning):
+		case slices.Contains(tb.Periods(), word.Meaning) && period.set(word.Meaning):
+		default:
+			return tb, word.Typed
+		}
+	}
+	tb.Scope, tb.Period, tb.Size = scope.or(tb.Scope), period.or(tb.Period), size.or(tb.Size)
+	// A Telegram group has no server, and the puzzle has no table for a channel. The nearest is shown instead, and its title says which.
+	if scopes := tb.Scopes(t.In); !slices.Contains(scopes, tb.Scope) {
+		tb.Scope = scopes[0]
+	}
+	return tb, ""
+}
+
+func top(t *turn) delivery.Answer {
+	tb, bad := readTable(t, t.event.Args)
+	if bad != "" {
+		return t.tell("top.bad_option", views.Word(bad))
+	}
+	return t.afterCommit(func() delivery.Answer { return reply(views.Top(t.Speaker, views.Page{Table: tb}), "top") })
+}
+
+// onPage makes a button that acts on a page of a leaderboard. Anyone who sees it may press it.
+func onPage(act func(*turn, views.Page) delivery.Answer) buttonHandler {
+	return func(t *turn, d button.Data) delivery.Answer {
+		tb, bad := readTable(t, d.Arg)
+		if bad != "" {
+			return t.tell("button.unknown")
+		}
+		return act(t, views.Page{Table: tb, Number: int(min(d.Number, ranking.DeepestRank/views.PageLength-1))})
+	}
+}
+
+func turnPage(t *turn, p views.Page) delivery.Answer {
+	return t.afterCommit(func() delivery.Answer { return delivery.Edit(views.Top(t.Speaker, p)) })
+}

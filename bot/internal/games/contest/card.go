@@ -1,0 +1,120 @@
+package contest
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"chat2048/bot/internal/games/groups"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/store"
+)
+
+// A group has one card a day: a message with the puzzle's standings, which is edited as results come in.
+
+const (
+	// freshCard is how long a card is taken to be still at the bottom of its chat.
+	freshCard = time.Minute
+	// timerSpread is the time over which all groups' summaries, cards and reminders for one moment
+	// are spread, since Telegram allows a broadcast only about 30 messages a second.
+	timerSpread = 10 * time.Minute
+)
+
+// AskForCard brings today's card to the bottom of the actor's place, and reports whether it
+// will be there. It will not if the group has its home elsewhere, or the bot cannot post there.
+func AskForCard(tx *ledger.Tx, a ledger.Actor) bool {
+	card, here := openCard(tx, a.Chat, a.Place()), a.Place()
+	if card == nil || groups.HomeOr(tx, a.Chat, here) != here || !a.Chat.CanPost() {
+		return false
+	}
+	if card.Place != here || tx.Now.Sub(card.Posted).Abs() >= freshCard {
+		card.RepostIn = here
+		updateCard(tx, tx.Group(a.Chat), card)
+	}
+	return true
+}
+
+// openCard returns today's card in a chat's group. If it has no message, one is posted at the group's
+// home, or else in the fallback place. It returns nil where the bot cannot post.
+func openCard(tx *ledger.Tx, c *store.Chat, fallback store.Place) *store.Card {
+	group, today, place := tx.Group(c), tx.Today(), groups.HomeOr(tx, c, fallback)
+	card := group.Card(today)
+	if card != nil && (card.Message != "" || card.RepostIn.Chat != "") {
+		return card
+	}
+	if in := cmp.Or(tx.Chat(place.Chat), c); !in.IsGroup() || !in.CanPost() {
+		return nil
+	}
+	if card == nil {
+		card = &group.Cards[today%2]
+		*card = store.Card{Day: today}
+		scheduleCard(tx, group, today)
+	}
+	card.RepostIn = place
+	updateCard(tx, group, card)
+	return card
+}
+
+// updateCard saves a card that has changed, and queues the job that writes it.
+func updateCard(tx *ledger.Tx, group *store.Chat, card *store.Card) {
+	card.Version++
+	tx.SaveChat(group)
+	tx.Enqueue(ledger.Job{Kind: ledger.UpdateCard, Day: card.Day, Place: store.Place{Chat: group.ID}})
+}
+
+// refreshCard has a day's card edited, if it has a message.
+func refreshCard(tx *ledger.Tx, group *store.Chat, day store.Day) {
+	if card := group.Card(day); card != nil && card.Message != "" {
+		updateCard(tx, group, card)
+	}
+}
+
+// RefreshCardsOf refreshes the cards that may name a player.
+func RefreshCardsOf(tx *ledger.Tx, player store.PlayerID) {
+	for _, id := range tx.Player(player).Daily.Chats {
+		if c := tx.Chat(id); c != nil {
+			refreshCard(tx, tx.Group(c), tx.Today()-1)
+			refreshCard(tx, tx.Group(c), tx.Today())
+		}
+	}
+}
+
+func cardTimerSubject(group *store.Chat, day store.Day) string { return fmt.Sprint(day, " ", group.ID) }
+
+// scheduleCard sets a timer for when the hours left, which the card shows, next change. The last one comes after the day's end.
+func scheduleCard(tx *ledger.Tx, group *store.Chat, day store.Day) {
+	if left := tx.EndOf(day).Sub(tx.Now); left > 0 {
+		tx.SetTimer(store.Timer{
+			Kind: store.CardTimer, Subject: cardTimerSubject(group, day), Place: store.Place{Chat: group.ID},
+			Due: tx.Now.Add((left-1)%time.Hour + 1 + rand.N(timerSpread)),
+		})
+	}
+}
+
+// CardTimer is the rule of [store.CardTimer].
+func CardTimer() ledger.TimerRule {
+	return ledger.TimerRule{Latest: ledger.Within(time.Hour + timerSpread), Fire: func(tx *ledger.Tx, t store.Timer) {
+		group := cmp.Or(tx.Chat(t.Place.Chat), &store.Chat{})
+		for _, card := range group.Cards {
+			if card.Day <= tx.Today() && t.Subject == cardTimerSubject(group, card.Day) {
+				refreshCard(tx, group, card.Day)
+				scheduleCard(tx, group, card.Day)
+			}
+		}
+	}}
+}
+
+// SetHome makes the actor's place the home for their group's card and announcements, or leaves the group without one.
+func SetHome(tx *ledger.Tx, a ledger.Actor, here bool) {
+	group := tx.Group(a.Chat)
+	group.Home = store.Place{}
+	if here {
+		group.Home = a.Place()
+	}
+	tx.SaveChat(group)
+	if card := group.Card(tx.Today()); here && card != nil && card.Message != "" && card.Place != a.Place() {
+		card.RepostIn = a.Place()
+		updateCard(tx, group, card)
+	}
+}

@@ -1,0 +1,71 @@
+package contest
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"time"
+
+	"chat2048/bot/internal/games/groups"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/ranking"
+	"chat2048/store"
+)
+
+// SetSummary turns the posting of each day's final standings on or off, for the actor's channel or their group.
+func SetSummary(tx *ledger.Tx, a ledger.Actor, of *store.Chat, on bool) {
+	of.Summary, of.SummaryTopic = on, a.Topic
+	if on && of != a.Chat && of.Home.Chat == "" {
+		SetHome(tx, a, true) // a server is no chat, so its summary needs a home
+	}
+	tx.SaveChat(of)
+	scheduleSummary(tx, of)
+}
+
+// scheduleSummary sets or cancels a chat's timer for the coming midnight, as its settings say.
+func scheduleSummary(tx *ledger.Tx, c *store.Chat) {
+	if !c.Summary {
+		tx.CancelTimer(store.SummaryTimer, string(c.ID))
+		return
+	}
+	tx.SetTimer(store.Timer{
+		Kind: store.SummaryTimer, Subject: string(c.ID), Place: store.Place{Chat: c.ID},
+		Due: tx.EndOf(tx.Today()).Add(rand.N(timerSpread)),
+	})
+}
+
+// SummaryTimer is the rule of [store.SummaryTimer].
+func SummaryTimer() ledger.TimerRule {
+	return ledger.TimerRule{Fire: queueSummary, Latest: byEndOfDay(0)}
+}
+
+// byEndOfDay is [ledger.TimerRule.Latest] for a timer that is due by the end of the day that is so many days ahead.
+func byEndOfDay(ahead store.Day) func(*ledger.Tx) time.Time {
+	return func(tx *ledger.Tx) time.Time { return tx.EndOf(tx.Today() + ahead).Add(timerSpread) }
+}
+
+// queueSummary has yesterday's summary posted, once. A day on which nobody played gets none.
+func queueSummary(tx *ledger.Tx, t store.Timer) {
+	c := tx.Chat(store.ChatID(t.Subject))
+	if c == nil || !c.Summary {
+		return
+	}
+	scheduleSummary(tx, c)
+	day := tx.Today() - 1
+	job := ledger.Job{Kind: ledger.PostSummary, Day: day, Place: summaryPlace(tx, c, day)}
+	if len(ranking.Ranks(tx, ranking.Standings(day, c), 0, 1)) > 0 && job.Place.Chat != "" && !tx.Remembers(job.Key()) {
+		tx.Remember(job.Key(), tx.EndOf(day+ranking.StandingsKept))
+		tx.Enqueue(job)
+	}
+}
+
+// summaryPlace returns where a chat's summary goes. That of a server with no home follows the day's card, if there was one.
+func summaryPlace(tx *ledger.Tx, c *store.Chat, day store.Day) store.Place {
+	own := store.Place{Chat: c.ID, Topic: c.SummaryTopic}
+	switch {
+	case c.ID != c.GroupID():
+		return own
+	case c.Server == "":
+		return groups.HomeOr(tx, c, own)
+	}
+	return groups.HomeOr(tx, c, cmp.Or(c.Card(day), &store.Card{}).Place)
+}

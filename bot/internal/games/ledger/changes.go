@@ -1,0 +1,76 @@
+package ledger
+
+import (
+	"math"
+	"slices"
+
+	"chat2048/store"
+)
+
+// A ChangeKind says what happened to a game. Its value is sent between processes.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	// GameMoved says that moves were made, or one was taken back.
+	GameMoved ChangeKind = "moved"
+	// GameChanged is anything else that a player should see, such as a vote.
+	GameChanged ChangeKind = "changed"
+	// GameClosed says that a game takes no more moves, although some may be left.
+	GameClosed ChangeKind = "ended"
+	// GameReplaced says that another game has taken this one's seat. If nobody had played it, it is deleted.
+	GameReplaced ChangeKind = "replaced"
+)
+
+// A Change says that a committed transaction made a game look different.
+type Change struct {
+	Kind  ChangeKind
+	Place store.Place
+	Game  store.GameID
+	// Version is the game's [store.Post.Version]. Changes from different transactions may arrive out of order.
+	Version uint64
+	// InApp says that a player made the change in the app, so nobody is waiting for the chat's board.
+	InApp bool
+	// Committed holds the records that the transaction had, the game among them.
+	// It is nil if that was in another process, or the version is unknown.
+	Committed *Records
+}
+
+// UnknownVersion is that of a change which may or may not have happened, so that the game must be read.
+const UnknownVersion = math.MaxUint64
+
+// Boards keeps each game's [store.Post] in step with it. Package delivery implements it. It is called
+// inside the transaction, so that after a crash the store knows which boards are out of date.
+type Boards interface {
+	// Outdate notes that a game has changed since its board was drawn.
+	Outdate(g *store.Game, kind ChangeKind)
+	// Celebrate notes that the change under way wins the game.
+	Celebrate(g *store.Game)
+	// HandOver has a game's board take the place of that of the game which it replaces in a chat.
+	HandOver(old, next *store.Game, in *store.Chat)
+}
+
+// Boards returns [Options.Boards].
+func (tx *Tx) Boards() Boards { return tx.Ledger.options.Boards }
+
+// Finish calls [Options.Finish].
+func (tx *Tx) Finish(g *store.Game) { tx.Ledger.options.Finish(tx, g) }
+
+// Touch saves a game that looks different now.
+func (tx *Tx) Touch(g *store.Game) { tx.TouchAs(Actor{}, g, GameChanged) }
+
+// TouchAs is Touch that says who changed the game, and how.
+func (tx *Tx) TouchAs(by Actor, g *store.Game, kind ChangeKind) {
+	tx.Boards().Outdate(g, kind)
+	tx.SaveGame(g)
+	tx.Report(by, g, kind)
+}
+
+// Report adds a change to the transaction without saving the game. It replaces an earlier one of the same kind.
+func (tx *Tx) Report(by Actor, g *store.Game, kind ChangeKind) {
+	c := Change{Kind: kind, Game: g.ID, Place: g.Place, Version: g.Post.Version, InApp: by.InApp, Committed: tx.cache}
+	tx.changes = append(slices.DeleteFunc(tx.changes, func(old Change) bool {
+		old.Version = c.Version
+		return old == c
+	}), c)
+}

@@ -1,0 +1,54 @@
+package views
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games/ranking"
+	"chat2048/bot/internal/words"
+	"chat2048/store"
+)
+
+const (
+	// historyLength leaves one of a message's five rows of buttons for turning the page.
+	historyLength = 4
+	// HistoryPages bounds what one page costs to read.
+	HistoryPages = 50
+)
+
+// History shows a page of the reader's games, latest first.
+func History(s Speaker, page int) chat.View {
+	found := ranking.LatestGames(s.Tx, s.Reader.ID, page*historyLength, historyLength+1)
+	var text []string
+	var buttons [][]chat.Button
+	for i, g := range found[:min(len(found), historyLength)] {
+		number := strconv.Itoa(page*historyLength+i+1) + ". "
+		text = append(text, number+historyLine(s, g))
+		study := func(key string, action button.Action) chat.Button {
+			return chat.Button{Label: number + s.Say(key), Data: button.Data{Action: action, ID: uint64(g.ID)}.String()}
+		}
+		row := []chat.Button{study("button.review", button.Review), study("button.replay", button.Replay)}
+		if !g.HasEnded() {
+			row = row[1:] // a review would mark it as assisted
+		}
+		buttons = append(buttons, row)
+	}
+	pages := s.pageButtons(page, len(found) > historyLength && page+1 < HistoryPages, func(page int) string {
+		return s.forReader(button.Data{Action: button.History, Number: uint64(page)})
+	})
+	return chat.View{Title: s.Say("history.title"), Text: cmp.Or(lines(text...), s.Say("stats.none")), Buttons: rows(append(buttons, pages)...), Private: true}
+}
+
+func historyLine(s Speaker, g *store.Game) string {
+	row := s.Say("history.row", words.Text("Date", s.Tx.Local(g.Touched).Format(time.DateOnly)), words.Text("Kind", s.Say(viewOf(g.Kind).name)),
+		size(g.Size()), Score(g), tile(g.Position.Board.Top()))
+	parts := append([]string{row}, marks(s, g)...)
+	if !g.HasEnded() {
+		parts = append(parts, s.Say("history.in_progress"))
+	}
+	return strings.Join(parts, " · ")
+}

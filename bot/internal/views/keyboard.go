@@ -1,0 +1,103 @@
+package views
+
+import (
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
+	"chat2048/engine"
+)
+
+// A stray tap must do no harm. So a board has as many rows of buttons at its end as in play, which
+// keeps each row in its place however a chat scrolls, and the first two rows hold nothing but arrows.
+
+// keyboard lays out the buttons under a board.
+func keyboard(b board, controls chat.Controls) [][]chat.Button {
+	g := b.game
+	switch {
+	case g.Closed && g.Position.Moves == 0, controls == chat.Reactions && !b.ended:
+		return rows(swipeButton(b))
+	case !b.ended:
+		return append(ArrowKeys(button.Data{Action: button.Move, ID: uint64(g.ID)}), viewOf(g.Kind).buttons(b)...)
+	}
+	inPlaceOfArrows := rows([]chat.Button{filler("left", "🏁 "+b.Say("board.over"))}, []chat.Button{filler("right", b.Say("board.final", Score(g)))})
+	return append(inPlaceOfArrows, viewOf(g.Kind).buttons(b)...)
+}
+
+// ArrowKeys lays the four moves out as on a keyboard. Each carries the data, with its direction as the argument.
+func ArrowKeys(data button.Data) [][]chat.Button {
+	arrow := func(d engine.Direction) chat.Button {
+		data.Arg = d.String()
+		return chat.Button{Emoji: chat.Arrow(d), Data: data.String(), Style: chat.Primary}
+	}
+	return [][]chat.Button{
+		{filler("left", "·"), arrow(engine.Up), filler("right", "·")},
+		{arrow(engine.Left), arrow(engine.Down), arrow(engine.Right)},
+	}
+}
+
+// filler returns a button that only holds a place. No two on a message may have the same name.
+func filler(name, label string) chat.Button {
+	return chat.Button{Label: label, Data: button.Data{Action: button.Filler, Arg: name}.String(), Filler: true}
+}
+
+// gameButton returns a button that acts on the board's game.
+func (b board) gameButton(emoji, key string, action button.Action) chat.Button {
+	return b.button(emoji, key, button.Data{Action: action, ID: uint64(b.game.ID)})
+}
+
+func casualButtons(b board) [][]chat.Button {
+	undo, again := b.gameButton("↩️", "button.undo", button.Undo), b.gameButton("🔄", "button.new", button.New)
+	var help []chat.Button
+	if play.AllowsHelp(b.Tx, b.game, b.In) {
+		help = []chat.Button{undo, b.gameButton("💡", "button.hint", button.Hint)}
+	}
+	switch {
+	case b.game.Closed:
+		return rows(studyButtons(b))
+	case b.In.Embedded && b.ended: // the other buttons ask or answer in a message, which cannot be sent there
+		return rows([]chat.Button{undo, again}, swipeButton(b))
+	case b.In.Embedded:
+		return rows([]chat.Button{filler("below", "·")}, swipeButton(b))
+	case b.ended:
+		share := b.gameButton("📣", "button.share", button.Share)
+		return rows(append(help[:min(len(help), 1)], styled(chat.Success, again)), append(studyButtons(b), share), swipeButton(b))
+	}
+	return rows(append(help, again), append(ownershipButton(b), b.gameButton("⚙️", "button.settings", button.Settings)), swipeButton(b))
+}
+
+// ownershipButton makes a group's game the player's own, or moves their own game to the private chat, which is faster.
+func ownershipButton(b board) []chat.Button {
+	if play.CanBeMadeOwn(b.game, b.In) {
+		return []chat.Button{b.gameButton("👤", "button.make_own", button.MakeOwn)}
+	}
+	if url := b.PrivateLink(LinkSolo, ledger.FormatID(b.game.ID)); url != "" && play.CanGoPrivate(b.game, b.In) {
+		return []chat.Button{{Emoji: "⚡", Label: b.Say("button.carry_on"), URL: url}}
+	}
+	return nil
+}
+
+func studyButtons(b board) []chat.Button {
+	return []chat.Button{b.gameButton("🔍", "button.review", button.Review), b.gameButton("🎞️", "button.replay", button.Replay)}
+}
+
+// swipeButton opens the game in the app. There is none unless there is something to do with the game there.
+func swipeButton(b board) []chat.Button {
+	g := b.game
+	if b.AppHost() == nil || g.Closed || b.ended && !g.Terms().Restartable {
+		return nil
+	}
+	swipe := chat.Button{Data: button.Data{Action: button.Swipe, ID: uint64(g.ID)}.String()}
+	if linker, ok := b.Adapter.(chat.AppLinker); ok {
+		link := b.AppLink(g.ID)
+		swipe, ok = linker.AppButton(link, b.In.Private)
+		if !ok {
+			swipe.URL = b.PrivateLink(LinkSwipe, link)
+		}
+		if swipe.URL == "" {
+			return nil // the platform has yet to tell the bot its name
+		}
+	}
+	swipe.Label = b.Say("app.swipe")
+	return []chat.Button{styled(chat.Success, swipe)}
+}

@@ -1,0 +1,80 @@
+package views
+
+import (
+	"strconv"
+	"strings"
+
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
+	"chat2048/store"
+)
+
+// A link into the private chat carries a payload, which begins with one of these words. Links stay
+// on old messages, so the words never change.
+const (
+	LinkCard     = "card"
+	LinkDaily    = "daily"
+	LinkDuel     = "duel"
+	LinkHistory  = "history"
+	LinkPrivacy  = "privacy"
+	LinkReplay   = "replay"
+	LinkReview   = "review"
+	LinkSettings = "settings"
+	LinkSolo     = "solo"
+	LinkStats    = "stats"
+	LinkSwipe    = "swipe"
+)
+
+// PrivateLink returns a link into the private chat, or "" if the platform has none.
+func (p *Platform) PrivateLink(payload ...string) string {
+	if linker, ok := p.Adapter.(chat.PrivateLinker); ok {
+		return linker.PrivateLink(strings.Join(payload, "-"))
+	}
+	return ""
+}
+
+// privateButton returns a button to something private: a link if the platform has them, and else one with the given data.
+func (s Speaker) privateButton(key string, data button.Data, payload ...string) chat.Button {
+	if url := s.PrivateLink(payload...); url != "" {
+		return chat.Button{Label: s.Say(key), URL: url}
+	}
+	return styled(chat.Primary, s.button("", key, data))
+}
+
+// OpenPrivately is the message that leads to the private chat, by a button.
+func OpenPrivately(s Speaker, b chat.Button) chat.View {
+	return chat.View{Text: s.Say("private.open"), Buttons: [][]chat.Button{{b}}}
+}
+
+// Invitation is a group's address with a signature. In a link it proves that the link came from the
+// group's own button, and was not made up from its id.
+func (p *Platform) Invitation(address string) string {
+	return p.Ledger.ShortMAC("invitation", p.Qualify(address)) + address
+}
+
+// ReadInvitation returns the address in an invitation, and whether its signature is right.
+func (p *Platform) ReadInvitation(invitation string) (address string, signed bool) {
+	address = invitation[min(len(p.Invitation("")), len(invitation)):]
+	return address, invitation == p.Invitation(address)
+}
+
+// AppHost returns nil unless the app is set up for the platform.
+func (p *Platform) AppHost() chat.AppHost {
+	if host, ok := p.Adapter.(chat.AppHost); ok && host.HostsApp() {
+		return host
+	}
+	return nil
+}
+
+// AppLink names a game for the app, in a way that cannot be guessed. Links stay on old messages, so the form never changes.
+func (p *Platform) AppLink(id store.GameID) string {
+	name := strconv.FormatUint(uint64(id), 36)
+	return name + "_" + p.Ledger.ShortMAC("app link", p.Name, name)
+}
+
+// ReadAppLink returns the game that a link names, and whether the link is genuine.
+func (p *Platform) ReadAppLink(link string) (store.GameID, bool) {
+	name, _, _ := strings.Cut(link, "_")
+	id, err := strconv.ParseUint(name, 36, 63)
+	return store.GameID(id), err == nil && link == p.AppLink(store.GameID(id))
+}

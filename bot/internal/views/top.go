@@ -1,0 +1,141 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games/groups"
+	"chat2048/bot/internal/games/ranking"
+	"chat2048/bot/internal/words"
+	"chat2048/engine"
+	"chat2048/store"
+)
+
+// PageLength is how many entries one page of a leaderboard has.
+const PageLength = 10
+
+// A Page is one page of a table, counted from zero.
+type Page struct {
+	ranking.Table
+	Number int
+}
+
+func (p Page) data(action button.Action) button.Data {
+	return button.Data{Action: action, Arg: p.String(), Number: uint64(p.Number)}
+}
+
+// Leaderboard returns the leaderboard that a table means here and today.
+func (s Speaker) Leaderboard(tb ranking.Table) ranking.Leaderboard { return tb.On(s.Tx.Today(), s.In) }
+
+// entriesOn returns a page of a leaderboard, and whether another follows.
+func entriesOn(s Speaker, l ranking.Leaderboard, page int) (_ []ranking.Entry, more bool) {
+	entries := ranking.Entries(s.Tx, s.In, l, page*PageLength, PageLength+1)
+	return entries[:min(len(entries), PageLength)], len(entries) > PageLength
+}
+
+func tableTitle(s Speaker, tb ranking.Table) string {
+	what := square(tb.Size)
+	if tb.Daily {
+		what = s.Say("period.daily")
+	}
+	return fmt.Sprintf("🏆 %s · %s · %s", s.Say("scope."+tb.Scope), s.Say("period."+tb.Period), what)
+}
+
+// Top shows a page of a table.
+func Top(s Speaker, p Page) chat.View {
+	entries, more := entriesOn(s, s.Leaderboard(p.Table), p.Number)
+	var text []string
+	for _, e := range entries {
+		text = append(text, rankLine(s, e))
+	}
+	switch {
+	case len(text) > 0:
+	case p.Period == ranking.PeriodYesterday:
+		text = append(text, s.Say("daily.nobody_did"))
+	case p.Daily:
+		text = append(text, s.Say("daily.nobody"))
+	default:
+		text = append(text, s.Say("top.empty"))
+	}
+	if slices.ContainsFunc(entries, func(e ranking.Entry) bool { return e.Marked }) {
+		text = append(text, "", s.Say("top.marked"))
+	}
+	if notes := topNotes(s, p.Table); len(notes) > 0 {
+		text = append(append(text, ""), notes...)
+	}
+	return chat.View{Title: tableTitle(s, p.Table), Text: lines(text...), Buttons: rows(append(topButtons(s, p, more), entriesButton(s, p, entries))...)}
+}
+
+// topNotes give the reader's own place, and the chat's record for playing together.
+func topNotes(s Speaker, tb ranking.Table) (notes []string) {
+	// Others read this too, so it places the reader only where their name may be seen.
+	if own := ranking.EntryOf(s.Tx, s.Leaderboard(tb), s.Reader.ID); own != nil && groups.MayName(s.Tx, own.Player, s.In) {
+		notes = append(notes, s.Say("top.asker", s.name(own.Player), words.Text("Place", s.place(*own)), words.Number("Score", own.Score)))
+	}
+	for _, r := range s.In.Tally.Records {
+		if tb.Scope != ranking.ScopeGlobal && tb.Period == ranking.PeriodAll && r.Size == tb.Size && r.Class == store.ClassicClass {
+			notes = append(notes, s.Say("top.together", words.Number("Score", r.Score), tile(r.Tile)))
+		}
+	}
+	return notes
+}
+
+// topButtons turn the pages, and lead to each other scope, period and size.
+func topButtons(s Speaker, shown Page, more bool) [][]chat.Button {
+	pages := s.pageButtons(shown.Number, more && (shown.Number+1)*PageLength < ranking.DeepestRank, func(page int) string {
+		return Page{shown.Table, page}.data(button.Top).String()
+	})
+	var scopes, periods, sizes []chat.Button
+	add := func(row *[]chat.Button, label string, change func(*ranking.Table)) {
+		tb := shown.Table
+		change(&tb)
+		if tb != shown.Table {
+			*row = append(*row, chat.Button{Label: label, Data: Page{Table: tb}.data(button.Top).String()})
+		}
+	}
+	for _, scope := range shown.Scopes(s.In) {
+		add(&scopes, s.Say("scope."+scope), func(tb *ranking.Table) { tb.Scope = scope })
+	}
+	for _, period := range shown.Periods() {
+		add(&periods, s.Say("period."+period), func(tb *ranking.Table) { tb.Period = period })
+	}
+	if shown.Daily {
+		add(&periods, s.Say("period.best"), func(tb *ranking.Table) { *tb = ranking.DefaultTable(s.In, engine.DefaultSize) })
+	} else {
+		add(&periods, s.Say("period.daily"), func(tb *ranking.Table) {
+			tb.Scope, tb.Period, tb.Daily = ranking.DefaultTable(s.In, 0).Scope, ranking.PeriodDay, true
+		})
+		for size := engine.MinSize; size <= engine.MaxSize; size++ {
+			add(&sizes, square(size), func(tb *ranking.Table) { tb.Size = size })
+		}
+	}
+	return [][]chat.Button{pages, scopes, periods, sizes}
+}
+
+func rankLine(s Speaker, e ranking.Entry) string {
+	if !e.Named {
+		e.Player = ""
+	}
+	place := s.place(e) + "."
+	if medals := []string{"🥇", "🥈", "🥉"}; e.Place <= len(medals) {
+		place = medals[e.Place-1]
+	}
+	key := "top.row"
+	if e.Tile == 0 { // it adds up several games
+		key = "top.row_total"
+	}
+	line := s.Say(key, words.Text("Place", place), s.name(e.Player), words.Number("Score", e.Score), tile(e.Tile))
+	if e.Marked {
+		line += " 🤖"
+	}
+	return line
+}
+
+func (s Speaker) place(e ranking.Entry) string {
+	if e.Place > ranking.DeepestRank {
+		return s.Voice.Figure(ranking.DeepestRank) + "+"
+	}
+	return s.Voice.Figure(int64(e.Place))
+}

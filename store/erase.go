@@ -9,15 +9,15 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// RequirePlayer fails with [ErrNoPlayer] if the store holds nothing about a player. It may hold
-// something without a [Player]: a private chat, a nickname, a part in a game, or a challenge.
+// RequirePlayer fails with [ErrNoPlayer] if the store holds nothing about a player. Data can exist
+// with no [Player] record: a private chat, a nickname, a part in a game, or a challenge.
 func (tx *Tx) RequirePlayer(p PlayerID) error {
 	id := string(p)
 	for _, q := range []backend.Query{
 		players.where("", id), chats.where(byPlayer, id), members.where(byPlayer, id),
 		matches.where(byPlayers, id), credits.where(byPlayer, id), votes.where(byPlayer, id),
 	} {
-		if q.Table.Since > tx.format {
+		if q.Table.Since > tx.format { // the store's format has no such table
 			continue
 		}
 		q.KeysOnly, q.Limit = true, 1
@@ -29,7 +29,7 @@ func (tx *Tx) RequirePlayer(p PlayerID) error {
 }
 
 // EraseGames does the long part of [Tx.ErasePlayer] beforehand, in a transaction for each game,
-// so that forgetting a keen player holds up nobody else. It leaves the games of matches under way,
+// so that erasing a player with many games blocks no other writes. It skips the games of matches under way,
 // whose results still depend on them.
 func (s *Store) EraseGames(ctx context.Context, p PlayerID) error {
 	if p == "" {
@@ -42,7 +42,7 @@ func (s *Store) EraseGames(ctx context.Context, p PlayerID) error {
 	})
 	for i := 0; err == nil && i < len(keys); i++ {
 		err = s.Update(ctx, func(tx *Tx) error {
-			if g, _ := games.get(tx, keys[i]); g != nil { // leaveGame reports any error
+			if g, _ := games.get(tx, keys[i]); g != nil { // an error can be ignored here, as leaveGame reads the game again
 				if g.Terms().InMatch && !g.Closed {
 					return nil
 				}
@@ -106,7 +106,7 @@ func (tx *Tx) eraseGame(k key) error {
 	return games.delete(tx, k)
 }
 
-// leaveGame takes a player out of a game. A damaged one is deleted, as it still holds their id.
+// leaveGame takes a player out of a game. A game that cannot be decoded is deleted, as it may hold their id.
 func (tx *Tx) leaveGame(k key, p PlayerID) error {
 	g, err := games.get(tx, k)
 	if unlessDamaged(err) != nil {
@@ -173,7 +173,7 @@ func (g *Game) blank(chosen func(PlayerID) bool) {
 	}
 }
 
-// keys returns the key of every record that a query selects. Damage that may hide one is an error.
+// keys returns the key of every record that a query selects. It fails if damage could make the list incomplete.
 func (tx *Tx) keys(q backend.Query) ([]key, error) {
 	q.KeysOnly = true
 	rows, err := tx.db.Scan(q)
@@ -199,7 +199,7 @@ func (tx *Tx) each(q backend.Query, do func(key) error) error {
 	return tx.visit(q.Table, keys, do)
 }
 
-// visit calls do with each key. It announces them all first, so that PostgreSQL reads them in one round trip.
+// visit calls do with each key. It prefetches them all first, so that PostgreSQL reads them in one round trip.
 func (tx *Tx) visit(t *backend.Table, keys []key, do func(key) error) error {
 	for _, k := range keys {
 		tx.db.Expect(t, k)

@@ -8,7 +8,7 @@ import (
 
 const cacheSize = 1024
 
-// A cache keeps Telegram's answers for a fixed time. The lru package's expiring cache is not used, because its goroutine never ends.
+// A cache keeps the API's responses for a fixed time. The lru package's expiring cache is not used, because its goroutine never ends.
 type cache[K comparable, V any] struct {
 	life    time.Duration
 	entries *lru.Cache[K, cached[V]]

@@ -33,7 +33,7 @@ func (c backupCmd) Run(ctx context.Context, a *app) error {
 		}
 		fmt.Fprintf(a.out, "Wrote a verified backup to %s.\n", c.File)
 		if leftOut > 0 {
-			fmt.Fprintf(a.out, "Damaged records or pages left out: %d. chat2048 check names them.\n", leftOut)
+			fmt.Fprintf(a.out, "Damaged records or pages left out: %d. Run chat2048 check to list them.\n", leftOut)
 		}
 		return nil
 	})
@@ -118,7 +118,7 @@ func (c forgetCmd) Run(ctx context.Context, a *app) error {
 
 type unrankCmd struct {
 	Player playerArg `arg:"" help:"Such as telegram:101 or discord:80351110224678912."`
-	Undo   bool      `help:"Put the player back."`
+	Undo   bool      `help:"Restore the player to the leaderboards."`
 }
 
 // Run accepts an id that the store does not know, since a player who has deleted their data can come back.
@@ -128,7 +128,7 @@ func (c unrankCmd) Run(ctx context.Context, a *app) error {
 		switch {
 		case err != nil:
 		case c.Undo:
-			fmt.Fprintf(a.out, "Put %s back. Entries restored: %d. What moderators have taken off stays off.\n", c.Player, moved)
+			fmt.Fprintf(a.out, "Put %s back. Entries restored: %d. Entries that moderators removed stay hidden.\n", c.Player, moved)
 		default:
 			fmt.Fprintf(a.out, "Took %s off every leaderboard, now and in future. Entries hidden: %d.\n", c.Player, moved)
 		}

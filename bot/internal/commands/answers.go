@@ -16,7 +16,7 @@ func (t *turn) canReplyPrivately() bool {
 	return interactive || t.In.Private
 }
 
-// everyone returns the speaker for an answer that is meant for the whole chat.
+// everyone returns a speaker in the chat's language, for an answer that is meant for all who are there.
 func (t *turn) everyone() views.Speaker { return t.SpeakIn(t.Tx, t.In) }
 
 // tell answers with a private notice.
@@ -27,7 +27,7 @@ func (t *turn) tell(key string, args ...words.Arg) delivery.Answer {
 // refuse answers an action that was not taken.
 func (t *turn) refuse(r *refuse.Refusal) delivery.Answer { return delivery.Notice(t.Refusal(r)) }
 
-// conclude answers a press on a question, and says what came of it.
+// conclude answers a press on a question, and reports the outcome.
 func (t *turn) conclude(key string, args ...words.Arg) delivery.Answer {
 	return delivery.Conclusion(t.Say(key, args...))
 }
@@ -37,10 +37,10 @@ func reply(v chat.View, slot string) delivery.Reply {
 	return delivery.Reply{Draft: chat.Draft{View: v}, Slot: slot}
 }
 
-// slot names the player's one message of a kind in this place.
+// slot returns the name of the player's own slot for this kind of message.
 func (t *turn) slot(kind string) string { return kind + " " + string(t.actor.Player.ID) }
 
-// commonSlot is slot for a message that is the same for everyone. Where everyone sees it, the chat needs only one.
+// commonSlot names the slot for a message that is the same for everyone. Players share the slot if the message is public.
 func (t *turn) commonSlot(kind string) string {
 	if t.canReplyPrivately() {
 		return t.slot(kind)
@@ -66,7 +66,7 @@ func (t *turn) inPrivate(payload ...string) delivery.Answer {
 	return reply(views.OpenPrivately(t.Speaker, chat.Button{Label: t.Say("button.private"), URL: url}), "link "+url)
 }
 
-// afterCommit answers with what read returns once the turn is committed. It must change nothing.
+// afterCommit calls read after the commit, and answers with its result. read must not write.
 func (t *turn) afterCommit(read func() delivery.Answer) delivery.Answer {
 	return delivery.AfterCommit(func(tx *ledger.Tx) delivery.Answer {
 		t.Tx = tx

@@ -16,11 +16,11 @@ type Driver interface {
 	Platform() chat.Platform
 	// Type sends a command.
 	Type(who Person, in Room, c Command)
-	// Press taps a button. For a link, it does what the platform does with one.
+	// Press taps a button. A link is followed as the platform would follow it.
 	Press(who Person, m Message, b Button)
 	// Messages returns the bot's messages that a person sees in a room, oldest first.
 	Messages(who Person, in Room) []Message
-	// Toasts returns all the notices that a person has had outside any message, oldest first.
+	// Toasts returns the pop-up notices that a person has been shown, oldest first.
 	Toasts(who Person) []string
 }
 
@@ -37,7 +37,7 @@ type Namer interface {
 	Name(id int) string
 }
 
-// A Keeper is a [Driver] that chooses the store. With any other driver, the bot gets a new file.
+// A Keeper is a [Driver] that chooses the store. With any other driver, the bot gets a new store file.
 type Keeper interface {
 	Store() store.Options
 }

@@ -18,6 +18,7 @@ type Origin struct {
 
 	kind      chat.EventKind
 	id        string
+	// pressed is the message whose button was pressed, and source the user's message that holds the command.
 	pressed   chat.MessageID
 	source    chat.MessageID
 	responder chat.Responder
@@ -43,11 +44,11 @@ func (o *Origin) replyTo() chat.MessageID {
 	return o.source
 }
 
-// An Answer is what an event gets: one of the types below, a [Task], a [Launch], or nil, which only ends the user's wait.
+// An Answer is what an event gets: one of the types below, a [Task], a [Launch], or nil, which acknowledges the event and shows nothing.
 type Answer interface{ isAnswer() }
 
 // A Notice is a line that only the user sees. Where a command cannot be answered privately, it is sent
-// as a message. A reaction gets none.
+// as a message. Reactions get no notice.
 type Notice string
 
 // A Reply is a new message where the event happened.
@@ -55,11 +56,11 @@ type Reply struct {
 	chat.Draft
 	// Slot, if set, has the message removed when the next one in the same slot and place is posted.
 	Slot string
-	// Challenge, if set, is the match that the message offers. The message's id is stored in it.
+	// Challenge, if set, is the match that the message offers. The message's id is stored in the match.
 	Challenge store.MatchID
 }
 
-// A Conclusion answers a press on a question. It says what came of it, and the question is removed.
+// A Conclusion answers a press on a yes-or-no question. It reports the outcome, and the question is removed.
 type Conclusion string
 
 // An Edit replaces the pressed message.
@@ -68,7 +69,7 @@ type Edit chat.View
 // A Board is a game's board, brought up to date.
 type Board struct {
 	Game *store.Game
-	// Repost shows it in a new message, at the bottom of the place where the event happened, and retires the old one.
+	// Repost shows it in a new message, at the bottom of the place where the event happened, and removes the old message.
 	Repost bool
 	// InterimNotice says what came of the event. It is shown only if the redraw has to wait.
 	InterimNotice string
@@ -76,14 +77,14 @@ type Board struct {
 	Preface Answer
 }
 
-// A Repeat answers an event that has been delivered before.
+// A Repeat answers an event that the platform has sent before.
 type Repeat struct{}
 
-// repeatDelay holds back the answer to a repeated press. Telegram accepts one answer for a press, and the first delivery's is the real one.
+// repeatDelay holds back the answer to a repeated press. Telegram accepts one answer for a press, so the original event's answer must go first.
 const repeatDelay = time.Second
 
-// AfterCommit works an answer out in a read-only transaction after the commit. That takes no
-// locks, so reading a leaderboard holds up none of the players on it.
+// AfterCommit computes an answer in a read-only transaction after the commit. That takes no
+// locks, so reading a leaderboard blocks none of the players on it.
 type AfterCommit func(*ledger.Tx) Answer
 
 func (Notice) isAnswer()      {}
@@ -121,7 +122,7 @@ func (c *Courier) Answer(ctx context.Context, o *Origin, answer Answer, committe
 	}
 }
 
-// Notify is Answer with a [Notice], for an event that never reached the store.
+// Notify sends a notice for an event that never reached the store.
 func (c *Courier) Notify(o *Origin, notice string) { c.outbox.notify(o, notice) }
 
 func (c *Courier) answerRepeat(o *Origin) {
@@ -141,7 +142,7 @@ func (c *Courier) answerWithBoard(o *Origin, b Board, committed *ledger.Records)
 	switch {
 	case o.interaction == nil:
 	case o.kind == chat.Pressed:
-		pending.notice = "" // through an interaction, a notice would be one more message
+		pending.notice = "" // an interaction has no toasts, so the notice would be a new message
 	case b.Game.Post.Message == "":
 		pending.notice = o.Voice.Say("board.coming")
 	case b.Preface == nil && b.InterimNotice != "":

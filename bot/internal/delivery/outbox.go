@@ -109,6 +109,7 @@ func (ob *outbox) afterMessages(o *Origin, task lanes.Task) bool {
 	return ob.chats.Push(chatLane{chat: o.To.place.Chat}, task)
 }
 
+// noteVisit keeps an event's interaction, if that is the only way to write in its place.
 func (ob *outbox) noteVisit(o *Origin) {
 	if o.To.closed && o.interaction != nil {
 		ob.visits.Add(o.To.place, o)
@@ -182,7 +183,7 @@ func (ob *outbox) reply(o *Origin, r Reply) {
 		if err != nil {
 			return
 		}
-		ob.occupy(o, r.Slot, sent, r.Private)
+		ob.fillSlot(o, r.Slot, sent, r.Private)
 		if r.Challenge != 0 {
 			ob.Workers.Go(func(ctx context.Context) { ob.recordChallenge(ctx, r.Challenge, sent) })
 		}

@@ -21,8 +21,8 @@ type occupant struct {
 	hidden bool
 }
 
-// occupy puts a message that has answered an event into its slot, if it has one, and removes the one that was there.
-func (ob *outbox) occupy(o *Origin, name string, m chat.MessageID, private bool) {
+// fillSlot puts a message that has answered an event into its slot, if it has one, and removes the one that was there.
+func (ob *outbox) fillSlot(o *Origin, name string, m chat.MessageID, private bool) {
 	if name == "" {
 		return
 	}
@@ -43,8 +43,8 @@ func (ob *outbox) occupy(o *Origin, name string, m chat.MessageID, private bool)
 	}
 }
 
-// vacate takes the pressed message out of its slot, so that it stays.
-func (ob *outbox) vacate(o *Origin, name string) {
+// clearSlot takes the pressed message out of its slot, so that it stays.
+func (ob *outbox) clearSlot(o *Origin, name string) {
 	if old, _ := ob.slots.Peek(slot{o.To.place, name}); old.message == o.pressed {
 		ob.slots.Remove(slot{o.To.place, name})
 	}

@@ -10,9 +10,9 @@ import (
 	"chat2048/store"
 )
 
-// A Task is an answer that takes a while to work out. It runs after the commit, on a pool.
+// A Task is an answer that takes a while to compute. It runs after the commit, on a pool.
 type Task struct {
-	// Pool may be nil for work that mostly waits.
+	// Pool limits work that needs much CPU. It is nil for work that mostly waits for I/O.
 	Pool   *quota.Pool
 	Player store.PlayerID
 	Work   func(context.Context) (chat.View, error)
@@ -20,15 +20,15 @@ type Task struct {
 	Private bool
 	// Brief says that the result's text is short enough for a notice.
 	Brief bool
-	// Concludes is set if the event was a press on a question. It is that question's slot, and the result replaces the question.
+	// Concludes is the slot of the pressed message, such as a question, if the result is to replace that message.
 	Concludes string
 	// Slot is as in a [Reply].
 	Slot string
 }
 
 const (
-	// quietWork is how long a task may take before the player is told that it is under way.
-	quietWork    = time.Second
+	// progressDelay is how long a task may take before the player is told that it is under way.
+	progressDelay    = time.Second
 	taskDeadline = 3 * time.Minute
 )
 
@@ -55,11 +55,11 @@ func (c *Courier) startTask(o *Origin, t Task) {
 	})
 }
 
-// postResult posts a task's result. If that takes long, it first posts "Working on it", and edits the result into that.
+// postResult posts a task's result. If that takes long, it first posts "Working on it", and then replaces that with the result.
 func (c *Courier) postResult(o *Origin, t Task, result <-chan chat.View) {
 	var replaces chat.MessageID
 	if t.Concludes != "" {
-		c.outbox.vacate(o, t.Concludes)
+		c.outbox.clearSlot(o, t.Concludes)
 		replaces = o.pressed
 	}
 	post := func(v chat.View) error {
@@ -67,14 +67,14 @@ func (c *Courier) postResult(o *Origin, t Task, result <-chan chat.View) {
 		sent, err := c.outbox.sendAndWait(o, message{Draft: chat.Draft{View: v}, replaces: replaces})
 		if err == nil {
 			replaces = sent
-			c.outbox.occupy(o, t.Slot, sent, t.Private)
+			c.outbox.fillSlot(o, t.Slot, sent, t.Private)
 		}
 		return err
 	}
 	var view chat.View
 	select {
 	case view = <-result:
-	case <-time.After(quietWork):
+	case <-time.After(progressDelay):
 		_ = post(chat.View{Text: o.Voice.Say("job.working")}) // a failure is logged, and the result follows anyway
 		view = <-result
 	}
@@ -101,7 +101,7 @@ func (c *Courier) runTask(ctx context.Context, o *Origin, t Task) (view chat.Vie
 	case errors.Is(err, quota.ErrBusy), ctx.Err() != nil:
 		return chat.View{Text: o.Voice.Say("job.busy")}
 	case err != nil:
-		c.Log.Error("a job failed", "error", err)
+		c.Log.Error("a task failed", "error", err)
 		return chat.View{Text: o.Voice.Say("error.internal")}
 	}
 	return view

@@ -62,7 +62,7 @@ func (db *DB) migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	}
 }
 
-// inspect reads the schema's name, the room for locks and the store's format. It also takes the migration lock,
+// inspect reads the schema's name, how many locks one transaction may take, and the store's format. It also takes the migration lock,
 // which the connection holds until it is closed.
 func (db *DB) inspect(ctx context.Context, conn *pgx.Conn) error {
 	// The server's lock table has max_locks_per_transaction slots for each connection, but one transaction may use

@@ -31,7 +31,7 @@ func Daily(tx *ledger.Tx, a ledger.Actor) (*store.Game, *refuse.Refusal) {
 	daily, today := &a.Player.Daily, tx.Today()
 	switch earlier := tx.Game(daily.Earlier); {
 	case daily.Day == today:
-	case earlier != nil && earlier.Day == today: // the clock was wrong when the latest attempt was opened
+	case earlier != nil && earlier.Day == today: // the clock has gone back, so today's attempt is the earlier one: swap the two
 		daily.Day, daily.Game, daily.Earlier = today, daily.Earlier, daily.Game
 	case !tx.Remembers(usedDailyKey(tx, a.Player.ID, today)):
 		g := play.Deal(tx, a, store.DailyGame, play.Variant{Size: contestSize}, tx.Ledger.Derive("daily", strconv.Itoa(int(today))))
@@ -46,7 +46,7 @@ func Daily(tx *ledger.Tx, a ledger.Actor) (*store.Game, *refuse.Refusal) {
 	return nil, refuse.DailyUsed.Always()
 }
 
-// EarlierDaily opens an attempt of the actor's again, to be finished or studied.
+// EarlierDaily reopens one of the actor's attempts, to be finished or studied.
 func EarlierDaily(tx *ledger.Tx, a ledger.Actor, id store.GameID) (*store.Game, *refuse.Refusal) {
 	if g := tx.Game(id); g != nil && g.Terms().Daily && g.Day <= tx.Today() && play.MayPlay(a, g) == nil {
 		return play.Open(tx, a, g), nil
@@ -54,7 +54,7 @@ func EarlierDaily(tx *ledger.Tx, a ledger.Actor, id store.GameID) (*store.Game, 
 	return nil, refuse.GameGone.Always()
 }
 
-// usedDailyKey is remembered for a player whose data is deleted, so that they get no second attempt that day.
+// usedDailyKey names a marker that outlasts the deletion of a player's data, so that they get no second attempt that day.
 func usedDailyKey(tx *ledger.Tx, id store.PlayerID, day store.Day) string {
 	return "daily:" + tx.Ledger.ShortMAC("used daily", string(id), strconv.Itoa(int(day)))
 }
@@ -64,7 +64,7 @@ func Withdraw(tx *ledger.Tx, id store.PlayerID) {
 	for _, m := range liveMatches(tx, id) {
 		resign(tx, m, id)
 	}
-	if day := tx.Player(id).Daily.Day; day >= tx.Today()-1 { // that may be today in another time zone
+	if day := tx.Player(id).Daily.Day; day >= tx.Today()-1 { // yesterday may still be today in another time zone
 		tx.Remember(usedDailyKey(tx, id, day), tx.EndOf(day+1))
 	}
 	RefreshCardsOf(tx, id)
@@ -90,7 +90,7 @@ func JoinStandings(tx *ledger.Tx, a ledger.Actor) {
 }
 
 // JoinStandingsByLink is JoinStandings for a group that a link names, and reports whether it did so.
-// Unless the link is signed, as that of the group's own button is, the actor must have played there.
+// An unsigned link works only if the actor has played there. The group's own button has a signed one.
 func JoinStandingsByLink(tx *ledger.Tx, a ledger.Actor, group store.ChatID, signed bool) bool {
 	c := tx.Chat(group)
 	if c == nil || !signed && !groups.HasPlayedIn(tx, c.ID, a.Player.ID) {
@@ -135,7 +135,7 @@ func FinishDaily(tx *ledger.Tx, g *store.Game) {
 }
 
 // enterResult puts an attempt on the day's and the week's leaderboards of a chat's group, or of all
-// players if the chat is nil. It reports whether it was not there before.
+// players if the chat is nil. It reports whether the entry is new.
 func enterResult(tx *ledger.Tx, c *store.Chat, g *store.Game) bool {
 	if !FinishedInTime(tx, g) {
 		return false

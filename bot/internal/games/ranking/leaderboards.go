@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	// DeepestRank is the last place that is counted, so that no page or rank costs more as players come.
+	// DeepestRank is how far down places are counted. That bounds the cost of a page or a rank.
 	DeepestRank = 1000
-	// StandingsKept is for how many days a day's standings can be seen.
+	// StandingsKept is the number of days for which a day's standings can be seen.
 	StandingsKept = 3
-	// zoneSlack is by how many days a change of time zone can put off the end of a day.
+	// zoneSlack is the most days by which a change of time zone can delay the end of a day.
 	zoneSlack = 2
 )
 
@@ -38,7 +38,7 @@ func Scopes() []string { return []string{ScopeChat, ScopeServer, ScopeGlobal} }
 type Table struct {
 	Scope, Period string
 	Size          int
-	// Daily ranks the daily puzzle, and not the best games of a size. Its week adds up the days.
+	// Daily ranks the daily puzzle, and not the best games of a size. A week's score is the sum of its days'.
 	Daily bool
 }
 
@@ -54,7 +54,7 @@ func DefaultTable(c *store.Chat, size int) Table {
 	return tb
 }
 
-// Scopes lists those that a table of this kind has in a chat.
+// Scopes lists the scopes that a table of this kind has in a chat.
 func (tb Table) Scopes(c *store.Chat) []string {
 	return slices.DeleteFunc(Scopes(), func(scope string) bool {
 		if tb.Daily {
@@ -64,7 +64,7 @@ func (tb Table) Scopes(c *store.Chat) []string {
 	})
 }
 
-// Periods lists those that a table of this kind has.
+// Periods lists the periods that a table of this kind has.
 func (tb Table) Periods() []string {
 	if tb.Daily {
 		return []string{PeriodDay, PeriodYesterday, PeriodWeek}
@@ -141,7 +141,7 @@ func Enter(tx *ledger.Tx, l Leaderboard, r store.Rank) bool {
 	return old == nil || r.Score > old.Score
 }
 
-// ResultOf returns a game as it stands, as a player's entry.
+// ResultOf returns a game's present score as a player's result, ready for [Enter].
 func ResultOf(g *store.Game, player store.PlayerID) store.Rank {
 	return store.Rank{
 		Player: player, Score: g.Position.Score, Tile: g.Position.Board.Top(), At: g.Touched,
@@ -149,7 +149,7 @@ func ResultOf(g *store.Game, player store.PlayerID) store.Rank {
 	}
 }
 
-// Ranks returns up to limit results of a leaderboard, best first, after the first offset. An update that reads them locks them.
+// Ranks returns up to limit results of a leaderboard, best first, after the first offset. In an update, that locks them.
 func Ranks(tx *ledger.Tx, l Leaderboard, offset, limit int) []store.Rank {
 	ranks, err := tx.DB.Ranks(l.key(), offset, limit)
 	tx.CheckRead(err)
@@ -165,7 +165,7 @@ type Entry struct {
 	Named bool
 }
 
-// Entries is Ranks as everyone in a chat may see them.
+// Entries returns what [Ranks] does, with each result's place and whether its player may be named in a chat.
 func Entries(tx *ledger.Tx, in *store.Chat, l Leaderboard, offset, limit int) []Entry {
 	ranks := Ranks(tx, l, offset, limit)
 	var reads store.Reads

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -177,11 +178,12 @@ func (a *Adapter) serve(ctx context.Context, s *session) error {
 
 func (a *Adapter) gatewayConfig(running context.Context, s *session) gateway.Config {
 	return gateway.Config{
-		Token:     a.rest.token,
-		UserAgent: userAgent,
+		Token: a.rest.token,
 		// Always ask for reactions: a chat can choose them even if the operator's default is buttons.
-		Intents:        discordgo.IntentGuilds | discordgo.IntentGuildMessageReactions | discordgo.IntentDirectMessageReactions,
-		Dialer:         &websocket.Dialer{Proxy: a.rest.http.Proxy, NetDialContext: a.rest.http.DialContext, ReadBufferSize: 16 << 10},
+		Intents: discordgo.IntentGuilds | discordgo.IntentGuildMessageReactions | discordgo.IntentDirectMessageReactions,
+		Dial: func(ctx context.Context, url string) (*websocket.Conn, error) {
+			return a.rest.http.DialWebSocket(ctx, url, http.Header{"User-Agent": {userAgent}})
+		},
 		Log:            a.log,
 		Turn:           s.core.Turn,
 		Handle:         func(d gateway.Dispatch) { s.workers.Shield(func() { a.dispatch(s.core, d) }) },

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net"
-	"net/http"
 	"runtime"
 	"strings"
 	"sync"
@@ -104,22 +102,10 @@ func (c *connection) run(ctx context.Context, url string) error {
 	return context.Cause(alive)
 }
 
-// dial opens the WebSocket, and gives up when ctx is cancelled. While it waits for the upgrade, the
-// library obeys only a context's deadline, which would hold up a shutdown.
 func (c *connection) dial(ctx context.Context, url string) error {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
-	dialer, release := *c.Dialer, func() bool { return false }
-	dialer.NetDialContext = func(dialCtx context.Context, network, address string) (net.Conn, error) {
-		conn, err := c.Dialer.NetDialContext(dialCtx, network, address)
-		if err == nil {
-			release = context.AfterFunc(ctx, func() { _ = conn.Close() })
-		}
-		return conn, err
-	}
-	//nolint:bodyclose // the library says that the handshake's response need not be closed
-	socket, _, err := dialer.DialContext(ctx, strings.TrimSuffix(url, "/")+"/?v=10&encoding=json", http.Header{"User-Agent": {c.UserAgent}})
-	release()
+	socket, err := c.Dial(ctx, strings.TrimSuffix(url, "/")+"/?v=10&encoding=json")
 	if err != nil {
 		return err
 	}

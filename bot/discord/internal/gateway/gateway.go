@@ -25,11 +25,10 @@ import (
 
 // Config is what the shards need.
 type Config struct {
-	Token     string
-	UserAgent string
-	Intents   discordgo.Intent
-	Dialer    *websocket.Dialer
-	Log       *slog.Logger
+	Token   string
+	Intents discordgo.Intent
+	Dial    func(ctx context.Context, url string) (*websocket.Conn, error)
+	Log     *slog.Logger
 	// Locate makes one request for the gateway's address and limits. Retry repeats it during an outage.
 	Locate func(context.Context) (discordgo.GatewayBotResponse, error)
 	Retry  backoff.Retry

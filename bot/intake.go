@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -39,6 +40,9 @@ type intake struct {
 	// gaps holds, for each place, the first event that could not be saved and that the platform will deliver
 	// again. Later events there are failed too for a moment, so that all come again in their order.
 	gaps *lru.Cache[store.Place, gap]
+	// overdue holds when each place last had an overdue event, and gaveUp when the intake last gave up on each game.
+	overdue *lru.Cache[store.Place, time.Time]
+	gaveUp  *lru.Cache[target, time.Time]
 
 	mu sync.Mutex
 	// parked holds the events of each user whose rights are being looked up,
@@ -52,6 +56,9 @@ type arrival struct {
 	platform *platform
 	at       time.Time
 	done     chan error
+	// finished is set by whoever sends to done: the event's lane, or the timer overdue.
+	finished atomic.Bool
+	overdue  *time.Timer
 	// lookedUp says that this is no event. It carries the result of a lookup of rights back into the lane.
 	lookedUp bool
 }
@@ -83,6 +90,8 @@ func newIntake(l *ledger.Ledger, w *workers.Group, log *slog.Logger, pacing bool
 	in.lanes = lanes.New[store.Place](w, lanes.Limits{PerLane: 512, Total: 16384, Workers: 512}, in.handle)
 	in.unsaved, _ = lru.New[string, struct{}](4096) // it fails only for a size below one
 	in.gaps, _ = lru.New[store.Place, gap](4096)
+	in.overdue, _ = lru.New[store.Place, time.Time](4096)
+	in.gaveUp, _ = lru.New[target, time.Time](4096)
 	return in
 }
 
@@ -92,8 +101,9 @@ func (a *arrival) place() store.Place {
 	return store.Place{Chat: a.platform.ChatID(a.Chat.ID), Topic: a.Chat.Topic}
 }
 
+// hasUser reports whether a user caused the event, and waits for its answer.
 func (a *arrival) hasUser() bool {
-	return a.Kind != chat.Moved && a.Kind != chat.Removed && a.Kind != chat.Joined
+	return !slices.Contains([]chat.EventKind{chat.Moved, chat.Removed, chat.Joined, chat.Left, chat.Entered}, a.Kind)
 }
 
 func (a *arrival) intent() ledger.Intent {
@@ -120,6 +130,9 @@ func (in *intake) submit(p *platform, e chat.Event) <-chan error {
 			in.reject(a, "flood", notice, nil)
 			return a.done
 		}
+	}
+	if a.Redelivered {
+		in.watch(a)
 	}
 	if !in.lanes.Push(a.place(), a) {
 		in.failed(a, errNoRoom)
@@ -149,15 +162,14 @@ func (in *intake) wouldOvertake(a *arrival) bool {
 
 // apply handles a batch in one transaction. If one event makes that fail, it splits the batch in halves until that event is alone.
 func (in *intake) apply(ctx context.Context, batch []*arrival) {
-	batch = slices.DeleteFunc(in.unpark(batch), in.wouldOvertake)
+	batch = slices.DeleteFunc(in.unpark(batch), func(a *arrival) bool { return in.wouldOvertake(a) || in.isStuck(a) })
 	if len(batch) == 0 {
 		return
 	}
 	switch err := in.commit(ctx, batch); {
 	case err == nil:
 	case !errors.Is(err, ledger.ErrRightsUnknown) && !errors.Is(err, errPanicked) && !errors.Is(err, store.ErrDamaged):
-		in.log.Error("could not save events", "events", len(batch), "error", err)
-		in.failAll(batch, err)
+		in.commitFailed(ctx, batch, err)
 	case len(batch) > 1:
 		in.apply(ctx, batch[:len(batch)/2])
 		in.apply(ctx, batch[len(batch)/2:])
@@ -171,7 +183,7 @@ func (in *intake) apply(ctx context.Context, batch []*arrival) {
 
 // commit handles each event, and answers it once all are saved.
 func (in *intake) commit(ctx context.Context, batch []*arrival) error {
-	ctx, cancel := context.WithTimeout(ctx, commitDeadline)
+	ctx, cancel := context.WithTimeout(ctx, in.deadlineFor(batch))
 	defer cancel()
 	handle := func(tx *ledger.Tx, a *arrival) {
 		answer, to, voice := a.platform.Handle(tx, a.Event)
@@ -199,7 +211,7 @@ func (in *intake) commit(ctx context.Context, batch []*arrival) error {
 }
 
 func (in *intake) failAll(batch []*arrival, cause error) {
-	if first := batch[0]; first.Redelivered {
+	if first := batch[0]; first.Redelivered && !first.finished.Load() {
 		in.gaps.Add(first.place(), gap{first.ID, time.Now().Add(gapLife)})
 	}
 	for _, a := range batch {
@@ -216,15 +228,24 @@ func (in *intake) failed(a *arrival, cause error) {
 	case a.Redelivered:
 		notice = "error.unsaved_yet"
 	}
-	if told, _ := in.unsaved.ContainsOrAdd(a.key(), struct{}{}); told {
-		notice = ""
+	in.reject(a, "unsaved", in.firstNotice(a, notice), cause)
+}
+
+// firstNotice returns the notice, or "" if the event has no player, or they were told before that it was not saved.
+func (in *intake) firstNotice(a *arrival, notice string) string {
+	if told, _ := in.unsaved.ContainsOrAdd(a.key(), struct{}{}); told || !a.hasUser() {
+		return ""
 	}
-	in.reject(a, "unsaved", notice, cause)
+	return notice
 }
 
 // reject ends an event that was not applied. If notice is the key of a sentence, the player is told that. It does not use the store.
 func (in *intake) reject(a *arrival, result, notice string, err error) {
+	in.notify(a, notice)
 	in.finish(a, result, err)
+}
+
+func (in *intake) notify(a *arrival, notice string) {
 	if p := a.platform; notice != "" {
 		voice := p.VoiceFor(cmp.Or(a.User.Locale, a.Chat.Locale))
 		p.courier.Notify(delivery.NewOrigin(a.Event, a.at, delivery.To(p.NewChat(a.Chat), a.Chat.Topic), voice), voice.Say(notice))
@@ -233,5 +254,10 @@ func (in *intake) reject(a *arrival, result, notice string, err error) {
 
 func (in *intake) finish(a *arrival, result string, err error) {
 	in.events.WithLabelValues(a.platform.Name, kindLabel(a.Kind), result).Inc()
-	a.done <- err
+	if a.overdue != nil {
+		a.overdue.Stop()
+	}
+	if !a.finished.Swap(true) {
+		a.done <- err
+	}
 }

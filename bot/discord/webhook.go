@@ -18,11 +18,14 @@ const (
 	// maxClockSkew is how far a signed timestamp may be from now. The core remembers an event's
 	// id for longer than this, so replaying a recorded request cannot make a second move.
 	maxClockSkew = 5 * time.Minute
+	// confirmWithin is when the endpoint stops waiting for a slow commit. Discord never delivers an
+	// interaction again, and shows it as failed if the endpoint is silent for three seconds.
+	confirmWithin = deferAfter + 500*time.Millisecond
 )
 
 // ServeHTTP is the interactions endpoint. It confirms an interaction with 202 once the bot has
-// committed it; the answer that the player sees goes through the callback route, which can carry
-// a picture. A request that Discord has not signed in the last five minutes gets 401.
+// committed it, or has asked for more time. The answer that the player sees goes through the callback
+// route, which can carry a picture. A request that Discord has not signed in the last five minutes gets 401.
 func (a *Adapter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxInteraction)
 	if status := a.verifyAndReceive(r); status != http.StatusOK {
@@ -76,6 +79,9 @@ func (a *Adapter) receive(core chat.Core, r *http.Request) (status int) {
 		if err == nil {
 			return http.StatusAccepted
 		}
+	case <-time.After(confirmWithin):
+		// The adapter has asked Discord for more time, and the core will answer the player whatever happens.
+		return http.StatusAccepted
 	case <-r.Context().Done():
 	}
 	return http.StatusServiceUnavailable

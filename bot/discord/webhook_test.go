@@ -85,6 +85,19 @@ func TestEndpointConfirmsOnlyWhatIsCommitted(t *testing.T) {
 	})
 }
 
+func TestEndpointAnswersInTimeWhileACommitHangs(t *testing.T) {
+	overHTTP(t, func(t *testing.T, s *scene) {
+		s.core.OnSubmit = func(chat.Event) <-chan error { return nil }
+		began := time.Now()
+		in := s.Command(ann, lounge, "play")
+		if in.Status != http.StatusAccepted || time.Since(began) >= 3*time.Second || in.Answer() == 0 {
+			t.Errorf("status %d after %v, with the answer %d", in.Status, time.Since(began), in.Answer())
+		}
+		must(t, s.responder().Acknowledge(t.Context(), "not saved"))
+		equal(t, "messages", s.contents(lounge), []string{"*not saved"})
+	})
+}
+
 func TestEndpointTurnsAwayWhatItCannotRead(t *testing.T) {
 	overHTTP(t, func(t *testing.T, s *scene) {
 		equal(t, "no JSON", s.Post(s.Signed([]byte(`{"type":`), time.Now())).Status, http.StatusBadRequest)

@@ -98,11 +98,12 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 		return pass, err
 	}
 	asked = true
-	if linker, ok := p.Adapter.(chat.AppLinker); ok {
-		isMember, err = linker.IsMember(ctx, group, visit.User.ID)
+	if lookup, ok := p.Adapter.(chat.MemberLookup); ok {
+		membership, err := lookup.Membership(ctx, chat.Chat{ID: group.Chat}, visit.User.ID)
 		if err != nil {
 			return pass, err
 		}
+		isMember = membership == chat.MembershipIn
 	}
 	err = p.Ledger.Update(ctx, enter)
 	return pass, err

@@ -71,8 +71,11 @@ func (host) Prove(_ context.Context, proof string) (chat.Visit, error) {
 
 func (host) AppButton(link string, _ bool) (chat.Button, bool) { return chat.Button{URL: link}, true }
 
-func (host) IsMember(_ context.Context, _ chat.Place, user chat.UserID) (bool, error) {
-	return user != chattest.User(cy).ID, nil
+func (host) Membership(_ context.Context, _ chat.Chat, user chat.UserID) (chat.Membership, error) {
+	if user == chattest.User(cy).ID {
+		return chat.MembershipOut, nil
+	}
+	return chat.MembershipIn, nil
 }
 
 // A world is one process with the bot and the app.

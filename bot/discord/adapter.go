@@ -70,6 +70,7 @@ type Adapter struct {
 var _ interface {
 	chat.Platform
 	chat.PrivateOpener
+	chat.MemberLookup
 } = (*Adapter)(nil)
 
 // New checks the options. It uses no network.

@@ -57,6 +57,7 @@ type Adapter struct {
 var _ interface {
 	chat.Platform
 	chat.ModeratorLookup
+	chat.MemberLookup
 	chat.PrivateLinker
 	chat.PrivateOpener
 } = (*Adapter)(nil)
@@ -166,6 +167,7 @@ func profileLink(username string) string { return "https://t.me/" + username }
 
 // An identity is the result of getMe. Trap: the library's User has no field for the Mini App.
 type identity struct {
+	ID         int64  `json:"id"`
 	Username   string `json:"username"`
 	HasMainApp bool   `json:"has_main_web_app"`
 }

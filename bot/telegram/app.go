@@ -93,12 +93,6 @@ func sign(key []byte, text string) []byte {
 	return mac.Sum(nil)
 }
 
-// IsMember reports whether a user is in a group. Telegram may refuse to tell a bot that is no admin there.
-func (a *Adapter) IsMember(ctx context.Context, in chat.Place, user chat.UserID) (bool, error) {
-	found, err := a.getMember(ctx, groupMember{in.Chat, user})
-	return found.Status != "" && !isOutside(found), err
-}
-
 // CheckApp lists what is still to be done before the app opens everywhere on Telegram.
 func (a *Adapter) CheckApp(ctx context.Context) (missing []string, err error) {
 	defer a.client.http.CloseIdleConnections()

@@ -80,19 +80,3 @@ func TestAPrivateChatHasAMiniAppButton(t *testing.T) {
 		}
 	})
 }
-
-func TestOnlyThoseInAGroupAreItsMembers(t *testing.T) {
-	scenario(t, func(f *fixture) {
-		a := f.appHost(telegramtest.Token)
-		for status, want := range map[string]bool{"member": true, "creator": true, "left": false, "kicked": false, "restricted": false} {
-			f.api.SetStatus(bo.ID, status)
-			if got, err := a.IsMember(f.Context(), chat.Place{Chat: "-500"}, "12"); got != want || err != nil {
-				f.Errorf("%s: got %v, %v", status, got, err)
-			}
-		}
-		f.api.Fail("getChatMember", refuse(400, "Bad Request: CHAT_ADMIN_REQUIRED"))
-		if got, err := a.IsMember(f.Context(), chat.Place{Chat: "-500"}, "11"); got || err != nil {
-			f.Errorf("when Telegram will not tell: got %v, %v", got, err)
-		}
-	})
-}

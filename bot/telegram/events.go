@@ -22,17 +22,40 @@ const (
 // errNotForUs marks a well-formed update that the bot has no use for.
 var errNotForUs = errors.New("not meant for the bot")
 
-// event translates any update but an inline query. It leaves ID and Responder to the caller.
-func (u *update) event(username string, commands []chat.Command) (chat.Event, error) {
+// events translates any update but an inline query. It leaves ID and Responder to the caller.
+// Only a service message about several new members gives more than one event.
+func (u *update) events(me *identity, commands []chat.Command) ([]chat.Event, error) {
+	e, err := chat.Event{}, errors.New("it is of no known kind")
 	switch {
 	case u.Press != nil:
-		return u.Press.event()
+		e, err = u.Press.event()
+	case u.Message != nil && u.Message.Chat.ID != 0 && (u.Message.Left != nil || len(u.Message.Entered) > 0):
+		return u.Message.memberEvents(me.ID), nil
 	case u.Message != nil:
-		return u.Message.event(username, commands)
+		e, err = u.Message.event(me.Username, commands)
 	case u.Member != nil:
-		return memberChangeEvent(u.Member)
+		e, err = memberChangeEvent(u.Member)
 	}
-	return chat.Event{}, errors.New("it is of no known kind")
+	if err != nil {
+		return nil, err
+	}
+	return []chat.Event{e}, nil
+}
+
+// memberEvents translates a service message about who has entered or left a group. Other bots are left out.
+func (m *message) memberEvents(botID int64) (events []chat.Event) {
+	in := chat.Chat{ID: decimal(m.Chat.ID)}
+	for _, u := range m.Entered {
+		if u.ID == botID && m.Chat.Type == "supergroup" {
+			events = append(events, chat.Event{Kind: chat.Joined, Chat: in})
+		} else if u.ID != 0 && !u.IsBot {
+			events = append(events, chat.Event{Kind: chat.Entered, Chat: in, User: newUser(&u)})
+		}
+	}
+	if u := m.Left; u != nil && u.ID != 0 && !u.IsBot {
+		events = append(events, chat.Event{Kind: chat.Left, Chat: in, User: newUser(u)})
+	}
+	return events
 }
 
 func (q *callbackQuery) event() (chat.Event, error) {
@@ -88,6 +111,9 @@ func (m *message) event(username string, commands []chat.Command) (chat.Event, e
 }
 
 // memberChangeEvent translates a change of the bot's own status in a chat.
+//
+// When a group becomes a supergroup, Telegram reports the bot as newly added to that supergroup, before or
+// after it reports the migration. So in a supergroup, only the service message of a real addition gives [chat.Joined].
 func memberChangeEvent(c *tgbotapi.ChatMemberUpdated) (chat.Event, error) {
 	in := chat.Chat{ID: decimal(c.Chat.ID), Private: c.Chat.IsPrivate()}
 	mayPost := c.NewChatMember.Status != "restricted" || c.NewChatMember.CanSendMessages
@@ -96,7 +122,7 @@ func memberChangeEvent(c *tgbotapi.ChatMemberUpdated) (chat.Event, error) {
 		return chat.Event{}, errors.New("the change of membership is in no chat")
 	case isOutside(c.NewChatMember):
 		return chat.Event{Kind: chat.Removed, Chat: in}, nil
-	case isOutside(c.OldChatMember) && (c.Chat.IsGroup() || c.Chat.IsSuperGroup()) && mayPost:
+	case isOutside(c.OldChatMember) && c.Chat.IsGroup() && mayPost:
 		return chat.Event{Kind: chat.Joined, Chat: in}, nil
 	}
 	return chat.Event{}, errNotForUs

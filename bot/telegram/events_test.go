@@ -58,7 +58,7 @@ func translations() []translation {
 		return translation{name: name, kind: "message", body: object(fields...), want: want}
 	}
 	member := func(name string, want *chat.Event, status string) translation {
-		return translation{name: name, kind: "my_chat_member", body: object(inGroup, `"new_chat_member":`+status), want: want}
+		return translation{name: name, kind: "my_chat_member", body: object(`"chat":{"id":-500,"type":"group"}`, `"new_chat_member":`+status), want: want}
 	}
 	moved := &chat.Event{Kind: chat.Moved, Chat: chat.Chat{ID: "-1001234567890123"}, MovedFrom: "-500"}
 	joined := &chat.Event{Kind: chat.Joined, Chat: room}
@@ -142,6 +142,13 @@ func translations() []translation {
 		member("added", joined, `{"status":"member"},"old_chat_member":{"status":"left"}`),
 		member("added as an admin", joined, `{"status":"administrator"},"old_chat_member":{"status":"kicked"}`),
 		member("added but muted", nil, `{"status":"restricted","is_member":true},"old_chat_member":{"status":"left"}`),
+		{name: "added to a supergroup, or migrated to one", kind: "my_chat_member", body: object(inGroup, `"new_chat_member":{"status":"member"},"old_chat_member":{"status":"left"}`)},
+		said("the service message of that addition", joined, fromAnn, inGroup, `"new_chat_members":[{"id":42,"is_bot":true}]`),
+		said("the same in a basic group, which has had its event", nil, fromAnn, `"chat":{"id":-500,"type":"group"}`, `"new_chat_members":[{"id":42,"is_bot":true}]`),
+		said("another bot is added", nil, fromAnn, inGroup, `"new_chat_members":[{"id":43,"is_bot":true}]`),
+		said("a member is added", &chat.Event{Kind: chat.Entered, Chat: room, User: *boUser}, fromAnn, inTopic, `"new_chat_members":[`+userBo+`]`),
+		said("a member is banned", &chat.Event{Kind: chat.Left, Chat: room, User: *boUser}, fromAnn, inGroup, `"left_chat_member":`+userBo),
+		said("the bot is banned, which has had its event", nil, fromAnn, inGroup, `"left_chat_member":{"id":42,"is_bot":true}`),
 		member("promoted", nil, `{"status":"administrator"},"old_chat_member":{"status":"member"}`),
 		{name: "unblocked", kind: "my_chat_member", body: object(inPrivate, `"new_chat_member":{"status":"member"},"old_chat_member":{"status":"kicked"}`)},
 		{name: "press on a reply", kind: "callback_query", want: pressed(room, chat.RightsUnknown, "5", "x"),
@@ -217,7 +224,7 @@ func FuzzUpdate(f *testing.F) {
 				f.Error("the adapter panicked")
 			}
 			for _, e := range f.core.Events() {
-				needsUser := e.Kind == chat.Typed || e.Kind == chat.Pressed
+				needsUser := e.Kind == chat.Typed || e.Kind == chat.Pressed || e.Kind == chat.Left || e.Kind == chat.Entered
 				if e.ID == "" || e.Chat.ID == "" || e.Chat.ID == "0" || needsUser == (e.User.ID == "") || !utf8.ValidString(e.Args) ||
 					(e.Kind == chat.Typed) == (e.Command == "" && (!e.Chat.Private || e.Args == "")) || (e.Kind == chat.Pressed) == (e.Responder == nil) {
 					f.Errorf("a malformed event: %+v", e)

@@ -1,7 +1,6 @@
 package telegram_test
 
 import (
-	"encoding/json"
 	"strconv"
 	"testing"
 	"time"
@@ -13,8 +12,7 @@ import (
 func TestSixFriendsMeetTheBotAndFinishTheDaily(t *testing.T) {
 	withBot(t, "", func(d *driver, w *conversation.World) {
 		friends := []conversation.Person{w.Ann, w.Bo, w.Cy, {ID: 4, Name: "Di"}, {ID: 5, Name: "Ed"}, {ID: 6, Name: "Flo"}}
-		d.api.Push("my_chat_member", json.RawMessage(`{"chat":{"id":-500,"type":"supergroup"},"from":{"id":1,"first_name":"Ann"},
-			"old_chat_member":{"status":"left"},"new_chat_member":{"status":"member"}}`))
+		d.api.AddBot(group.Chat, userOf(w.Ann))
 		w.Type(w.Ann, inTheGroup, "start")
 		w.Type(w.Bo, inTheGroup, "start")
 		hello := w.Find(w.Ann, "Hello", inTheGroup)

@@ -41,6 +41,29 @@ func (a *Adapter) IsModerator(ctx context.Context, in chat.Place, user chat.User
 	})
 }
 
+// forgetRights drops the cached rights of a user who has left a group.
+func (a *Adapter) forgetRights(m groupMember) {
+	a.admins.entries.Remove(m.group)
+	a.unlistedAdmins.entries.Remove(m)
+}
+
+// Membership asks Telegram whether a user is in a group.
+func (a *Adapter) Membership(ctx context.Context, group chat.Chat, user chat.UserID) (chat.Membership, error) {
+	if group.Private || group.Embedded {
+		return chat.MembershipUnknown, nil
+	}
+	member := groupMember{group.ID, user}
+	found, err := a.getMember(ctx, member)
+	switch {
+	case isOutside(found):
+		a.forgetRights(member)
+		return chat.MembershipOut, nil
+	case slices.Contains([]string{"creator", "administrator", "member", "restricted"}, found.Status):
+		return chat.MembershipIn, nil
+	}
+	return chat.MembershipUnknown, err
+}
+
 // getMember returns a user's status in a group. The status is empty if Telegram refuses to tell,
 // which it may do unless the bot is an admin there.
 func (a *Adapter) getMember(ctx context.Context, m groupMember) (found tgbotapi.ChatMember, err error) {

@@ -37,13 +37,16 @@ type message struct {
 	Entities   []tgbotapi.MessageEntity `json:"entities"`
 	ReplyTo    *message                 `json:"reply_to_message"`
 
-	ForwardOrigin    *struct{} `json:"forward_origin"`
-	ViaBot           *struct{} `json:"via_bot"`
-	AutomaticForward bool      `json:"is_automatic_forward"`
-	TopicCreated     *struct{} `json:"forum_topic_created"`
-	MigrateTo        int64     `json:"migrate_to_chat_id"`
-	MigrateFrom      int64     `json:"migrate_from_chat_id"`
-	Markup           struct {
+	ForwardOrigin    *struct{}       `json:"forward_origin"`
+	ViaBot           *struct{}       `json:"via_bot"`
+	AutomaticForward bool            `json:"is_automatic_forward"`
+	TopicCreated     *struct{}       `json:"forum_topic_created"`
+	MigrateTo        int64           `json:"migrate_to_chat_id"`
+	MigrateFrom      int64           `json:"migrate_from_chat_id"`
+	Entered          []tgbotapi.User `json:"new_chat_members"`
+	Left             *tgbotapi.User  `json:"left_chat_member"`
+
+	Markup struct {
 		Rows [][]struct {
 			Data string `json:"callback_data"`
 		} `json:"inline_keyboard"`

@@ -36,6 +36,7 @@ func (s *Server) routes() map[string]handler {
 		"POST oauth2/token": s.grantToken,
 		"GET applications/" + AppID + "/activity-instances/{instance}": s.describeInstance,
 		"GET applications/@me":                    s.application,
+		"GET guilds/{server}/members/{user}":      s.describeMember,
 		"GET gateway/bot":                         s.locateGateway,
 		"GET applications/" + AppID + "/commands": s.listCommands,
 		"PUT applications/" + AppID + "/commands": s.register,

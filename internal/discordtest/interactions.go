@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// A User is a member of every server.
+// A User is a member of every server, unless [Server.SetMember] says otherwise.
 type User struct {
 	ID, Name, Nick, Locale string
 	Permissions            int64
@@ -27,6 +27,19 @@ func (u User) wire() object {
 
 func (u User) member() object {
 	return object{"user": u.wire(), "nick": u.Nick, "permissions": strconv.FormatInt(u.Permissions, 10)}
+}
+
+// SetMember puts a user into a server, or takes them out of it. Like Discord, it sends the bot no event.
+func (s *Server) SetMember(server string, who User, isMember bool) {
+	defer s.lock()()
+	s.outsiders[[2]string{server, who.ID}] = !isMember
+}
+
+func (s *Server) describeMember(r *http.Request, _ []byte) (int, any) {
+	if s.outsiders[[2]string{r.PathValue("server"), r.PathValue("user")}] {
+		return refusal(http.StatusNotFound, 10007)
+	}
+	return http.StatusOK, User{ID: r.PathValue("user")}.member()
 }
 
 // An Option is a command's argument: a string, an int or a [User].

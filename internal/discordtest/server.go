@@ -79,6 +79,7 @@ type Server struct {
 	sessions     map[int]*session
 	handshakes   []Handshake
 	activities   activities
+	outsiders    map[[2]string]bool // by server and user
 }
 
 // A Request is a call that the API has received.
@@ -126,7 +127,7 @@ func start(t testing.TB, listener net.Listener, dial func(context.Context, strin
 		URL: "http://" + listener.Addr().String(), Dial: dial,
 		t: t, key: ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)), done: make(chan struct{}), changed: make(chan struct{}),
 		settings: Settings{Shards: 1, MaxConcurrency: 1, StartsLeft: 1000, StartsReset: time.Now().Add(24 * time.Hour), Installs: []int{0, 1}},
-		lastID:   1 << 50, channels: map[string]Channel{}, interactions: map[string]*Interaction{}, sessions: map[int]*session{},
+		lastID:   1 << 50, channels: map[string]Channel{}, interactions: map[string]*Interaction{}, sessions: map[int]*session{}, outsiders: map[[2]string]bool{},
 		activities: activities{codes: map[string]User{}, tokens: map[string]User{}, joined: map[string][]string{}},
 	}
 	mux := http.NewServeMux()

@@ -21,13 +21,6 @@ func (s *Server) EnableMainApp() {
 	s.mainApp = true
 }
 
-// SetStatus sets a user's status in every group, such as "left". The default is "member".
-func (s *Server) SetStatus(user int64, status string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.statuses[user] = status
-}
-
 // LaunchData returns the signed data that a client gives a Mini App. start is the link's start parameter, or empty.
 func LaunchData(user tgbotapi.User, start string, at time.Time) string {
 	described, _ := json.Marshal(user)

@@ -141,8 +141,11 @@ func (s *Server) Migrate(from, to int64) {
 	s.migrations[from] = to
 }
 
-// AnnounceMigration sends the notices of a migration, in the old chat and then in the new.
+// AnnounceMigration sends the updates of a migration. Telegram reports the bot as added to the supergroup,
+// and posts a notice in each chat. The order is not documented, so the first report is repeated at the end.
 func (s *Server) AnnounceMigration(by tgbotapi.User, from, to int64) {
+	s.reportAdded(by, to)
 	s.Say(by, Place{Chat: from}, "", func(m *Incoming) { m.MigrateToChatID = to })
 	s.Say(by, Place{Chat: to}, "", func(m *Incoming) { m.MigrateFromChatID = from })
+	s.reportAdded(by, to)
 }

@@ -5,7 +5,6 @@
 package telegramtest
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -54,7 +53,7 @@ type Server struct {
 	kinds      map[int64]chatKind
 	posts      map[int64]bool
 	migrations map[int64]int64
-	statuses   map[int64]string
+	statuses   map[int64]tgbotapi.ChatMember
 	mainApp    bool
 }
 
@@ -64,7 +63,7 @@ func NewServer() *Server {
 		changed: make(chan struct{}), nextUpdate: 1000, nextID: 100,
 		faults: map[string][]http.Handler{}, toasts: map[string]*string{}, offers: map[string]Message{},
 		menus: map[string][]tgbotapi.BotCommand{}, admins: map[int64][]int64{}, migrations: map[int64]int64{},
-		anonymous: map[int64][]int64{}, kinds: map[int64]chatKind{}, posts: map[int64]bool{}, statuses: map[int64]string{},
+		anonymous: map[int64][]int64{}, kinds: map[int64]chatKind{}, posts: map[int64]bool{}, statuses: map[int64]tgbotapi.ChatMember{},
 	}
 }
 
@@ -268,7 +267,9 @@ func (s *Server) perform(r *http.Request, call Call) (result any, refusal *Refus
 		if slices.Contains(slices.Concat(s.admins[group], s.anonymous[group]), member.User.ID) {
 			member.Status = "administrator"
 		}
-		member.Status = cmp.Or(s.statuses[member.User.ID], member.Status)
+		if set, ok := s.statuses[member.User.ID]; ok {
+			member.Status, member.IsMember = set.Status, set.IsMember
+		}
 		return member, nil
 	case "setMyDescription", "setMyShortDescription":
 		return true, checkDescription(call)

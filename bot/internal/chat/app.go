@@ -48,8 +48,6 @@ type AppLinker interface {
 	// AppButton returns a button, without a label, that opens the app with a link of at most
 	// 40 of A-Z a-z 0-9 _ and -. It reports false if there is none for this kind of chat.
 	AppButton(link string, private bool) (Button, bool)
-	// IsMember reports whether a user is in a group. It reports false if the platform will not tell.
-	IsMember(ctx context.Context, in Place, user UserID) (bool, error)
 }
 
 // An AppLauncher is a [Responder] that can answer a press by opening the app for its player.

@@ -100,6 +100,10 @@ const (
 	// Joined says that the bot has just been added to the chat's group, and may post in this chat.
 	// It has no user. An adapter does not send it after a reconnect or an outage.
 	Joined
+	// Left says that User has left the chat's group, or was banned from it. Entered says that User has
+	// joined it, perhaps again. Neither has a Responder. A platform may never send them, or skip some.
+	Left
+	Entered
 )
 
 // An Event is something that happened on a platform.

@@ -84,6 +84,25 @@ type ModeratorLookup interface {
 	IsModerator(ctx context.Context, in Place, user UserID) (bool, error)
 }
 
+// A MemberLookup is a [Platform] that can be asked whether a user is in a group.
+type MemberLookup interface {
+	// Membership makes a request at each call, and caches nothing. It reads the group's ID and Server.
+	// With an error, the result is [MembershipUnknown].
+	Membership(ctx context.Context, group Chat, user UserID) (Membership, error)
+}
+
+// Membership says whether a user is in a group.
+type Membership uint8
+
+// The answers of a [MemberLookup].
+const (
+	// MembershipUnknown says that the platform will not tell.
+	MembershipUnknown Membership = iota
+	MembershipIn
+	// MembershipOut says that the user has left, was banned, or was never there.
+	MembershipOut
+)
+
 // A PrivateLinker is a [Platform] that has links which open a player's private chat with the bot.
 type PrivateLinker interface {
 	// PrivateLink returns a link that arrives as the command "start" with the payload as its
@@ -102,8 +121,9 @@ type Core interface {
 	// Submit queues an event and never blocks. Call it in the order in which events arrived.
 	//
 	// The channel receives one value, and need not be read. Nil means that the core has finished with
-	// the event: it was committed, refused for good, or seen before. Only then may the adapter confirm
-	// it to the platform. After an error the adapter should have the event delivered again, if the
+	// the event: it was committed, refused for good or seen before, or its player was told that it is
+	// not saved. Only then may the adapter confirm it to the platform.
+	// After an error the adapter should have the event delivered again, if the
 	// platform can do that. In both cases the core answers the player.
 	Submit(e Event) <-chan error
 	// Commands lists the commands to register.

@@ -36,11 +36,14 @@ type Platform struct {
 	toasts   map[chat.UserID][]string
 	writes   []Write
 	answers  []*responder
+
+	memberships   map[chat.UserID]chat.Membership
+	membershipErr error
 }
 
 // A Write is one call from the bot.
 type Write struct {
-	// Kind is send, edit, retire or lookup.
+	// Kind is send, edit, retire, lookup (of a moderator) or membership.
 	Kind    string
 	Place   chat.Place
 	Message chat.MessageID
@@ -61,7 +64,7 @@ type Posted struct {
 
 // New returns a platform with a pace like Telegram's.
 func New(interactive bool) *Platform {
-	return &Platform{Interactive: interactive, Group: chat.Chat{ID: GroupID}, toasts: map[chat.UserID][]string{}, Nature: chat.Traits{
+	return &Platform{Interactive: interactive, Group: chat.Chat{ID: GroupID}, toasts: map[chat.UserID][]string{}, memberships: map[chat.UserID]chat.Membership{}, Nature: chat.Traits{
 		Name: "stage", CommandPrefix: "/", PicturesStay: !interactive,
 		PrivatePace: chat.Pace{Every: time.Second, Burst: 4}, GroupPace: chat.Pace{Every: 4 * time.Second, Burst: 4},
 	}}
@@ -109,7 +112,7 @@ func (s *Platform) write(ctx context.Context, w Write, only chat.UserID) (chat.M
 	defer s.mu.Unlock()
 	i := slices.IndexFunc(s.messages, func(m *Posted) bool { return m.ID == w.Message && m.Place.Chat == w.Place.Chat })
 	switch {
-	case w.Kind == "lookup":
+	case w.Kind == "lookup", w.Kind == "membership":
 	case w.Kind == "send":
 		w.Message = chat.MessageID(s.nextID())
 		s.messages = append(s.messages, &Posted{View: w.View, ID: w.Message, Place: w.Place, Only: only})

@@ -24,6 +24,7 @@ import (
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/lanes"
 	"chat2048/bot/internal/views"
 	"chat2048/bot/internal/words"
 	"chat2048/bot/internal/workers"
@@ -63,6 +64,8 @@ type Bot struct {
 	intake    *intake
 	metrics   *metrics
 	platforms []*platform
+	// memberChecks runs the jobs that ask a platform who is in a group.
+	memberChecks *lanes.Lanes[ledger.Job, lanes.Task]
 }
 
 // shutdownTimeout is how long the work under way may take once the bot is told to stop.
@@ -88,6 +91,7 @@ func New(o Options) (*Bot, error) {
 	b := &Bot{options: o, log: log, workers: workers.New(log), renderer: render.New(), games: games.New(o.Store, delivery.Boards{}, log, o.Sources)}
 	b.coach = coach.New(o.Solver, b.games.Ledger, b.workers, log)
 	b.intake = newIntake(b.games.Ledger, b.workers, log, o.Pacing)
+	b.memberChecks = lanes.OfTasks[ledger.Job](b.workers, lanes.Limits{PerLane: 1, Total: 4096, Workers: 8})
 	b.metrics = newMetrics(b)
 	b.games.Consume(b.redraw, b.startJob)
 	if o.Metrics != nil {

@@ -72,11 +72,9 @@ func TestAModeratorCanTakeAPlayerOffTheCard(t *testing.T) {
 		w.Finish(w.Bo, w.OpenDaily(w.Bo))
 		w.Type(w.Cy, group, "top", ":daily")
 		w.Tap(w.Cy, group, "Moderate").Says("Only a moderator")
-		for _, label := range []string{"Moderate", "1. Bo", "Take off"} {
-			w.Tap(w.Ann, group, label)
-		}
+		w.takeOff("Bo")
 		w.Reads(w.Find(w.Cy, "Ends within", group)).Omits("Bo")
-		w.Tap(w.Ann, group, "Put back")
+		w.Press(w.Ann, w.Find(w.Ann, "put them back", group, private), "Bo")
 		w.Reads(w.Find(w.Cy, "Ends within", group)).Says("🥇 Bo")
 	})
 }
@@ -99,7 +97,7 @@ func TestTheDayTurnsInTheOperatorsZone(t *testing.T) {
 
 		w.Options.TimeZone = time.UTC // where it is still the first
 		w.Restart()
-		w.Type(w.Ann, private, "daily").Says("Game over", "Streak 2")
+		w.Type(w.Ann, private, "daily").Says("Game over")
 		w.Skip(34 * time.Hour)
 		w.Reads(w.Finish(w.Ann, w.open(w.Ann, private, "daily")).Message).Says("2000-01-03", "Streak 3")
 	}, func(o *bot.Options) { o.TimeZone = time.FixedZone("JST", 9*60*60) })
@@ -127,4 +125,10 @@ func TestAReminderComesOnceAndOnlyWhenAStreakIsAboutToEnd(t *testing.T) {
 		w.Skip(24 * time.Hour)
 		w.Sees(w.Ann, private).Once(reminder)
 	})
+}
+
+// takeOff has Ann take a player off the tables, from the one that is on show in the group.
+func (w world) takeOff(name string) {
+	w.Tap(w.Ann, group, "Moderate")
+	w.Press(w.Ann, w.Find(w.Ann, "take them off", group, private), name)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
@@ -70,16 +71,21 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 	if visit.Link != "" && !genuine {
 		return pass, chat.ErrUnproven
 	}
-	var group chat.Place
-	var asked, isMember bool
+	var group *store.Chat
+	var membership chat.Membership
+	var asked bool
 	enter := func(tx *ledger.Tx) {
 		a := visitor(tx, p, visit)
-		there, g, r := play.OpenLink(tx, a, linked, func(c *store.Chat) bool {
-			group.Chat = c.Address
+		there, g, r := play.OpenLink(tx, a, linked, func(c *store.Chat, byRecord bool) bool {
+			group = c
 			if !asked {
 				tx.Check(errMembershipUnknown)
 			}
-			return isMember
+			if membership == chat.MembershipUnknown {
+				return byRecord
+			}
+			games.SetMembership(tx, c, a.Player.ID, membership == chat.MembershipIn)
+			return membership == chat.MembershipIn
 		})
 		switch s := p.SpeakTo(tx, a.Player, a.Chat); {
 		case r.Is(refuse.Elsewhere):
@@ -98,14 +104,14 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 		return pass, err
 	}
 	asked = true
-	if lookup, ok := p.Adapter.(chat.MemberLookup); ok {
-		membership, err := lookup.Membership(ctx, chat.Chat{ID: group.Chat}, visit.User.ID)
-		if err != nil {
-			return pass, err
-		}
-		isMember = membership == chat.MembershipIn
-	}
+	membership, lookupErr := p.membership(ctx, group, visit.User.ID)
 	err = p.Ledger.Update(ctx, enter)
+	if _, denied := errors.AsType[*swipe.Denial](err); denied && lookupErr != nil {
+		return pass, lookupErr // another attempt may find that they are a member
+	}
+	if membership == chat.MembershipOut { // the denial has rolled its transaction back, and their open pages must end too
+		err = cmp.Or(p.Ledger.Update(ctx, func(tx *ledger.Tx) { games.SetMembership(tx, group, p.PlayerID(visit.User), false) }), err)
+	}
 	return pass, err
 }
 

@@ -32,6 +32,7 @@ func (b *Bot) keepHouse(ctx context.Context) {
 			}
 			return err
 		}},
+		{name: "start the slow jobs", every: time.Hour, do: b.startSlowJobs},
 		{name: "gather channels into their servers", every: 10 * time.Minute, do: b.games.MergeChannels},
 		{name: "let go of idle games", do: b.tidy},
 		// This does not run at start-up, when the platforms deliver old events again, whose ids must still be known.

@@ -27,7 +27,26 @@ func (b *Bot) startJob(job ledger.Job) {
 		})
 	case job.Kind == ledger.RateDaily, job.Kind == ledger.CheckFairness:
 		b.coach.Queue(job)
-	case p != nil:
+	case p == nil:
+	case job.Kind == ledger.CheckMembers:
+		b.memberChecks.Push(job, func(ctx context.Context) {
+			if err := p.checkMembers(ctx, job); err != nil && ctx.Err() == nil {
+				b.log.Warn("a check of a group's members has to wait", "chat", job.Place.Chat, "error", err)
+			}
+		})
+	default:
 		p.courier.Announce(job, func(tx *ledger.Tx) *delivery.Announcement { return p.Announcement(tx, job) })
 	}
+}
+
+// startSlowJobs starts the pending jobs whose timers are far off, so that those left by a stop need not wait for them.
+func (b *Bot) startSlowJobs(ctx context.Context) error {
+	var pending []ledger.Job
+	err := b.games.View(ctx, func(tx *ledger.Tx) { pending = tx.PendingJobs() })
+	for _, job := range pending {
+		if job.IsSlow() {
+			b.startJob(job)
+		}
+	}
+	return err
 }

@@ -130,12 +130,15 @@ func TestEveryViewFitsAPhoneInEveryLanguage(t *testing.T) {
 		onPlatform(t, s, func(w world) {
 			w.tourIn(locale)
 			actions := w.pressEverything(w.Ann)
+			if s.Interactive && (!actions[button.Unrank] || !actions[button.Rerank]) { // elsewhere a link leads to them
+				t.Error("no moderator's button came up")
+			}
 			for _, write := range s.Writes() {
 				expectToFitAPhone(t, write.View)
 			}
 			for _, want := range []button.Action{
 				button.Play, button.Solo, button.Commands, button.MakeOwn, button.Share, button.Remind, button.History,
-				button.Accept, button.Entries, button.Entry, button.EntryReplay, button.Unrank, button.Rerank, button.Set,
+				button.Accept, button.Entries, button.EntryReplay, button.Set,
 			} {
 				if !actions[want] {
 					t.Errorf("no %q button came up", want)

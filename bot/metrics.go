@@ -45,6 +45,7 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 		v.Collect(out)
 	}
 	depths := map[string]int{"events": m.bot.intake.lanes.Depth(), "hints": m.bot.coach.Hints.Depth(), "studies": m.bot.coach.Studies.Depth(), "boards": 0, "messages": 0}
+	depths["ratings"], depths["checks"] = m.bot.coach.Depth()
 	for _, p := range m.bot.platforms {
 		boards, messages, _ := p.courier.Depth()
 		depths["boards"] += boards

@@ -137,7 +137,7 @@ func TestNewAsksFirstAndItsYesHolds(t *testing.T) {
 		w.Press(w.Bo, question, "Yes").Says("player who asked")
 		b = w.Play(w.Bo, b, 1)
 		w.Press(w.Ann, question, "Yes").Says("Moves 0")
-		w.Sees(w.Ann, group).Omits("End this game", "Moves 11")
+		w.Sees(w.Ann, group).Says("Ann ended the game").Omits("End this game")
 
 		fresh := w.Board(w.Bo, "Moves 0", group)
 		w.Push(w.Bo, b).Says("replaced by a newer one")

@@ -26,6 +26,19 @@ func TestConversationsOnPostgreSQL(t *testing.T) {
 	conversation.Run(t, func(t *testing.T) conversation.Driver { return onPostgreSQL{chattest.New(false), server.URL(t)} })
 }
 
+func TestResultsAreTrueOnPostgreSQL(t *testing.T) {
+	server := pgtest.Start(t)
+	for name, scenario := range trueResults {
+		t.Run(name, func(t *testing.T) {
+			url := server.URL(t)
+			synctest.Test(t, func(t *testing.T) {
+				p := chattest.New(false)
+				scenario(world{conversation.New(t, onPostgreSQL{p, url}), p})
+			})
+		})
+	}
+}
+
 // throughProxy plays a scenario on a database that is reached through a proxy.
 func throughProxy(t *testing.T, scenario func(world, *pgtest.Proxy)) {
 	server := pgtest.Start(t)

@@ -34,9 +34,8 @@ func TestAnEntrysButtonStopsWorkingOnceItsNameIsHidden(t *testing.T) {
 		w.setOwn(w.Bo, "Public name", "On")
 		w.Type(w.Cy, group, "top", ":global 3")
 		w.Tap(w.Cy, group, "Look closer")
-		w.Tap(w.Cy, group, "Bo")
 		w.setOwn(w.Bo, "Public name", "Off")
-		w.Tap(w.Cy, group, "Replay").Says("no longer").Omits("Replay:")
+		w.Tap(w.Cy, group, "Bo").Says("cannot be replayed").Omits("Replay:")
 	})
 }
 

@@ -95,10 +95,8 @@ func TestDeletingOnesDataDoesNotPutOneBackOnTheTables(t *testing.T) {
 		w.Reads(w.endWith(w.Bo, 64).Message).Omits("Rank")
 		w.Type(w.Ann, group, "top", ":3 global").Says("Nobody is ranked")
 		w.Type(w.Ann, group, "top", ":3").Says("Nobody is ranked")
-		w.Tap(w.Ann, group, "Look closer")
-		w.Tap(w.Cy, group, "Taken off").Says("Only a moderator")
-		w.Tap(w.Ann, group, "Taken off")
-		w.Tap(w.Ann, group, "Bo").Says("operator")
+		w.Tap(w.Ann, group, "Moderate")
+		w.Press(w.Ann, w.Find(w.Ann, "Nobody is on", group, private), "Taken off").Says("Nobody has been taken off") // only the operator can undo it
 	})
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -66,6 +67,10 @@ func (tx *Tx) Undo(g *Game) (bool, error) {
 			return false, err
 		}
 	}
+	g.FirstUndo = cmp.Or(g.FirstUndo, g.Position.Moves)
+	if last, _ := g.LastMove(); g.Position.Moves == g.FirstUndo-len(g.Undone) {
+		g.Undone = append(slices.Clip(g.Undone), last.Direction)
+	}
 	g.Recent, g.Previous, g.Position = recent, previous, position
 	return true, nil
 }
@@ -81,6 +86,19 @@ func (tx *Tx) History(g *Game) ([]Move, error) {
 		for i := range s.Directions {
 			moves = append(moves, s.move(i))
 		}
+	}
+	return moves, nil
+}
+
+// OriginalHistory returns a game's moves as they were before its first undo. A move that has been taken back names no mover.
+func (tx *Tx) OriginalHistory(g *Game) ([]Move, error) {
+	moves, err := tx.History(g)
+	if err != nil || g.FirstUndo == 0 {
+		return moves, err
+	}
+	moves = moves[:min(len(moves), g.FirstUndo-len(g.Undone))]
+	for _, d := range slices.Backward(g.Undone) {
+		moves = append(moves, Move{Direction: d})
 	}
 	return moves, nil
 }

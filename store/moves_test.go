@@ -44,7 +44,10 @@ func testPlayAndUndo(t *testing.T, s *Store) {
 			}
 			if target == 0 {
 				step(tx, g, false)
-				equal(t, "the game with all undone", g, first)
+				rewound := *g
+				rewound.FirstUndo, rewound.Undone = 0, nil
+				equal(t, "the game with all undone", &rewound, first)
+				equal(t, "its moves before the first undo", len(got(tx.OriginalHistory(g))), 1)
 			}
 			equal(t, "the record is small", len(g.Recent.Directions) <= segmentMoves, true)
 			must(tx.PutGame(g))

@@ -78,6 +78,8 @@ type Chat struct {
 	Greeted time.Time `cbor:"24,keyasint,omitzero" json:"greeted,omitzero"`
 	// Cards holds a group's cards for today and yesterday, each at the index day%2.
 	Cards [2]Card `cbor:"25,keyasint,omitzero" json:"cards,omitzero"`
+	// MembersChecked is when the bot last set out to ask the platform who has left the group.
+	MembersChecked time.Time `cbor:"40,keyasint,omitzero" json:"members_checked,omitzero"`
 }
 
 // GroupID returns the id of the record that holds the settings and standings of the chat's group.
@@ -137,4 +139,8 @@ type Member struct {
 	Username string `cbor:"6,keyasint,omitzero" json:"username,omitzero"`
 	// Visitor says that the player was seen in the chat, and has not played there.
 	Visitor bool `cbor:"7,keyasint,omitzero" json:"visitor,omitzero"`
+	// Left says that the player is no longer in the group, and Checked is when they were last seen there or asked about.
+	// Only the member record of a group has them, not that of a server's channel.
+	Left    bool      `cbor:"20,keyasint,omitzero" json:"left,omitzero"`
+	Checked time.Time `cbor:"21,keyasint,omitzero" json:"checked,omitzero"`
 }

@@ -44,7 +44,7 @@ type Game struct {
 	// Day is the day of a daily puzzle.
 	Day   Day     `cbor:"19,keyasint,omitzero" json:"day,omitzero"`
 	Match MatchID `cbor:"20,keyasint,omitzero" json:"duel,omitzero"`
-	// ResultPosted says that a player has shared the result.
+	// ResultPosted says that the result was shared under format 1 or 2, which did not keep where. Nothing sets it now.
 	ResultPosted bool `cbor:"21,keyasint,omitzero" json:"shared,omitzero"`
 	Post         Post `cbor:"22,keyasint,omitzero" json:"post,omitzero"`
 	// Crowd sums up the credits and votes that are kept in tables. Only this package changes it.
@@ -65,6 +65,17 @@ type Game struct {
 	Regulars []Regular `cbor:"30,keyasint,omitzero" json:"regulars,omitzero"`
 	// Crowded is the last round that had too many voters to keep as Regulars, or zero.
 	Crowded int `cbor:"31,keyasint,omitzero" json:"crowded,omitzero"`
+	// Contested says that a second player has voted, whether or not a vote of theirs has won.
+	Contested bool `cbor:"40,keyasint,omitzero" json:"contested,omitzero"`
+	// SharedIn lists the chats in which the present result has been posted.
+	SharedIn []ChatID `cbor:"41,keyasint,omitzero" json:"shared_in,omitzero"`
+	// FirstUndo is how many moves the game had at its first undo, and Undone lists those of them that
+	// have been taken back, last first. Leaderboard entries stand for these moves: see [Tx.OriginalHistory].
+	FirstUndo int                `cbor:"42,keyasint,omitzero" json:"first_undo,omitzero"`
+	Undone    []engine.Direction `cbor:"43,keyasint,omitzero" json:"undone,omitzero"`
+	// ReplacedBy and Replaces link a game that was ended while others were playing it to the one that took its seat.
+	ReplacedBy GameID `cbor:"44,keyasint,omitzero" json:"replaced_by,omitzero"`
+	Replaces   GameID `cbor:"45,keyasint,omitzero" json:"replaces,omitzero"`
 }
 
 // A Regular is a recent voter. Mark is a hash of their id, and Round the last one that they voted in.

@@ -35,6 +35,8 @@ type Match struct {
 	Open bool `cbor:"8,keyasint,omitzero" json:"open,omitzero"`
 	// Message is the one that shows the challenge. Only package delivery changes it.
 	Message string `cbor:"9,keyasint,omitzero" json:"message,omitzero"`
+	// Ended is when the match was finished. It is zero if that was under format 1 or 2.
+	Ended time.Time `cbor:"30,keyasint,omitzero" json:"ended,omitzero"`
 }
 
 // A Side is one player's part in a match. Player is empty, and Game zero, once they are forgotten.

@@ -61,9 +61,7 @@ func TestALinkAloneOpensNothing(t *testing.T) {
 		w.host.Press(cy, shared, w.button(shared, "⬅"))
 		w.host.Press(cy, shared, w.button(shared, "➡"))
 		pass(time.Second)
-		if c := w.open(cy, shared); c.state.Moves == 0 {
-			w.Errorf("one who has played there got %+v, %q", c.state, c.farewell)
-		}
+		w.expectFarewell(w.open(cy, shared), "not in") // what the platform says outranks having played there
 	})
 }
 

@@ -80,7 +80,7 @@ func TestAWeekInAServer(t *testing.T) {
 		w.CrossMidnight() // Bo misses Wednesday.
 		expectStreaks(day(w.Ann, w.Cy), 3, streaks{w.Ann: 3, w.Cy: 3})
 		w.Type(w.Ann, group, "top")
-		for _, label := range []string{"Look closer", "1. Cy", "Replay", "Take off"} {
+		for _, label := range []string{"Look closer", "1. Cy", "Moderate", "🚫 Cy"} {
 			w.Tap(w.Ann, group, label)
 			w.Pass(5 * time.Second)
 		}

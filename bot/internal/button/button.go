@@ -53,14 +53,19 @@ const (
 	Remind     Action = "remind" // Number 1 for on
 	History    Action = "past"   // Number page, Asker
 
-	// These have the fields of Top. Those of one entry have a mark of its player as Asker, and obey anyone.
+	// These have the fields of Top. Those about one player have a mark of that player as Asker, and obey anyone.
 	Entries     Action = "rows"
-	Unranked    Action = "offs"
 	Entry       Action = "row"
 	EntryReplay Action = "watch"
-	Unrank      Action = "off"
-	Rerank      Action = "on"
+	// So do these. On a moderator's private message they have ID 1, and Arg may end in "@" and the group's address.
+	Moderate Action = "mod"
+	Unranked Action = "offs"
+	Unrank   Action = "off"
+	Rerank   Action = "on"
 )
+
+// IsYes reports whether the action confirms a question.
+func (a Action) IsYes() bool { return strings.HasSuffix(string(a), "!") }
 
 // Data is what a button carries.
 type Data struct {

@@ -56,12 +56,15 @@ func New(s Solver, l *ledger.Ledger, group *workers.Group, log *slog.Logger) *Co
 }
 
 func (c *Coach) newQueue(group *workers.Group, size int, do func(context.Context, ledger.Job) error) *lanes.Lanes[store.GameID, ledger.Job] {
-	return lanes.New[store.GameID](group, lanes.Limits{PerLane: 1, Total: 1024, Workers: size}, func(ctx context.Context, one []ledger.Job) {
+	return lanes.New[store.GameID](group, lanes.Limits{PerLane: 1, Total: 16384, Workers: size}, func(ctx context.Context, one []ledger.Job) {
 		if err := do(ctx, one[0]); err != nil && ctx.Err() == nil {
 			c.log.Warn("a job of the coach has to wait", "kind", one[0].Kind, "game", one[0].Game, "error", err)
 		}
 	})
 }
+
+// Depth counts the ratings and the fairness checks that wait or are under way.
+func (c *Coach) Depth() (ratings, checks int) { return c.ratings.Depth(), c.checks.Depth() }
 
 // Queue starts a job of the kind [ledger.RateDaily] or [ledger.CheckFairness]. One that finds no room comes again.
 func (c *Coach) Queue(job ledger.Job) {
@@ -81,12 +84,21 @@ type Recording struct {
 
 // ReadRecording reads a game with its moves up to the given one. It fails the transaction if the game is gone.
 func ReadRecording(tx *ledger.Tx, id store.GameID, upTo int) Recording {
+	return readRecording(tx, id, upTo, tx.DB.History)
+}
+
+// ReadRanked is ReadRecording for the moves behind a leaderboard's entry, which no undo changes.
+func ReadRanked(tx *ledger.Tx, id store.GameID, upTo int) Recording {
+	return readRecording(tx, id, upTo, tx.DB.OriginalHistory)
+}
+
+func readRecording(tx *ledger.Tx, id store.GameID, upTo int, history func(*store.Game) ([]store.Move, error)) Recording {
 	g := tx.Game(id)
 	if g == nil {
 		tx.Check(errors.New("the game is gone"))
 		return Recording{Game: &store.Game{}}
 	}
-	moves, err := tx.DB.History(g)
+	moves, err := history(g)
 	tx.Check(err)
 	opening, err := engine.New(g.Size(), g.Rules, g.Seed)
 	tx.Check(err)
@@ -101,6 +113,15 @@ func (r Recording) Turns() (turns []solver.Turn, last engine.Board) {
 		g, _, _ = g.Play(m.Direction)
 	}
 	return turns, g.Board
+}
+
+// End returns the game after the recording's last move.
+func (r Recording) End() engine.Game {
+	g := r.Opening
+	for _, m := range r.Moves {
+		g, _, _ = g.Play(m.Direction)
+	}
+	return g
 }
 
 func (c *Coach) study(ctx context.Context, r Recording) (solver.Report, error) {

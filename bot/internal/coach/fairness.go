@@ -31,7 +31,7 @@ func (c *Coach) checkFairness(ctx context.Context, job ledger.Job) error {
 	err := c.ledger.View(ctx, func(tx *ledger.Tx) {
 		moves = ranking.MovesToCheck(tx, job.Game)
 		if moves > 0 {
-			r = ReadRecording(tx, job.Game, moves)
+			r = ReadRanked(tx, job.Game, moves)
 		}
 	})
 	var follows bool

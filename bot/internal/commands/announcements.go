@@ -41,7 +41,7 @@ func (h *Handler) Announcement(tx *ledger.Tx, job ledger.Job) *delivery.Announce
 	case kind == ledger.PostDuelResult && m != nil:
 		a.View = views.DuelResult(s, m)
 	case kind == ledger.CloseChallenge && m != nil && m.Message != "":
-		a.Text, a.Replaces = s.Say("duel.lapsed"), chat.MessageID(m.Message)
+		a.Text, a.Replaces = views.ClosedChallenge(s, m), chat.MessageID(m.Message)
 	default:
 		return nil
 	}

@@ -62,7 +62,7 @@ func showChallenge(t *turn, m *store.Match, r *refuse.Refusal, named person) del
 	switch {
 	case r.Is(refuse.DuelUnderWay):
 		return withNotice(t.Refusal(r), openDuel(t, m))
-	case r != nil:
+	case r != nil && !r.Is(refuse.AlreadyChallenged):
 		return t.refuse(r)
 	}
 	s := t.everyone()
@@ -71,6 +71,9 @@ func showChallenge(t *turn, m *store.Match, r *refuse.Refusal, named person) del
 	}
 	answer := reply(views.Challenge(s, m, named.User), "challenge "+ledger.FormatID(m.ID))
 	answer.Challenge = m.ID
+	if r != nil {
+		return withNotice(s.Refusal(r), answer)
+	}
 	return answer
 }
 

@@ -58,3 +58,16 @@ func pressOffer(t *turn, d button.Data) delivery.Answer {
 	}
 	return answer
 }
+
+// askInToast asks before an undo on an embedded board, where no message can be sent. A second press within a minute is the yes.
+func askInToast(t *turn, g *store.Game) delivery.Answer {
+	key, now := "undo:"+ledger.FormatID(g.ID), t.Tx.Now
+	if since := now.Sub(time.UnixMilli(int64(t.Tx.Counter(key)))); since < time.Second || since > time.Minute { // a double tap is no yes
+		t.Tx.SetCounter(key, uint64(now.UnixMilli()), now.Add(time.Minute))
+		return t.tell("undo.again")
+	}
+	if r := play.Undo(t.Tx, t.actor, g, play.Consent{Given: true, Revision: g.Revision}); r != nil {
+		return t.refuse(r)
+	}
+	return delivery.Board{Game: g}
+}

@@ -4,6 +4,7 @@ import (
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/refuse"
 	"chat2048/bot/internal/views"
 	"chat2048/bot/internal/words"
 	"chat2048/store"
@@ -72,10 +73,18 @@ func makeOwn(t *turn, g *store.Game, c play.Consent) delivery.Answer {
 }
 
 func undo(t *turn, g *store.Game, c play.Consent) delivery.Answer {
-	if r := play.Undo(t.Tx, t.actor, g, c); r != nil {
+	wasAssisted := g.Assisted
+	r := play.Undo(t.Tx, t.actor, g, c)
+	switch text := t.Say("undo.done", views.Score(g)); {
+	case r.Is(refuse.ConfirmUndo) && t.In.Embedded:
+		return askInToast(t, g)
+	case r != nil:
 		return askOrRefuse(t, r, g, c, button.Data{Action: button.UndoYes})
+	case !wasAssisted && !c.Given:
+		return delivery.Board{Game: g, Preface: delivery.Notice(markNotice(t, g, wasAssisted, c) + text)}
+	default:
+		return done(g, c, text)
 	}
-	return done(g, c, t.Say("undo.done", views.Score(g)))
 }
 
 func share(t *turn, g *store.Game) delivery.Answer {

@@ -8,6 +8,11 @@ import (
 	"chat2048/store"
 )
 
+// answeredKey is remembered once the pressed message's question has been answered with yes.
+func answeredKey(t *turn) string {
+	return "answered:" + t.Ledger.ShortMAC("answered", string(t.In.ID), string(t.event.Message))
+}
+
 // forAsker makes a button obey only the player who asked for it. An anonymous admin
 // presses under their own name, so what they asked for obeys any moderator.
 func forAsker(handle buttonHandler) buttonHandler {
@@ -56,6 +61,14 @@ func done(g *store.Game, c play.Consent, text string) delivery.Answer {
 		return delivery.Conclusion(text)
 	}
 	return delivery.Board{Game: g, InterimNotice: text}
+}
+
+// markNotice returns the line which says that help has marked a game without a question, or "" if it has not.
+func markNotice(t *turn, g *store.Game, wasAssisted bool, c play.Consent) string {
+	if wasAssisted || c.Given || !g.Assisted {
+		return ""
+	}
+	return t.Say("assist.marked") + "\n"
 }
 
 // concludes returns the slot of the question that was just answered with yes, or "".

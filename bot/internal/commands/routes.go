@@ -102,12 +102,13 @@ func buttonRoutes() map[button.Action]buttonHandler {
 		button.Resign:      onGame(withoutConsent(resign)),
 		button.ResignYes:   onYes(resign),
 		button.Top:         onPage(turnPage),
-		button.Entries:     onPage(listEntries),
-		button.Unranked:    onPage(listUnranked),
-		button.Entry:       onEntry(showEntry),
-		button.EntryReplay: onEntry(replayEntry),
-		button.Unrank:      unrank(true),
-		button.Rerank:      unrank(false),
+		button.Entries:     listEntries,
+		button.Entry:       replayEntry,
+		button.EntryReplay: replayEntry,
+		button.Moderate:    moderate,
+		button.Unranked:    moderate,
+		button.Unrank:      moderate,
+		button.Rerank:      moderate,
 	}
 }
 
@@ -139,13 +140,19 @@ func pressButton(t *turn) delivery.Answer {
 		return t.tell("player.anonymous")
 	case t.In.Embedded && !slices.Contains(embeddedActions(), data.Action):
 		return t.tell("button.unknown")
+	case (data.Action.IsYes() || data.Action == button.Dismiss) && t.Tx.Remembers(answeredKey(t)):
+		return nil // a double click: the first one has had its answer
 	case t.event.Absent && data.Action == button.Accept: // another player was quicker
 		return t.tell("duel.gone")
 	case t.event.Absent && data.Action != button.Move:
 		// Many buttons edit the pressed message. With forged data, that could be another player's board.
 		return t.tell("question.outdated")
 	}
-	return handle(t, data)
+	answer := handle(t, data)
+	if _, refused := answer.(delivery.Notice); data.Action.IsYes() && !refused {
+		t.Tx.Remember(answeredKey(t), t.Tx.Now.Add(pressMemory))
+	}
+	return answer
 }
 
 // asButton makes a button of a command.

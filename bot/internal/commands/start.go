@@ -31,6 +31,8 @@ func start(t *turn) delivery.Answer {
 		return t.open(play.GoPrivate(t.Tx, t.actor, store.GameID(named.ID)))
 	case views.LinkHistory:
 		return history(t)
+	case views.LinkModerate:
+		return followModerationLink(t, rest)
 	case views.LinkSettings:
 		return settings(t)
 	case views.LinkDuel:

@@ -22,10 +22,11 @@ func hint(t *turn, g *store.Game, c play.Consent) delivery.Answer {
 	if !t.coach.Hints.Open(t.actor.Player.ID) {
 		return t.tell("job.busy")
 	}
+	wasAssisted := g.Assisted
 	if r := play.Hint(t.Tx, t.actor, g, c); r != nil {
 		return askOrRefuse(t, r, g, c, button.Data{Action: button.HintYes})
 	}
-	position := g.Position
+	position, mark := g.Position, markNotice(t, g, wasAssisted, c)
 	return delivery.Task{
 		Pool: t.coach.Hints, Player: t.actor.Player.ID, Private: true, Brief: true, Slot: t.slot("hint"), Concludes: concludes(t, c),
 		Work: func(ctx context.Context) (chat.View, error) {
@@ -33,7 +34,7 @@ func hint(t *turn, g *store.Game, c play.Consent) delivery.Answer {
 			if err != nil {
 				return chat.View{}, err
 			}
-			return chat.View{Title: t.Say("hint.title", words.Number("Move", position.Moves+1)), Text: coach.Hint(t.Voice, best)}, nil
+			return chat.View{Title: t.Say("hint.title", words.Number("Move", position.Moves+1)), Text: mark + coach.Hint(t.Voice, best)}, nil
 		},
 	}
 }
@@ -67,12 +68,14 @@ func review(t *turn, g *store.Game, c play.Consent) delivery.Answer {
 	if !t.coach.Studies.Open(t.actor.Player.ID) {
 		return t.tell("job.busy")
 	}
+	wasAssisted := g.Assisted
 	if r := play.Review(t.Tx, t.actor, g, c); r != nil {
 		return askOrRefuse(t, r, g, c, button.Data{Action: button.ReviewYes})
 	}
+	mark := markNotice(t, g, wasAssisted, c)
 	s, theme, moves, withPicture := t.Speaker, t.Theme(), g.Position.Moves, t.In.NoPictures == ""
 	task := studyTask(t, g, func(ctx context.Context) (chat.View, error) {
-		r := views.Review{Voice: s.Voice}
+		r := views.Review{Voice: s.Voice, Preface: mark}
 		err := t.games.View(ctx, func(tx *ledger.Tx) {
 			s.Tx, r.Recording = tx, coach.ReadRecording(tx, g.ID, moves)
 			for _, credit := range play.Credits(tx, r.Game) {
@@ -102,10 +105,14 @@ func replay(t *turn, g *store.Game) delivery.Answer {
 	if refusal := refuseStudyHere(t, g, views.LinkReplay); refusal != nil {
 		return refusal
 	}
-	return replayUpTo(t, g, g.Position.Moves, t.commonSlot("replay "+ledger.FormatID(g.ID)))
+	moves := g.Position.Moves
+	return replayTask(t, g, t.commonSlot("replay "+ledger.FormatID(g.ID)), func(tx *ledger.Tx) (coach.Recording, bool) {
+		return coach.ReadRecording(tx, g.ID, moves), true
+	})
 }
 
-func replayUpTo(t *turn, g *store.Game, moves int, slot string) delivery.Answer {
+// replayTask answers with an animation of the moves that read returns. That reports false if they are lost.
+func replayTask(t *turn, g *store.Game, slot string, read func(*ledger.Tx) (coach.Recording, bool)) delivery.Answer {
 	if permission := t.In.NoPictures; permission != "" {
 		return t.tell("missing.pictures", words.Text("Permission", permission))
 	}
@@ -115,8 +122,9 @@ func replayUpTo(t *turn, g *store.Game, moves int, slot string) delivery.Answer 
 	theme := t.Theme()
 	task := studyTask(t, g, func(ctx context.Context) (chat.View, error) {
 		var r coach.Recording
-		if err := t.games.View(ctx, func(tx *ledger.Tx) { r = coach.ReadRecording(tx, g.ID, moves) }); err != nil {
-			return chat.View{}, err
+		var found bool
+		if err := t.games.View(ctx, func(tx *ledger.Tx) { r, found = read(tx) }); err != nil || !found {
+			return chat.View{Text: t.Say("entries.no_replay")}, err
 		}
 		return views.Replay(ctx, t.Speaker, theme, r)
 	})

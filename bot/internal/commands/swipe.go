@@ -31,7 +31,7 @@ func pressSwipe(t *turn, d button.Data) delivery.Answer {
 	if _, r := play.GameFor(t.Tx, t.actor, store.GameID(d.ID)); r != nil && !r.Is(refuse.NotYours) {
 		return t.refuse(r)
 	}
-	a, _, r := play.OpenLink(t.Tx, t.actor, store.GameID(d.ID), func(*store.Chat) bool { return false })
+	a, _, r := play.OpenLink(t.Tx, t.actor, store.GameID(d.ID), func(*store.Chat, bool) bool { return false })
 	if r != nil {
 		return t.refuse(r)
 	}

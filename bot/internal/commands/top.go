@@ -9,15 +9,16 @@ import (
 	"chat2048/bot/internal/typed"
 	"chat2048/bot/internal/views"
 	"chat2048/engine"
+	"chat2048/store"
 )
 
 // dailyTable is the word that chooses the daily puzzle's tables.
 const dailyTable = "daily"
 
-// readTable reads a choice of leaderboard. It returns the first word that is no choice, or does not go with the others.
-func readTable(t *turn, args string) (tb ranking.Table, bad string) {
+// readTable reads a choice among a chat's leaderboards. It returns the first word that is no choice, or does not go with the others.
+func readTable(t *turn, in *store.Chat, args string) (tb ranking.Table, bad string) {
 	all := t.vocabulary.Words(args)
-	tb = ranking.DefaultTable(t.In, engine.DefaultSize)
+	tb = ranking.DefaultTable(in, engine.DefaultSize)
 	if slices.ContainsFunc(all, func(w typed.Word) bool { return w.Meaning == dailyTable || w.Meaning == ranking.PeriodYesterday }) {
 		tb.Daily, tb.Period = true, ranking.PeriodDay
 	}
@@ -36,14 +37,14 @@ func readTable(t *turn, args string) (tb ranking.Table, bad string) {
 	}
 	tb.Scope, tb.Period, tb.Size = scope.or(tb.Scope), period.or(tb.Period), size.or(tb.Size)
 	// A Telegram group has no server, and the puzzle has no table for a channel. The nearest is shown instead, and its title says which.
-	if scopes := tb.Scopes(t.In); !slices.Contains(scopes, tb.Scope) {
+	if scopes := tb.Scopes(in); !slices.Contains(scopes, tb.Scope) {
 		tb.Scope = scopes[0]
 	}
 	return tb, ""
 }
 
 func top(t *turn) delivery.Answer {
-	tb, bad := readTable(t, t.event.Args)
+	tb, bad := readTable(t, t.In, t.event.Args)
 	if bad != "" {
 		return t.tell("top.bad_option", views.Word(bad))
 	}
@@ -53,12 +54,16 @@ func top(t *turn) delivery.Answer {
 // onPage makes a button that acts on a page of a leaderboard. Anyone who sees it may press it.
 func onPage(act func(*turn, views.Page) delivery.Answer) buttonHandler {
 	return func(t *turn, d button.Data) delivery.Answer {
-		tb, bad := readTable(t, d.Arg)
+		tb, bad := readTable(t, t.In, d.Arg)
 		if bad != "" {
 			return t.tell("button.unknown")
 		}
-		return act(t, views.Page{Table: tb, Number: int(min(d.Number, ranking.DeepestRank/views.PageLength-1))})
+		return act(t, pageOf(tb, d))
 	}
+}
+
+func pageOf(tb ranking.Table, d button.Data) views.Page {
+	return views.Page{Table: tb, Number: int(min(d.Number, ranking.DeepestRank/views.PageLength-1))}
 }
 
 func turnPage(t *turn, p views.Page) delivery.Answer {

@@ -119,6 +119,8 @@ func dispatch(t *turn) (_ delivery.Answer, memory time.Duration) {
 	case chat.Joined:
 		updateRecords(t)
 		groups.BotAdded(t.Tx, t.actor)
+	case chat.Left, chat.Entered:
+		games.SetMembership(t.Tx, t.In, t.actor.Player.ID, t.event.Kind == chat.Entered)
 	case chat.Moved:
 		followMovedChat(t)
 	case chat.Removed:
@@ -151,6 +153,13 @@ func updateRecords(t *turn) {
 	groups.UpdateProfile(t.Tx, t.actor, typed.Plain(e.User.Name, views.MaxNameLength), e.User.Locale)
 	if e.User.Name != "" {
 		groups.UpdateMember(t.Tx, t.actor, typed.Plain(e.User.Nickname, views.MaxNameLength), e.User.Username)
+	}
+	// On Telegram, someone who has left a public group can still press its buttons. They cannot type there.
+	if c.IsGroup() && (e.Kind == chat.Typed || c.Server != "" || !groups.HasLeft(t.Tx, c, t.actor.Player.ID)) {
+		games.SetMembership(t.Tx, c, t.actor.Player.ID, true)
+	}
+	if e.Kind == chat.Typed && !c.Visiting {
+		groups.CheckMembers(t.Tx, c)
 	}
 }
 

@@ -17,7 +17,7 @@ func firstMinute(w *World) {
 	w.Sees(w.Cy, Group).Once("Moves 0")
 
 	b := w.Play(w.Bo, w.Board(w.Bo, "Everyone here", Group), 3)
-	w.Press(w.Cy, b.Message, "Make it mine").Says("Only someone who has made all")
+	w.Press(w.Cy, b.Message, "Make it mine").Says("Only someone who has played a game alone")
 	w.Press(w.Bo, b.Message, "Make it mine").Says(w.Bo.Name + "'s game").Omits("Everyone here")
 	w.Push(w.Cy, w.Again(w.Cy, b)).Says("belongs to " + w.Bo.Name)
 	w.Tap(w.Bo, Group, "My own game").Says("Moves 3")
@@ -95,24 +95,19 @@ func moderation(w *World) {
 	b := w.Finish(w.Bo, w.Board(w.Bo, "", Group))
 	w.Type(w.Cy, Group, "top", "size:3")
 	w.Tap(w.Cy, Group, "Look closer")
-	w.Tap(w.Cy, Group, w.Bo.Name)
-	if _, offered := w.Find(w.Cy, "🥇", Group).Button("Take off"); offered {
-		w.T.Error("a player was offered a moderator's button")
-	}
-	w.Tap(w.Cy, Group, "Replay").Says("for a score of " + Figure(b.Score))
+	w.Tap(w.Cy, Group, w.Bo.Name).Says("for a score of " + Figure(b.Score))
 	_, err := gif.DecodeConfig(bytes.NewReader(w.Find(w.Cy, "Replay:", Group).File))
 	w.Must(err)
 
-	w.Tap(w.Ann, Group, "Back")
-	w.Tap(w.Ann, Group, "Look closer")
-	w.Tap(w.Ann, Group, w.Bo.Name)
-	w.Tap(w.Bo, Group, "Take off").Says("Only a moderator")
-	w.Tap(w.Ann, Group, "Take off").Says("is off this group's tables")
+	w.Tap(w.Bo, Group, "Moderate").Says("Only a moderator")
+	w.Tap(w.Ann, Group, "Moderate")
+	w.Press(w.Ann, w.Find(w.Ann, "take them off", Group, Private), w.Bo.Name).Says("off this group's tables")
+	w.Sees(w.Cy, Group).Omits("take them off", "put them back")
 	w.Restart()
 	w.Type(w.Bo, Group, "top", "size:3", "scope:global").Says("🥇 " + w.Bo.Name)
-	w.Type(w.Ann, Group, "top", "size:3").Says("Nobody is ranked")
-	for _, label := range []string{"Look closer", "Taken off", w.Bo.Name} {
-		w.Tap(w.Ann, Group, label)
-	}
-	w.Tap(w.Ann, Group, "Put back").Says("🥇 " + w.Bo.Name)
+	w.Type(w.Ann, Group, "top").Says("Nobody is ranked") // the list of those taken off is the same for every table
+	w.Tap(w.Ann, Group, "Moderate")
+	w.Press(w.Ann, w.Find(w.Ann, "Nobody is on this table", Group, Private), "Taken off")
+	w.Press(w.Ann, w.Find(w.Ann, "put them back", Group, Private), w.Bo.Name)
+	w.Type(w.Cy, Group, "top", "size:3").Says("🥇 " + w.Bo.Name)
 }

@@ -27,12 +27,12 @@ func (Boards) Outdate(g *store.Game, kind ledger.ChangeKind) {
 func (Boards) Celebrate(g *store.Game) { g.Post.WinVersion = g.Post.Version + 1 }
 
 // HandOver implements [ledger.Boards]. The old board is removed when the next is posted, unless
-// its game was played to the end or the bot cannot reach it. Then it stays, and shows the end.
+// its game was played to the end, or others were playing it, or the bot cannot reach it. Then it stays, and shows the end.
 func (Boards) HandOver(old, next *store.Game, in *store.Chat) {
 	switch {
 	case in.Embedded: // the chat is that one message
 		next.Post, old.Post = store.Post{Message: old.Post.Message, Address: old.Post.Address}, store.Post{}
-	case old.Place.Chat != in.ID:
+	case old.Place.Chat != in.ID, old.ReplacedBy != 0:
 	case old.Players() == 0, !old.IsOver() && !in.Visiting:
 		if next.Post.Message == "" || next.Post.Address == old.Post.Address { // after "Make it mine", the next game has a board already
 			next.Post.Retired, next.Post.Address = cmp.Or(old.Post.Message, old.Post.Retired, next.Post.Retired), old.Post.Address

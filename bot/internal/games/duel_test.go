@@ -148,7 +148,7 @@ func TestThePairsRecordCountsTheirOwnDuels(t *testing.T) {
 		}
 		record := func(upTo store.MatchID) store.DuelTally {
 			return read(w, func(tx *ledger.Tx) store.DuelTally {
-				return contest.HeadToHead(tx, &store.Match{ID: upTo, Sides: []store.Side{{Player: ann.id}, {Player: bob.id}}})
+				return contest.HeadToHead(tx, tx.Match(upTo))
 			})
 		}
 		first := resigned(ann, bob)

@@ -11,7 +11,7 @@ import (
 
 func visit(link store.GameID, isMember bool) func(*ledger.Tx, ledger.Actor) (*store.Game, *refuse.Refusal) {
 	return func(tx *ledger.Tx, a ledger.Actor) (*store.Game, *refuse.Refusal) {
-		_, g, r := play.OpenLink(tx, a, link, func(*store.Chat) bool { return isMember })
+		_, g, r := play.OpenLink(tx, a, link, func(_ *store.Chat, byRecord bool) bool { return isMember || byRecord })
 		return g, r
 	}
 }

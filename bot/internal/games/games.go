@@ -68,13 +68,13 @@ func Unrank(tx *ledger.Tx, a ledger.Actor, player store.PlayerID, off bool) *ref
 		return refuse.NotModerator.Always()
 	}
 	ranking.SetUnranked(tx, player, a.Chat.GroupID(), off)
-	contest.RefreshCardsOf(tx, player)
+	contest.RefreshCardsOf(tx, player, tx.Today())
 	return nil
 }
 
 // UnrankEverywhere takes a player off every leaderboard, or puts them back, and counts the entries that this moves.
 func UnrankEverywhere(tx *ledger.Tx, player store.PlayerID, off bool) (moved int) {
-	contest.RefreshCardsOf(tx, player)
+	contest.RefreshCardsOf(tx, player, tx.Today())
 	return ranking.SetUnranked(tx, player, "", off)
 }
 
@@ -82,7 +82,7 @@ func UnrankEverywhere(tx *ledger.Tx, player store.PlayerID, off bool) (moved int
 func CompleteFairnessCheck(tx *ledger.Tx, job ledger.Job, moves int, followsCoach bool) {
 	if g := tx.Game(job.Game); g != nil && followsCoach && g.Players() > 0 {
 		ranking.Mark(tx, g)
-		contest.RefreshCardsOf(tx, g.Credits[0].Player)
+		contest.RefreshCardsOf(tx, g.Credits[0].Player, tx.Today())
 	}
 	if ranking.MovesToCheck(tx, job.Game) <= moves {
 		tx.Complete(job)

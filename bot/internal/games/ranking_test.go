@@ -57,15 +57,15 @@ func TestAGameKeepsWhatItHadEarnedWhenItIsSharedOrAssisted(t *testing.T) {
 	})
 }
 
-func TestAnEntrysReplayHasTheMovesThatAreLeftOfIt(t *testing.T) {
+func TestAnEntrysReplayHasAllItsMoves(t *testing.T) {
 	inWorld(t, func(w *world) {
 		id := w.finish(ann, w.solo(ann, 3))
 		entry := w.entries(club, ranking.DefaultTable(&club, 3))[0]
 		released := entry
 		released.Game, released.Moves = 0, 0
 		equal(w, "moves behind an entry of format 1", w.movesBehind(released), entry.Moves)
-		w.does(ann, on(id, play.Undo, unsure))
-		equal(w, "moves after an undo", w.movesBehind(entry), entry.Moves-1)
+		w.does(ann, on(id, play.Undo, sure))
+		equal(w, "moves after an undo", w.movesBehind(entry), entry.Moves)
 	})
 }
 

@@ -136,7 +136,7 @@ func casualLines(b board) (text []string) {
 	case g.IsOver():
 		text = achievement(b)
 	case g.Closed:
-		text = append(text, b.Say("board.replaced"))
+		text = append(text, replacedLine(b.Speaker, g))
 	case mode == store.Voting || len(tally) > 0:
 		text = append(text, voteLine(b.Speaker, tally))
 	case mode == store.TakeTurns:
@@ -149,7 +149,21 @@ func casualLines(b board) (text []string) {
 	if g.IsShared() && b.ended {
 		text = append(text, creditLines(b.Speaker, g)...)
 	}
+	// In a chat the old board says this. The app shows one board, so there the new one does, for its first moves.
+	if b.inApp && g.Replaces != 0 && g.Position.Moves < 5 {
+		if old := b.Tx.Game(g.Replaces); old != nil {
+			text = append([]string{replacedLine(b.Speaker, old)}, creditLines(b.Speaker, old)...)
+		}
+	}
 	return text
+}
+
+// replacedLine says that a game was ended for a new one. If others were playing it, it says by whom.
+func replacedLine(s Speaker, g *store.Game) string {
+	if g.ReplacedBy == 0 {
+		return s.Say("board.replaced")
+	}
+	return s.Say("board.ended_by", s.name(cmp.Or(s.Tx.Game(g.ReplacedBy), &store.Game{}).Owner), Score(g))
 }
 
 // voteLine says how a vote stands.

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"strings"
 	"time"
 
 	"chat2048/bot/internal/button"
@@ -21,7 +20,7 @@ func DailyButton(s Speaker) chat.Button {
 	data := button.Data{Action: button.Daily}
 	b := styled(chat.Primary, s.button("", "button.daily", data))
 	if s.In.IsGroup() {
-		b = s.privateButton("button.daily", data, LinkCard, s.Invitation(strings.TrimPrefix(string(s.In.ID), s.Qualify(""))))
+		b = s.privateButton("button.daily", data, LinkCard, s.Invitation(s.addressOf(s.In)))
 	}
 	b.Emoji = "📅"
 	return b
@@ -51,7 +50,7 @@ func dailyLines(b board) []string {
 
 // dailyResult gives an attempt's rank among all players. While that can still change, it says as of when.
 func dailyResult(s Speaker, g *store.Game) string {
-	streak := words.Number("Streak", ranking.StreakOn(s.Tx.Player(g.Owner).Daily.Streak, s.Tx.Today()))
+	streak := words.Number("Streak", ranking.StreakOn(s.Tx.Player(g.Owner).Daily.Streak, s.Tx.DayOf(g.Touched)))
 	switch entry := ranking.EntryOf(s.Tx, ranking.Standings(g.Day, nil), g.Owner); {
 	case entry != nil && g.Day < s.Tx.Today():
 		return s.Say("daily.ranked", words.Text("Place", s.place(*entry)), streak)
@@ -87,7 +86,7 @@ func Standings(s Speaker, day store.Day) chat.View {
 	entries := ranking.Entries(s.Tx, s.In, leaderboard, 0, cardLength+1)
 	for _, e := range entries[:min(len(entries), cardLength)] {
 		line := rankLine(s, e)
-		if streak := ranking.StreakOn(s.Tx.Player(e.Player).Daily.Streak, s.Tx.Today()); streak > 0 && e.Named {
+		if streak := ranking.StreakOn(s.Tx.Player(e.Player).Daily.Streak, day); streak > 0 && e.Named {
 			line += " · 🔥 " + s.Voice.Figure(int64(streak))
 		}
 		text = append(text, line)
@@ -103,7 +102,7 @@ func Standings(s Speaker, day store.Day) chat.View {
 		text = append(text, s.Say("daily.terms"), s.Say("daily.nobody"))
 	}
 	text = append(text, "")
-	if streak := ranking.StreakOn(s.Tx.Group(s.In).Streak, s.Tx.Today()); streak > 0 {
+	if streak := ranking.StreakOn(s.Tx.Group(s.In).Streak, day); streak > 0 {
 		text = append(text, s.Say("daily.group_streak", words.Number("Count", streak)))
 	}
 	return chat.View{Title: s.Say("daily.title", date(day)), Text: lines(append(text, timeLeft(s, day))...), Buttons: dailyButtonInGroup(s)}

@@ -1,6 +1,8 @@
 package views
 
 import (
+	"slices"
+
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/games/contest"
@@ -26,6 +28,14 @@ func Challenge(s Speaker, m *store.Match, opponent chat.User) chat.View {
 		styled(chat.Success, s.button("", "button.accept", matchData(button.Accept, m))), s.button("", decline, matchData(button.Decline, m)),
 	}}
 	return view
+}
+
+// ClosedChallenge says why a challenge got no answer: its time ran out, or one of its players deleted their data.
+func ClosedChallenge(s Speaker, m *store.Match) string {
+	if slices.ContainsFunc(m.Sides, func(side store.Side) bool { return side.Resigned }) {
+		return s.Say("duel.called_off")
+	}
+	return s.Say("duel.lapsed")
 }
 
 // DuelUnderWay is the message from which both players open their boards.

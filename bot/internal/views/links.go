@@ -16,6 +16,7 @@ const (
 	LinkDaily    = "daily"
 	LinkDuel     = "duel"
 	LinkHistory  = "history"
+	LinkModerate = "mod"
 	LinkPrivacy  = "privacy"
 	LinkReplay   = "replay"
 	LinkReview   = "review"
@@ -50,6 +51,11 @@ func OpenPrivately(s Speaker, b chat.Button) chat.View {
 // group's own button, and was not made up from its id.
 func (p *Platform) Invitation(address string) string {
 	return p.Ledger.ShortMAC("invitation", p.Qualify(address)) + address
+}
+
+// addressOf is the inverse of [Platform.ChatID].
+func (p *Platform) addressOf(c *store.Chat) string {
+	return strings.TrimPrefix(string(c.ID), p.Qualify(""))
 }
 
 // ReadInvitation returns the address in an invitation, and whether its signature is right.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/coach"
 	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/games/play"
 	"chat2048/bot/internal/games/ranking"
@@ -67,6 +68,11 @@ func FirstWin(s Speaker, g *store.Game, player store.PlayerID) chat.Draft {
 
 // GroupRecord announces a player's record in the group, or the chat's if the player is empty.
 func GroupRecord(s Speaker, g *store.Game, player store.PlayerID) chat.Draft {
+	if g.FirstUndo > 0 { // the undo is what made the record final, and has changed the board since
+		ranked := *g
+		ranked.Position = store.PositionOf(coach.ReadRanked(s.Tx, g.ID, g.FirstUndo).End())
+		g = &ranked
+	}
 	return finalBoard(s, g, cmp.Or(player, g.OnlyPlayer()), "news.record")
 }
 

@@ -25,6 +25,8 @@ type Review struct {
 	// Names has a name for each of the game's credits.
 	Names []string
 	Voice words.Voice
+	// Preface is text that comes first.
+	Preface string
 }
 
 // Plain shows the review as text alone.
@@ -51,7 +53,7 @@ func (r Review) Illustrated(renderer *render.Renderer, theme render.Theme) chat.
 
 func (r Review) view(players []string, legend string) chat.View {
 	v := r.Voice
-	paragraphs := []string{coach.Summary(v, r.Report)}
+	paragraphs := []string{r.Preface + coach.Summary(v, r.Report)}
 	if len(players) > 0 {
 		paragraphs = append(paragraphs, lines(players...))
 	}

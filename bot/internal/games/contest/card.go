@@ -70,13 +70,11 @@ func refreshCard(tx *ledger.Tx, group *store.Chat, day store.Day) {
 	}
 }
 
-// RefreshCardsOf refreshes the cards that may name a player.
-func RefreshCardsOf(tx *ledger.Tx, player store.PlayerID) {
-	for _, id := range tx.Player(player).Daily.Chats {
-		if c := tx.Chat(id); c != nil {
-			refreshCard(tx, tx.Group(c), tx.Today()-1)
-			refreshCard(tx, tx.Group(c), tx.Today())
-		}
+// RefreshCardsOf refreshes a day's cards that may name a player. A card whose day is over is
+// final, and is refreshed only to take out the name of a player whose data is deleted.
+func RefreshCardsOf(tx *ledger.Tx, player store.PlayerID, day store.Day) {
+	for _, c := range groupsOf(tx, tx.Player(player)) {
+		refreshCard(tx, tx.Group(c), day)
 	}
 }
 

@@ -39,6 +39,9 @@ func Daily(tx *ledger.Tx, a ledger.Actor) (*store.Game, *refuse.Refusal) {
 			tx.DeleteGame(earlier.ID) // nobody moved in it, and no button will lead to it
 		}
 		g.Day, daily.Day, daily.Game, daily.Earlier = today, today, g.ID, daily.Game
+		for _, c := range groupsOf(tx, a.Player) {
+			groups.CheckMember(tx, c, a.Player.ID) // the answer is in before the result is
+		}
 	}
 	if g := tx.Game(daily.Game); g != nil && daily.Day == today {
 		return play.Open(tx, a, g), nil
@@ -67,7 +70,8 @@ func Withdraw(tx *ledger.Tx, id store.PlayerID) {
 	if day := tx.Player(id).Daily.Day; day >= tx.Today()-1 { // yesterday may still be today in another time zone
 		tx.Remember(usedDailyKey(tx, id, day), tx.EndOf(day+1))
 	}
-	RefreshCardsOf(tx, id)
+	RefreshCardsOf(tx, id, tx.Today()-1)
+	RefreshCardsOf(tx, id, tx.Today())
 	tx.CancelTimer(store.ReminderTimer, string(id))
 }
 
@@ -96,6 +100,7 @@ func JoinStandingsByLink(tx *ledger.Tx, a ledger.Actor, group store.ChatID, sign
 	if c == nil || !signed && !groups.HasPlayedIn(tx, c.ID, a.Player.ID) {
 		return false
 	}
+	groups.CheckMember(tx, c, a.Player.ID)
 	there := ledger.Actor{Player: a.Player, Chat: c}
 	if card := tx.Group(c).Card(tx.Today()); card != nil && card.Place.Chat == c.ID {
 		there.Topic = card.Place.Topic
@@ -127,11 +132,19 @@ func FinishDaily(tx *ledger.Tx, g *store.Game) {
 	scheduleReminder(tx, p)
 	tx.Enqueue(ledger.Job{Kind: ledger.RateDaily, Game: g.ID})
 	enterResult(tx, nil, g)
+	for _, c := range groupsOf(tx, p) {
+		enterGroupResult(tx, c, g)
+	}
+}
+
+// groupsOf returns a chat of each group in whose standings a player takes part.
+func groupsOf(tx *ledger.Tx, p *store.Player) (chats []*store.Chat) {
 	for _, id := range p.Daily.Chats {
 		if c := tx.Chat(id); c != nil {
-			enterGroupResult(tx, c, g)
+			chats = append(chats, c)
 		}
 	}
+	return chats
 }
 
 // enterResult puts an attempt on the day's and the week's leaderboards of a chat's group, or of all
@@ -161,6 +174,10 @@ func enterResult(tx *ledger.Tx, c *store.Chat, g *store.Game) bool {
 
 // enterGroupResult counts an attempt for the streak, the standings and the card of a chat's group.
 func enterGroupResult(tx *ledger.Tx, c *store.Chat, g *store.Game) {
+	if groups.HasLeft(tx, c, g.Owner) {
+		enterResult(tx, c, g) // it is hidden until they come back
+		return
+	}
 	group := tx.Group(c)
 	ranking.ExtendStreak(&group.Streak, g.Day, tx.Today())
 	tx.SaveChat(group)

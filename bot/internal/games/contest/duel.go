@@ -54,8 +54,8 @@ func UnfinishedDuel(tx *ledger.Tx, a ledger.Actor) (found *store.Match, _ *refus
 }
 
 // Challenge offers a duel in the actor's place, to whoever accepts first if the opponent is empty. A size
-// of zero is the usual one. If such a challenge stands in the chat already, it returns that one. With the
-// refusal [refuse.DuelUnderWay] it returns the duel that the two are playing.
+// of zero is the usual one. If the actor has made this challenge in the chat already, it returns that one.
+// With the refusals [refuse.DuelUnderWay] and [refuse.AlreadyChallenged] it returns the duel that is in the way.
 func Challenge(tx *ledger.Tx, a ledger.Actor, opponent store.PlayerID, size int) (*store.Match, *refuse.Refusal) {
 	id := a.Player.ID
 	if r := cmp.Or(
@@ -69,10 +69,10 @@ func Challenge(tx *ledger.Tx, a ledger.Actor, opponent store.PlayerID, size int)
 		switch {
 		case rivalOf(m, id) != opponent:
 		case m.State == store.MatchOffered && m.Place.Chat == a.Chat.ID:
-			if size != 0 && size != SizeOf(m) { // asking for another size is a counter-offer
-				m.Size, m.Sides = size, []store.Side{{Player: id}, {Player: opponent}}
+			if m.Sides[0].Player != id {
+				return m, refuse.AlreadyChallenged.Always()
 			}
-			m.Place = a.Place()
+			m.Place, m.Size = a.Place(), cmp.Or(size, m.Size)
 			saveMatch(tx, m)
 			return m, nil
 		case opponent != "":
@@ -180,7 +180,7 @@ func countDuel(tx *ledger.Tx, m *store.Match) {
 	tx.Enqueue(ledger.Job{Kind: ledger.PostDuelResult, Match: m.ID, Place: m.Place})
 }
 
-// HeadToHead counts the finished duels between a duel's two players, up to that one, as its challenger sees them.
+// HeadToHead counts the duels between a duel's two players that had ended when it did, as its challenger sees them.
 func HeadToHead(tx *ledger.Tx, latest *store.Match) (tally store.DuelTally) {
 	first, second := latest.Sides[0].Player, latest.Sides[1].Player
 	if first == "" || second == "" {
@@ -192,11 +192,11 @@ func HeadToHead(tx *ledger.Tx, latest *store.Match) (tally store.DuelTally) {
 	tx.CheckRead(err)
 	both := slices.DeleteFunc(firsts, func(id store.MatchID) bool {
 		_, found := slices.BinarySearch(seconds, id)
-		return !found || id > latest.ID
+		return !found
 	})
 	tx.DB.Expect(store.Reads{Matches: both})
 	for _, id := range both {
-		if m := tx.Match(id); m != nil && m.State == store.MatchFinished {
+		if m := tx.Match(id); m != nil && m.State == store.MatchFinished && !m.Ended.After(latest.Ended) {
 			addOutcome(&tally, m, first)
 		}
 	}

@@ -105,7 +105,7 @@ func endMatch(tx *ledger.Tx, m *store.Match) {
 		m.State = store.MatchDropped
 		tx.Enqueue(ledger.Job{Kind: ledger.CloseChallenge, Match: m.ID, Place: m.Place})
 	} else {
-		m.State = store.MatchFinished
+		m.State, m.Ended = store.MatchFinished, tx.Now
 		closeSides(tx, m)
 		countDuel(tx, m)
 	}

@@ -36,7 +36,7 @@ func UpdateMember(tx *ledger.Tx, a ledger.Actor, nickname, username string) {
 }
 
 func memberOrVisitor(tx *ledger.Tx, c store.ChatID, player store.PlayerID) *store.Member {
-	return cmp.Or(tx.Member(c, player), &store.Member{Chat: c, Player: player, Visitor: true})
+	return cmp.Or(tx.Member(c, player), &store.Member{Chat: c, Player: player, Visitor: true, Checked: tx.Now})
 }
 
 // HasPlayedIn reports whether a player has played in a chat, or in a server.
@@ -64,7 +64,15 @@ func NameOf(tx *ledger.Tx, id store.PlayerID, in *store.Chat) string {
 
 // MayName reports whether everyone in a chat may see a player's name beside their results.
 func MayName(tx *ledger.Tx, id store.PlayerID, in *store.Chat) bool {
-	return id != "" && (in.With == id || tx.Player(id).Public || HasPlayedIn(tx, in.GroupID(), id) || HasPlayedIn(tx, in.ID, id))
+	if id == "" || in.With == id || tx.Player(id).Public {
+		return id != ""
+	}
+	return (HasPlayedIn(tx, in.GroupID(), id) || HasPlayedIn(tx, in.ID, id)) && !HasLeft(tx, in, id)
+}
+
+// HasLeft reports whether a player is known to have left a chat's group, or to be banned from it.
+func HasLeft(tx *ledger.Tx, c *store.Chat, player store.PlayerID) bool {
+	return c.IsGroup() && memberOrVisitor(tx, c.GroupID(), player).Left
 }
 
 // Join notes that a player plays in a chat, and so in its group.

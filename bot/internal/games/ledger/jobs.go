@@ -38,6 +38,8 @@ const (
 	RateDaily JobKind = "daily-finished"
 	// CheckFairness compares the moves of Game with the coach's.
 	CheckFairness JobKind = "game-ranked"
+	// CheckMembers asks the platform whether Player is still in the group of Place. With no player, it asks about all who are due.
+	CheckMembers JobKind = "check-members"
 	// DeletePlayer deletes the data of Player.
 	DeletePlayer JobKind = "player-left"
 )
@@ -56,11 +58,16 @@ type Job struct {
 const (
 	// JobRetry is the time between two attempts at a job.
 	JobRetry = 5 * time.Second
-	// checkRetry takes its place for fairness checks, which wait in a long queue.
-	checkRetry = time.Minute
+	// slowRetry takes its place for jobs that wait in a long queue. Each attempt rewrites the job's timer.
+	slowRetry = 10 * time.Minute
 	// JobLife is for how long a job is tried. Time during which the program was stopped does not count.
 	JobLife = 24 * time.Hour
 )
+
+// IsSlow reports whether a job is retried only every few minutes. A process that starts should not wait for that.
+func (j Job) IsSlow() bool {
+	return j.Kind == RateDaily || j.Kind == CheckFairness || j.Kind == CheckMembers
+}
 
 // Key encodes a job as the subject of its timer, and so identifies it. jobOf is its inverse.
 func (j Job) Key() string {
@@ -82,8 +89,8 @@ func (tx *Tx) Enqueue(j Job) { tx.enqueueSince(j, tx.Now) }
 
 func (tx *Tx) enqueueSince(j Job, since time.Time) {
 	retry := JobRetry
-	if j.Kind == CheckFairness {
-		retry = checkRetry
+	if j.IsSlow() {
+		retry = slowRetry
 	}
 	tx.SetTimer(store.Timer{Kind: store.JobTimer, Subject: j.Key(), Place: j.Place, Due: tx.Now.Add(retry), Since: since})
 	if !slices.Contains(tx.jobs, j) {
@@ -93,7 +100,7 @@ func (tx *Tx) enqueueSince(j Job, since time.Time) {
 
 // JobTimer is the rule of [store.JobTimer].
 func JobTimer() TimerRule {
-	return TimerRule{Fire: retryJob, Latest: Within(checkRetry), Repair: func(tx *Tx, t store.Timer) { tx.Enqueue(jobOf(t)) }}
+	return TimerRule{Fire: retryJob, Latest: Within(slowRetry), Repair: func(tx *Tx, t store.Timer) { tx.Enqueue(jobOf(t)) }}
 }
 
 // retryJob takes a job's age from when its timer was due, so that it does not age while the program is stopped.

@@ -72,10 +72,16 @@ func (c *cache[K, R]) flush(tx *Tx, write func(*R) error) {
 func (tx *Tx) flush() {
 	tx.cache.games.flush(tx, tx.DB.PutGame)
 	tx.cache.players.flush(tx, tx.DB.PutPlayer)
-	tx.cache.chats.flush(tx, tx.DB.PutChat)
+	// Nothing is kept about someone who has never played: not their private chat, whose id is theirs, nor their names in a group.
+	tx.cache.chats.flush(tx, func(c *store.Chat) error {
+		if tx.strangers[c.With] {
+			return nil
+		}
+		return tx.DB.PutChat(c)
+	})
 	tx.cache.members.flush(tx, func(m *store.Member) error {
 		if m.Visitor && tx.strangers[m.Player] {
-			return nil // nothing is kept about someone who has never played
+			return nil
 		}
 		return tx.DB.PutMember(m)
 	})

@@ -3,6 +3,7 @@ package play
 import (
 	"cmp"
 
+	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/refuse"
 	"chat2048/store"
@@ -57,6 +58,9 @@ func Current(tx *ledger.Tx, a ledger.Actor, kind store.Kind, id store.GameID) (*
 	if g == nil {
 		return nil, refuse.GameGone.Always()
 	}
+	if !g.Terms().Private && groups.HasLeft(tx, a.Chat, a.Player.ID) {
+		return nil, refuse.NotMember.Always()
+	}
 	return ifPlayable(a, g)
 }
 
@@ -72,9 +76,9 @@ func successor(tx *ledger.Tx, a ledger.Actor, kind store.Kind, old *store.Game) 
 // OpenLink opens the game that a link names, and returns it with the actor as they are in its place.
 // With no link it opens their focus. The actor is known to be in their own chat.
 //
-// A link can be passed on. So it leads into another chat only if the actor has used the bot there or
-// isMember says so, and a link to someone else's solo game opens the actor's own.
-func OpenLink(tx *ledger.Tx, a ledger.Actor, link store.GameID, isMember func(*store.Chat) bool) (ledger.Actor, *store.Game, *refuse.Refusal) {
+// A link can be passed on. So it leads into another chat only if isMember says so, and a link to someone
+// else's solo game opens the actor's own. isMember is told what the store knows, for when the platform cannot tell.
+func OpenLink(tx *ledger.Tx, a ledger.Actor, link store.GameID, isMember func(c *store.Chat, byRecord bool) bool) (ledger.Actor, *store.Game, *refuse.Refusal) {
 	if r := MustBePerson(a); r != nil {
 		return a, nil, r
 	}
@@ -92,12 +96,13 @@ func OpenLink(tx *ledger.Tx, a ledger.Actor, link store.GameID, isMember func(*s
 	kind, there := g.Kind, a
 	there.Chat, there.Topic = tx.Chat(g.Place.Chat), g.Place.Topic
 	mayPlay := MayPlay(there, g) == nil
-	hasBeenThere := tx.Member(there.Chat.ID, a.Player.ID) != nil || seatAt(tx, there.Place(), a.Player.ID).Focus != 0
-	switch terms := g.Terms(); {
-	case mayPlay && !terms.Communal, there.Chat.ID == a.Chat.ID && !terms.Private:
+	theirs := mayPlay && !g.Terms().Communal
+	hasBeenThere := theirs || tx.Member(there.Chat.ID, a.Player.ID) != nil || seatAt(tx, there.Place(), a.Player.ID).Focus != 0
+	switch private := g.Terms().Private; {
+	case theirs && (private || !there.Chat.IsGroup()), there.Chat.ID == a.Chat.ID && !private:
 	case there.Chat.Embedded: // an inline message has no members, and no room for a second game
 		return OpenLink(tx, a, 0, isMember)
-	case terms.Private, there.Chat.Private, !hasBeenThere && !isMember(there.Chat):
+	case private, there.Chat.Private, !isMember(there.Chat, hasBeenThere && !groups.HasLeft(tx, there.Chat, a.Player.ID)):
 		return a, nil, refuse.Elsewhere.Always()
 	}
 	g, _ = Current(tx, there, kind, link)

@@ -13,7 +13,7 @@ import (
 
 // AllowsHelp reports whether a game's players may undo and have hints, in its chat.
 func AllowsHelp(tx *ledger.Tx, g *store.Game, c *store.Chat) bool {
-	return g.Terms().Assistable && (!g.IsShared() || groups.SettingsOf(tx, c).Assistance)
+	return g.Terms().Assistable && (!hasSeveralPlayers(g) || groups.SettingsOf(tx, c).Assistance)
 }
 
 // mayHaveHelp allows help only to those who play a game, since it marks the game as assisted.
@@ -22,13 +22,13 @@ func mayHaveHelp(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 	return cmp.Or(
 		MustBePerson(a), MayPlay(a, g), refuse.NotInContest.If(!g.Terms().Assistable), MustBeOpen(g),
 		refuse.HelpIsOff.If(!AllowsHelp(tx, g, a.Chat)),
-		refuse.Bystander.If(!hasMovedIn(tx, g, id) && (g.Players() > 0 || g.Owner != id)),
+		refuse.Bystander.If(!hasMovedIn(tx, g, id) && !hasVotedLately(g, id) && (!isUntouched(g) || g.Owner != id)),
 	)
 }
 
 // needsConsent reports whether the player must be asked before help marks a game as assisted.
 func needsConsent(g *store.Game, c Consent) bool {
-	return !c.Given && !g.Assisted && !g.IsOver() && g.Position.Moves >= worthAsking
+	return !c.Given && !g.Assisted && g.Position.Moves >= worthAsking
 }
 
 func markAssisted(tx *ledger.Tx, a ledger.Actor, g *store.Game) {
@@ -58,6 +58,7 @@ func Undo(tx *ledger.Tx, a ledger.Actor, g *store.Game, c Consent) *refuse.Refus
 	takeCreditBack(tx, g, sharers)
 	_, err = tx.DB.Undo(g)
 	tx.Check(err)
+	g.SharedIn = nil // the game will have another result
 	setFocus(tx, a, g)
 	saveMoves(tx, a, g)
 	return nil

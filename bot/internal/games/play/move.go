@@ -52,7 +52,7 @@ func Run(tx *ledger.Tx, a ledger.Actor, g *store.Game, moves []engine.Direction)
 	switch {
 	case ModeOf(tx, g, a.Chat) != store.FreeForAll:
 		limit = 1
-	case g.Players() > 0 && g.OnlyPlayer() != a.Player.ID:
+	case !isUntouchedByOthers(g, a.Player.ID):
 		limit = longestSharedRun
 	}
 	if len(moves) > limit {
@@ -62,6 +62,9 @@ func Run(tx *ledger.Tx, a ledger.Actor, g *store.Game, moves []engine.Direction)
 }
 
 func makeMoves(tx *ledger.Tx, a ledger.Actor, g *store.Game, moves ...engine.Direction) (made Result, _ *refuse.Refusal) {
+	if a.InApp && a.Chat.IsGroup() {
+		groups.CheckMember(tx, a.Chat, a.Player.ID) // a page stays signed in for longer than someone may stay a member
+	}
 	switch mode := ModeOf(tx, g, a.Chat); {
 	case mode == store.Voting:
 		return vote(tx, a, g, moves[0])

@@ -63,7 +63,7 @@ func Resume(tx *ledger.Tx, a ledger.Actor, kind store.Kind, choose Choice) (g *s
 		return replace(tx, a, g, kind, wanted), wanted
 	}
 	wanted = choose(VariantOf(g))
-	if wanted != VariantOf(g) && g.Players() == 0 {
+	if wanted != VariantOf(g) && isUntouched(g) {
 		return replace(tx, a, g, kind, wanted), wanted
 	}
 	return Open(tx, a, g), wanted
@@ -75,8 +75,7 @@ func mayEnd(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 		return r
 	}
 	id := a.Player.ID
-	theirs := id != "" && (g.Owner == id || g.OnlyPlayer() == id)
-	may := theirs || g.Players() == 0 || g.HasEnded() || tx.Now.Sub(g.Touched).Abs() >= abandonedGame || tx.IsModerator(a)
+	may := id != "" && g.Owner == id || isUntouchedByOthers(g, id) || g.HasEnded() || tx.Now.Sub(g.Touched).Abs() >= abandonedGame || tx.IsModerator(a)
 	return refuse.MayNotEnd.If(!may)
 }
 
@@ -113,6 +112,9 @@ func replace(tx *ledger.Tx, a ledger.Actor, old *store.Game, kind store.Kind, v 
 
 // closeReplaced ends a game whose seat the next has taken. One that nobody has moved in is deleted.
 func closeReplaced(tx *ledger.Tx, a ledger.Actor, old, next *store.Game) {
+	if !old.IsOver() && old.Position.Moves > 0 && !isUntouchedByOthers(old, a.Player.ID) {
+		old.ReplacedBy, next.Replaces = next.ID, old.ID // so that the others are told what became of their game
+	}
 	tx.Boards().HandOver(old, next, a.Chat)
 	if a.InApp {
 		tx.TouchAs(a, next, ledger.GameChanged) // no answer in the chat will show the new game

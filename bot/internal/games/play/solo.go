@@ -11,7 +11,7 @@ import (
 
 // CanBeMadeOwn reports whether a game is a group's that one person alone has played so far.
 func CanBeMadeOwn(g *store.Game, c *store.Chat) bool {
-	return g.Terms().Communal && c.IsGroup() && g.OnlyPlayer() != "" && !g.HasEnded() && !g.HasRound()
+	return g.Terms().Communal && c.IsGroup() && g.OnlyPlayer() != "" && !hasSeveralPlayers(g) && !g.HasEnded() && !g.HasRound()
 }
 
 // MakeOwn turns a group's game that only the actor has played into their solo game, in place of any that they have here.

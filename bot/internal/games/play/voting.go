@@ -39,6 +39,7 @@ func vote(tx *ledger.Tx, a ledger.Actor, g *store.Game, d engine.Direction) (Res
 	// A voter plays in the chat, but gets a credit in the game only once a vote of theirs has won.
 	groups.Join(tx, g.Place.Chat, a.Player.ID)
 	Open(tx, a, g)
+	g.Contested = g.Contested || !isUntouchedByOthers(g, a.Player.ID)
 	addRegular(g, a.Player.ID)
 	if allRegularsVoted(g) {
 		closeRound(tx, a, g)
@@ -55,10 +56,33 @@ func VoteOf(tx *ledger.Tx, a ledger.Actor, g *store.Game) *store.Vote {
 	return v
 }
 
+func voterMark(g *store.Game, voter store.PlayerID) uint32 {
+	sum := sha256.Sum256(append(g.Seed[:], voter...))
+	return binary.BigEndian.Uint32(sum[:])
+}
+
+func hasVotedLately(g *store.Game, voter store.PlayerID) bool {
+	mark := voterMark(g, voter)
+	return slices.ContainsFunc(g.Regulars, func(r store.Regular) bool { return r.Mark == mark })
+}
+
+// Voting is taking part, even for a player whose votes never win. These three count it so.
+
+// isUntouched reports whether nobody has moved or voted in a game.
+func isUntouched(g *store.Game) bool { return g.Players() == 0 && !g.HasRound() }
+
+// hasSeveralPlayers reports whether more than one player has moved or voted in a game.
+func hasSeveralPlayers(g *store.Game) bool { return g.IsShared() || g.Contested || len(g.Regulars) > 1 }
+
+// isUntouchedByOthers reports whether nobody but this player has moved or voted in a game.
+func isUntouchedByOthers(g *store.Game, id store.PlayerID) bool {
+	return !hasSeveralPlayers(g) && (g.Players() == 0 || id != "" && g.OnlyPlayer() == id) && (len(g.Regulars) == 0 || hasVotedLately(g, id))
+}
+
 // addRegular notes that a player has voted in the open round, and drops those who have not voted lately.
 func addRegular(g *store.Game, voter store.PlayerID) {
-	round, sum := g.Rounds+1, sha256.Sum256(append(g.Seed[:], voter...))
-	own := store.Regular{Mark: binary.BigEndian.Uint32(sum[:]), Round: round}
+	round := g.Rounds + 1
+	own := store.Regular{Mark: voterMark(g, voter), Round: round}
 	others := slices.DeleteFunc(g.Regulars, func(r store.Regular) bool { return r.Mark == own.Mark || r.Round < round-recentRounds })
 	g.Regulars = append(others, own)
 	if len(g.Regulars) > maxRegulars || g.Crowded == round {

@@ -3,12 +3,13 @@ package ranking
 import (
 	"cmp"
 
+	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/store"
 )
 
-// A player who is taken off a leaderboard keeps their entries, and gets new ones, on its Hidden twin.
-// The store notes that they are off under a hash of their id, so that deleting their data does not lift it.
+// A player who is taken off a leaderboard, or has left its group, keeps their entries, and gets new ones,
+// on its Hidden twin. The store notes that they were taken off under a hash of their id, so that deleting their data does not lift it.
 
 // unrankedKey names the note that a player is off a group's leaderboards, or off all if the group is empty.
 func unrankedKey(tx *ledger.Tx, player store.PlayerID, group store.ChatID) string {
@@ -28,7 +29,7 @@ func isHidden(tx *ledger.Tx, l Leaderboard, player store.PlayerID) bool {
 	if c := tx.Chat(l.Chat); c != nil {
 		group = c.GroupID()
 	}
-	return IsUnranked(tx, player, "") || group != "" && IsUnranked(tx, player, group)
+	return IsUnranked(tx, player, "") || group != "" && (IsUnranked(tx, player, group) || groups.HasLeft(tx, &store.Chat{ID: group}, player))
 }
 
 // SetUnranked takes a player off a group's leaderboards, or off all if the group is empty, or puts
@@ -39,6 +40,28 @@ func SetUnranked(tx *ledger.Tx, player store.PlayerID, group store.ChatID, off b
 		note = "off"
 	}
 	tx.Check(tx.DB.PutNote(unrankedKey(tx, player, group), note, ledger.Forever()))
+	return RefileEntries(tx, player)
+}
+
+// UnrankedIn lists everyone whom the moderators of a group have taken off its leaderboards.
+func UnrankedIn(tx *ledger.Tx, group store.ChatID) (players []store.PlayerID) {
+	members, err := tx.DB.Members(group)
+	tx.CheckRead(err)
+	var notes store.Reads
+	for _, m := range members {
+		notes.Remembered = append(notes.Remembered, unrankedKey(tx, m.Player, group))
+	}
+	tx.DB.Expect(notes)
+	for _, m := range members {
+		if IsUnranked(tx, m.Player, group) {
+			players = append(players, m.Player)
+		}
+	}
+	return players
+}
+
+// RefileEntries hides or shows each of a player's entries, as is now right, and counts those that move.
+func RefileEntries(tx *ledger.Tx, player store.PlayerID) (moved int) {
 	return rewriteRanks(tx, player, func(r *store.Rank) {
 		l := parseKey(r.Leaderboard)
 		l.Hidden = isHidden(tx, l, player)

@@ -77,7 +77,7 @@ func KeepEarned(tx *ledger.Tx, g *store.Game) {
 // announce queues a message about a game for its group.
 func announce(tx *ledger.Tx, kind ledger.JobKind, g *store.Game) {
 	c := CountsIn(tx, g)
-	if c == nil || !c.IsGroup() {
+	if c == nil || !c.IsGroup() || groups.HasLeft(tx, c, g.OnlyPlayer()) {
 		return
 	}
 	here := store.Place{Chat: c.ID}
@@ -90,7 +90,7 @@ func announce(tx *ledger.Tx, kind ledger.JobKind, g *store.Game) {
 // entrySearch bounds how many games are searched for an entry of format 1, which does not name its game.
 const entrySearch = 500
 
-// GameBehind returns the game of an entry, and how many of its moves made the entry.
+// GameBehind returns the game of an entry, and how many of its original moves made the entry.
 // Anyone who may see the player's name may see those moves.
 func GameBehind(tx *ledger.Tx, e Entry) (g *store.Game, moves int, _ *refuse.Refusal) {
 	g, moves = tx.Game(e.Game), e.Moves
@@ -104,7 +104,7 @@ func GameBehind(tx *ledger.Tx, e Entry) (g *store.Game, moves int, _ *refuse.Ref
 	if g == nil || !e.Named || g.Terms().Private {
 		return nil, 0, refuse.NoReplay.Always()
 	}
-	return g, min(moves, g.Position.Moves), nil // some may have been taken back since
+	return g, moves, nil
 }
 
 // LatestGames returns up to limit games of a player's in which a move was made, latest first, after the first offset.

@@ -67,20 +67,22 @@ func tallyOf(tx *ledger.Tx, g *store.Game) *store.Tally {
 	return nil
 }
 
-// BestFor returns the best score among the games that one is compared with, and whether it is that game's own.
+// BestFor returns the best score of whoever a game counts for, and whether it is that game's own.
+// It is zero for an assisted or a capped game, which sets no best.
 func BestFor(tx *ledger.Tx, g *store.Game) (score int64, own bool) {
-	if tally := tallyOf(tx, g); tally != nil {
+	if tally := tallyOf(tx, g); tally != nil && classOf(g) == store.ClassicClass {
 		score = bestIn(tally, g)
 	}
-	return score, g.Best && score == g.Position.Score
+	return score, g.Best && score > 0 && score == g.Position.Score
 }
 
-// ScoreToBeat returns the actor's best score for a game like this one, even before they have moved in it.
+// ScoreToBeat returns the actor's best unassisted score for a game like this one, even before they have moved in it.
 func ScoreToBeat(a ledger.Actor, g *store.Game) int64 {
+	unassisted := &store.Game{Rules: g.Rules, Position: g.Position}
 	if g.IsShared() {
-		return bestIn(&a.Chat.Tally, g)
+		return bestIn(&a.Chat.Tally, unassisted)
 	}
-	return bestIn(&a.Player.Tally, g)
+	return bestIn(&a.Player.Tally, unassisted)
 }
 
 func bestIn(tally *store.Tally, g *store.Game) int64 {
@@ -107,7 +109,7 @@ func recordFor(tally *store.Tally, g *store.Game) *store.Record {
 
 // Finish counts the result of a game whose terms are Ranked.
 func Finish(tx *ledger.Tx, g *store.Game) {
-	if _, best := BestFor(tx, g); best && g.Record && g.IsShared() && classOf(g) == store.ClassicClass {
+	if _, best := BestFor(tx, g); best && g.Record && g.IsShared() {
 		announce(tx, ledger.PostRecord, g)
 	}
 	if !IsRanked(g) {

@@ -10,12 +10,14 @@ import (
 // A run is an unbroken range of days: from after+1 to last.
 type run struct{ after, last store.Day }
 
+// runsOf returns a streak's latest run, and then the one before it.
+func runsOf(s store.Streak) []run {
+	return []run{{s.Last - store.Day(s.Length), s.Last}, {s.PriorLast - store.Day(s.PriorLength), s.PriorLast}}
+}
+
 // MergeStreaks returns the streak of the days that are in either of two.
 func MergeStreaks(a, b store.Streak) store.Streak {
-	var runs []run
-	for _, s := range []store.Streak{a, b} {
-		runs = append(runs, run{s.Last - store.Day(s.Length), s.Last}, run{s.PriorLast - store.Day(s.PriorLength), s.PriorLast})
-	}
+	runs := append(runsOf(a), runsOf(b)...)
 	slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.after, b.after) })
 	var prior, latest run
 	best := max(a.Best, b.Best)
@@ -45,10 +47,13 @@ func StreakAsOf(s store.Streak, today store.Day) store.Streak {
 	return s
 }
 
-// StreakOn returns the length of a streak that is still alive on a day.
+// StreakOn returns the length that a streak had on a day, or zero if it was broken by then.
+// It knows the latest two runs, which is enough for the days whose standings are kept.
 func StreakOn(s store.Streak, day store.Day) int {
-	if s = StreakAsOf(s, day); s.Last < day-1 {
-		return 0
+	for _, r := range runsOf(s) {
+		if r.after < day && day <= r.last+1 {
+			return int(min(day, r.last) - r.after)
+		}
 	}
-	return s.Length
+	return 0
 }

@@ -1,0 +1,59 @@
+package groups
+
+import (
+	"slices"
+	"time"
+
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/store"
+)
+
+// Discord never tells the bot that someone has left a server, and Telegram does not in a large group.
+// So the bot asks, in a job: about a player who is about to appear in the group from elsewhere,
+// and now and then about those whom it has not seen there.
+
+const (
+	// freshCheck is how long a sign of someone's membership spares another check.
+	freshCheck = time.Hour
+	// staleCheck is the age at which a member who has not been seen is checked.
+	staleCheck = 24 * time.Hour
+	// checksAtOnce bounds the requests that one group costs the platform in an hour.
+	checksAtOnce = 50
+)
+
+// IsFresh reports whether a member was seen in their group, or checked, lately.
+func IsFresh(tx *ledger.Tx, m *store.Member) bool { return tx.Now.Sub(m.Checked).Abs() < freshCheck }
+
+// CheckMember queues a check of whether a player is still in a chat's group, unless they were seen or checked lately.
+func CheckMember(tx *ledger.Tx, c *store.Chat, player store.PlayerID) {
+	if m := tx.Member(c.GroupID(), player); m != nil && !IsFresh(tx, m) {
+		m.Checked = tx.Now // so that it is queued once
+		tx.SaveMember(m)
+		tx.Enqueue(ledger.Job{Kind: ledger.CheckMembers, Place: store.Place{Chat: c.ID}, Player: player})
+	}
+}
+
+// CheckMembers queues a check of the members of a chat's group, at most once an hour.
+func CheckMembers(tx *ledger.Tx, c *store.Chat) {
+	if group := tx.Group(c); c.IsGroup() && tx.Now.Sub(group.MembersChecked).Abs() >= freshCheck {
+		group.MembersChecked = tx.Now
+		tx.SaveChat(group)
+		tx.Enqueue(ledger.Job{Kind: ledger.CheckMembers, Place: store.Place{Chat: c.ID}})
+	}
+}
+
+// ToCheck returns the players whom a job of the kind [ledger.CheckMembers] is to ask about, longest unseen first.
+func ToCheck(tx *ledger.Tx, c *store.Chat, job ledger.Job) (players []store.PlayerID) {
+	if job.Player != "" {
+		return []store.PlayerID{job.Player}
+	}
+	members, err := tx.DB.Members(c.GroupID())
+	tx.CheckRead(err)
+	slices.SortFunc(members, func(a, b store.Member) int { return a.Checked.Compare(b.Checked) })
+	for _, m := range members {
+		if !m.Visitor && tx.Now.Sub(m.Checked).Abs() >= staleCheck && len(players) < checksAtOnce {
+			players = append(players, m.Player)
+		}
+	}
+	return players
+}

@@ -1,0 +1,26 @@
+package games
+
+import (
+	"chat2048/bot/internal/games/contest"
+	"chat2048/bot/internal/games/groups"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/ranking"
+	"chat2048/store"
+)
+
+// SetMembership stores whether a player is in a chat's group. While they are not, they are off its
+// leaderboards and its card, and cannot play its games in the app. Nothing is stored about someone
+// who has never been seen there.
+func SetMembership(tx *ledger.Tx, c *store.Chat, player store.PlayerID, isIn bool) {
+	m := tx.Member(c.GroupID(), player)
+	if m == nil || m.Left != isIn && groups.IsFresh(tx, m) {
+		return
+	}
+	changed := m.Left == isIn
+	m.Left, m.Checked = !isIn, tx.Now
+	tx.SaveMember(m)
+	if changed {
+		ranking.RefileEntries(tx, player)
+		contest.RefreshCardsOf(tx, player, tx.Today())
+	}
+}

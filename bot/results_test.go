@@ -1,0 +1,271 @@
+package bot_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"chat2048/bot"
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/chattest"
+	"chat2048/bot/internal/coach"
+	"chat2048/bot/internal/conversation"
+	"chat2048/engine"
+	"chat2048/engine/solver"
+	"chat2048/store"
+)
+
+// trueResults holds scenarios in which the bot could say something untrue. They run on both stores.
+var trueResults = map[string]func(world){
+	"the moves behind an entry never change": func(w world) {
+		b := w.Play(w.Ann, w.open(w.Ann, group, "solo", ":4"), 48)
+		w.Press(w.Ann, b.Message, "Undo")
+		w.Tap(w.Ann, group, "Yes")
+		for range 43 {
+			w.Press(w.Ann, b.Message, "Undo")
+		}
+		w.Type(w.Ann, group, "move", ":udud")
+		w.Type(w.Bo, group, "top")
+		w.Tap(w.Bo, group, "Look closer")
+		w.Tap(w.Bo, group, "Ann").Says("Replay: 48 moves, for a score of " + conversation.Figure(b.Score))
+	},
+	"undo asks at game over": func(w world) {
+		b := w.Finish(w.Ann, w.open(w.Ann, private, "play", ":3"))
+		w.Type(w.Ann, private, "undo").Says("Take the move back?")
+		w.Press(w.Ann, b.Message, "Undo")
+		w.Reads(w.Again(w.Ann, b).Message).Says("Game over").Omits("assisted")
+		w.Tap(w.Ann, private, "Yes")
+		w.Reads(w.Again(w.Ann, b).Message).Says("assisted").Omits("Game over")
+	},
+	"help that does not ask says what it did": func(w world) {
+		for _, command := range []string{"undo", "hint", "review"} {
+			w.Play(w.Ann, w.open(w.Ann, private, "new"), 3)
+			w.Type(w.Ann, private, command).Says("now marked as assisted")
+			w.Type(w.Ann, private, command).Omits("now marked as assisted")
+		}
+	},
+	"an assisted game sets no best": func(w world) {
+		w.endWith(w.Ann, 256)
+		b := w.Play(w.Ann, w.open(w.Ann, group, "solo", ":3"), 1)
+		w.Type(w.Ann, group, "undo")
+		w.Reads(w.Finish(w.Ann, w.Again(w.Ann, b)).Message).Omits("personal best", "to beat")
+	},
+	"a pair's record goes by results": func(w world) {
+		w.Type(w.Ann, group, "duel")
+		open := w.Find(w.Bo, "whoever accepts", group)
+		w.Pass(time.Second)
+		w.TypeAt(w.Bo, group, "duel", w.Ann)
+		w.Press(w.Ann, w.Find(w.Ann, "Bo challenges", group), "Accept")
+		w.giveUp(w.Ann)
+		w.Press(w.Bo, open, "Accept")
+		w.giveUp(w.Bo)
+		w.Reads(w.Find(w.Cy, "Between them", group)).Says("Ann 1, Bo 1")
+	},
+	"a rematch leaves the other's challenge standing": func(w world) {
+		w.StartDuel()
+		w.giveUp(w.Ann)
+		result := w.Find(w.Ann, "Between them", group)
+		w.platform.Adjust = func(e *chat.Event) { e.Args = "4" }
+		w.TypeAt(w.Bo, group, "duel", w.Ann)
+		w.platform.Adjust = nil
+		w.Press(w.Ann, result, "Rematch").Says("still open", "Bo challenges", "4×4")
+	},
+	"final standings stay as they were": func(w world) {
+		w.Finish(w.Ann, w.OpenDaily(w.Ann))
+		w.Finish(w.Bo, w.OpenDaily(w.Bo))
+		w.CrossMidnight()
+		w.Pass(15 * time.Minute)
+		final := w.Find(w.Cy, "These standings are final", group)
+		today := w.Finish(w.Ann, w.OpenDaily(w.Ann))
+		w.Finish(w.Bo, w.OpenDaily(w.Bo))
+		w.Type(w.Ann, group, "top", ":daily")
+		w.takeOff("Bo")
+		if now := w.Find(w.Cy, "These standings are final", group); now.Text != final.Text {
+			w.T.Errorf("the card changed from\n%s\nto\n%s", final.Text, now.Text)
+		}
+		w.Must(w.Bot.Forget(w.T.Context(), "stage:2"))
+		w.Pass(time.Minute)
+		w.Reads(w.Find(w.Cy, "These standings are final", group)).Says("Ann", "🔥 1", "streak: 1 day").Omits("Bo", "🔥 2")
+		w.Reads(today.Message).Says("Streak 2")
+	},
+	"voting is taking part": func(w world) {
+		w.SetChat("Mode", "Voting")
+		b := w.open(w.Ann, group, "play", ":6")
+		w.Press(w.Bo, b.Message, "⬅")
+		w.Press(w.Bo, b.Message, "➡")
+		w.Type(w.Cy, group, "new").Says("Only the player who started")
+		w.Type(w.Cy, group, "play", ":3").Says("already in progress")
+		b = w.Board(w.Cy, "", group)
+		w.Press(w.Cy, b.Message, "⬆")
+		w.Press(w.Cy, b.Message, "⬇")
+		w.Pass(11 * time.Second)
+		b = w.Again(w.Bo, b)
+		w.Reads(b.Message).Says("Moves 1")
+		makeOwn := conversation.Button{Label: "mine", Data: button.Data{Action: button.MakeOwn, ID: uint64(w.gameID(b.Message))}.String()}
+		b.Buttons = append(b.Buttons, makeOwn)
+		w.Press(w.Bo, b.Message, "mine").Omits("your own game now")
+		w.Type(w.Bo, group, "new").Says("Only the player who started")
+		w.Type(w.Bo, group, "undo").Says("are off")
+	},
+	"a new ending can be shared": func(w world) {
+		b := w.endWith(w.Ann, 64)
+		w.Press(w.Ann, b.Message, "Share").Says("Ann scored")
+		w.Press(w.Ann, b.Message, "Share").Says("shared already")
+		w.Type(w.Ann, group, "undo")
+		w.Type(w.Ann, group, "move", ":l")
+		w.Press(w.Ann, w.Again(w.Ann, b).Message, "Share").Says("Ann scored").Omits("shared already")
+	},
+	"a daily that was shared in private can be shared in a group": func(w world) {
+		w.Press(w.Ann, w.Finish(w.Ann, w.open(w.Ann, private, "daily")).Message, "Share")
+		w.Press(w.Ann, w.OpenDaily(w.Ann).Message, "Share").Omits("shared already")
+		w.Sees(w.Cy, group).Says("Ann scored")
+	},
+	"a double click on yes denies nothing": func(w world) {
+		b := w.Play(w.Ann, w.open(w.Ann, private, "play"), 12)
+		w.Type(w.Ann, private, "undo")
+		question := w.Find(w.Ann, "Take the move back?", private)
+		w.Press(w.Ann, question, "Yes").Says("Move taken back")
+		w.Press(w.Ann, question, "Yes").Omits("nothing was", "Nothing was")
+		w.Press(w.Ann, question, "Cancel").Omits("nothing was", "Nothing was")
+		w.Reads(w.Again(w.Ann, b).Message).Says("Moves 11")
+	},
+	"a deleted player's challenge did not run out of time": func(w world) {
+		w.TypeAt(w.Ann, group, "duel", w.Bo)
+		w.Must(w.Bot.Forget(w.T.Context(), "stage:1"))
+		w.Pass(10 * time.Second)
+		w.Sees(w.Bo, group).Says("called off").Omits("in time")
+	},
+	"the others are told who ended their game": func(w world) {
+		b := w.Play(w.Cy, w.Play(w.Bo, w.open(w.Bo, group, "play"), 3), 2)
+		w.Type(w.Ann, group, "new")
+		w.Pass(10 * time.Second)
+		w.Sees(w.Cy, group).Says("Ann ended the game at a score of "+conversation.Figure(b.Score), "Bo: 3 moves", "Cy: 2 moves", "Moves 0")
+	},
+	"asking about privacy stores nothing": func(w world) {
+		w.open(w.Bo, private, "play")
+		w.Must(w.Bot.Forget(w.T.Context(), "stage:2"))
+		for _, who := range []conversation.Person{w.Ann, w.Bo} {
+			for _, command := range []string{"privacy", "help", "top", "stats"} {
+				w.Type(who, private, command)
+			}
+			w.Tap(who, private, "Send my data").Says("keeps nothing about you")
+		}
+		var all strings.Builder
+		w.Must(w.Options.Store.Export(w.T.Context(), &all, ""))
+		w.Reads(conversation.Message{Text: all.String()}).Omits("stage:")
+	},
+	"who has left is off the tables until they are back": func(w world) {
+		w.endWith(w.Bo, 64)
+		w.platform.Leave(w.Bo)
+		expectOnTable := func(want bool) {
+			w.T.Helper()
+			w.Skip(25 * time.Hour)
+			w.Type(w.Ann, group, "help") // the bot looks members up after a command
+			w.Pass(time.Minute)
+			if heard := w.Type(w.Ann, group, "top", ":3"); strings.Contains(heard.Text, "Bo") != want {
+				w.T.Errorf("want Bo on the table: %t; heard:\n%s", want, heard.Text)
+			}
+		}
+		expectOnTable(false)
+		w.platform.ComeBack(w.Bo)
+		expectOnTable(true)
+		w.platform.FailMembership(errors.New("no answer"))
+		expectOnTable(true)
+	},
+	"a banned player's daily stays off the card": func(w world) {
+		w.Finish(w.Bo, w.OpenDaily(w.Bo))
+		w.platform.Ban(w.Bo)
+		w.CrossMidnight()
+		w.Finish(w.Bo, w.open(w.Bo, private, "daily"))
+		w.Type(w.Ann, group, "daily")
+		w.Reads(w.Find(w.Cy, "Ends within 24", group)).Omits("Bo")
+		w.Type(w.Bo, group, "help")
+		w.Pass(time.Minute)
+		w.Reads(w.Find(w.Cy, "Ends within 24", group)).Says("Bo")
+	},
+}
+
+// giveUp has a player resign their duel.
+func (w world) giveUp(who conversation.Person) {
+	w.T.Helper()
+	b := w.OpenDuel(who)
+	w.Press(who, b.Message, "Resign")
+	w.Tap(who, b.Room, "Yes")
+	w.Pass(10 * time.Second)
+}
+
+func TestResultsAreTrue(t *testing.T) {
+	for name, scenario := range trueResults {
+		t.Run(name, func(t *testing.T) { onBoth(t, scenario) })
+	}
+}
+
+func TestAnEmbeddedBoardAsksInAToastBeforeAnUndo(t *testing.T) {
+	s := chattest.New(false)
+	onPlatform(t, s, func(w world) {
+		s.Adjust = func(e *chat.Event) { e.Chat = chat.Chat{ID: chattest.GroupID, Embedded: true} }
+		_, offer := s.Core().Offer(chattest.User(w.Ann))
+		s.Place(chattest.Posted{ID: "inline", Place: chat.Place{Chat: chattest.GroupID}, View: offer})
+		b := w.Finish(w.Ann, w.Board(w.Ann, "", group))
+		w.Press(w.Ann, b.Message, "Undo").Says("Press Undo again")
+		w.Press(w.Ann, b.Message, "Undo").Omits("Moves")
+		w.Pass(2 * time.Second)
+		w.Press(w.Ann, b.Message, "Undo").Says("assisted", "Moves")
+	})
+}
+
+// stuckSolver rates no game until it is released.
+type stuckSolver struct {
+	coach.Solver
+	released chan struct{}
+}
+
+func (s stuckSolver) Study(ctx context.Context, r engine.Rules, turns []solver.Turn, last engine.Board) (solver.Report, error) {
+	select {
+	case <-s.released:
+		return s.Solver.Study(ctx, r, turns, last)
+	case <-ctx.Done():
+		return solver.Report{}, ctx.Err()
+	}
+}
+
+func TestARatingThatWaitsIsCountedAndLeftAloneAndOutlastsAStop(t *testing.T) {
+	registry := prometheus.NewRegistry()
+	var stuck stuckSolver
+	onPlatform(t, chattest.New(false), func(w world) {
+		b := w.Finish(w.Ann, w.open(w.Ann, private, "daily"))
+		timers := func() (all []store.Timer) {
+			w.Must(w.Options.Store.View(t.Context(), func(tx *store.Tx) (err error) {
+				all, err = tx.Timers(store.JobTimer, "", 10)
+				return err
+			}))
+			return all
+		}
+		before := timers()
+		w.Pass(5 * time.Minute)
+		if after := timers(); len(before) != 1 || !slices.Equal(before, after) {
+			t.Errorf("the jobs were %v, and are %v", before, after)
+		}
+		metrics := httptest.NewRecorder()
+		promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(metrics, httptest.NewRequest(http.MethodGet, "/", nil))
+		w.Reads(conversation.Message{Text: metrics.Body.String()}).Says(`queue_depth{queue="ratings"} 1`)
+
+		w.Stop()
+		close(stuck.released)
+		w.Options.Metrics = nil
+		w.Start()
+		w.Reads(w.Again(w.Ann, b).Message).Says("Skill")
+	}, func(o *bot.Options) {
+		stuck = stuckSolver{o.Solver, make(chan struct{})}
+		o.Solver, o.Metrics = stuck, registry
+	})
+}

@@ -1,6 +1,7 @@
 package discord_test
 
 import (
+	"context"
 	"log/slog"
 	"regexp"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"chat2048/bot/discord"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/conversation"
+	"chat2048/engine"
 	fake "chat2048/internal/discordtest"
 )
 
@@ -49,7 +51,23 @@ func newDriver(t *testing.T, options discord.Options) *driver {
 	return d
 }
 
-func (d *driver) Platform() chat.Platform { return connect(d.t, d.Server, d.options) }
+func (d *driver) Platform() chat.Platform { return cheapArt{connect(d.t, d.Server, d.options)} }
+
+// cheapArt is an adapter that uploads one real tile picture, and a placeholder for the others. Drawing all 18 in every test is slow.
+type cheapArt struct{ *discord.Adapter }
+
+func (a cheapArt) Run(ctx context.Context, core chat.Core) error {
+	return a.Adapter.Run(ctx, cheapArtCore{core})
+}
+
+type cheapArtCore struct{ chat.Core }
+
+func (c cheapArtCore) TileArt(t engine.Tile) []byte {
+	if t == 1 {
+		return c.Core.TileArt(t)
+	}
+	return []byte{byte(t)}
+}
 
 func userOf(who conversation.Person) fake.User {
 	u := fake.User{ID: strconv.Itoa(who.ID), Name: who.Name}

@@ -93,7 +93,7 @@ func TestFailedEventIsSubmittedAgainAheadOfNewerOnes(t *testing.T) {
 		}
 
 		repaired.Store(true)
-		pass(3 * time.Second)
+		pass(4 * time.Second) // the longest pause, and then the next poll
 		f.wantPending(0)
 	})
 }

@@ -152,7 +152,7 @@ func TestWhatIsOwedIsPostedOnceAfterAStop(t *testing.T) {
 				w.Pass(time.Minute)
 				keys := map[string]bool{}
 				for _, write := range w.platform.Writes() {
-					if write.Kind == "send" && write.Place.Chat == chattest.GroupID && strings.Contains(write.View.Text, posted) {
+					if write.Kind == "send" && write.Place.Chat == chattest.GroupID && strings.Contains(write.View.Title+write.View.Text, posted) {
 						keys[write.View.Key] = true
 					}
 				}

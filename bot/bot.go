@@ -8,6 +8,7 @@ package bot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -95,7 +96,7 @@ func New(o Options) (*Bot, error) {
 	b.metrics = newMetrics(b)
 	b.games.Consume(b.redraw, b.startJob)
 	if o.Metrics != nil {
-		if err := o.Metrics.Register(b.metrics); err != nil {
+		if err := errors.Join(o.Metrics.Register(b.metrics), o.Metrics.Register(newActivity(b))); err != nil {
 			return nil, fmt.Errorf("register the metrics: %w", err)
 		}
 	}

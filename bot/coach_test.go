@@ -25,7 +25,7 @@ func TestAReviewTeachesAndCountsOnceInStats(t *testing.T) {
 	onBoth(t, func(w world) {
 		w.Type(w.Ann, private, "solo", "size:3")
 		b := w.Finish(w.Ann, w.Board(w.Ann, "", private))
-		w.Type(w.Ann, private, "stats").Says("The upper chart shows").Omits("Skill")
+		w.Type(w.Ann, private, "stats").Says("average").Omits("Skill")
 		for range 2 {
 			w.Press(w.Ann, b.Message, "Review").Says("Review of "+conversation.Figure(b.Moves), "better was", "the rest of the game", "The chart shows")
 		}
@@ -64,7 +64,7 @@ func TestAFinishedDailyIsRatedAndShowsNoMove(t *testing.T) {
 		w.CrossMidnight()
 		today := w.OpenDaily(w.Ann)
 		w.Press(w.Ann, today.Message, "Previous puzzle").Says(skill)
-		w.Tap(w.Ann, today.Room, "Review").Says("Review of", skill+" · ")
+		w.Press(w.Ann, w.Find(w.Ann, skill, today.Room), "Review").Says("Review of", skill+" · ")
 		w.Type(w.Ann, private, "stats").Says(skill + " in 1 reviewed game")
 	}, realCoach)
 }

@@ -17,7 +17,7 @@ func TestAFinishedDailySpeaksOfItsOwnDay(t *testing.T) {
 		w.CrossMidnight()
 		today := w.Finish(w.Bo, w.OpenDaily(w.Bo))
 		w.Press(w.Ann, b.Message, "Standings").Says("2000-01-01", "🥇 Ann", "final").Omits("Bo")
-		w.Type(w.Bo, group, "stats").Says("Latest dailies: " + conversation.Figure(today.Score))
+		w.Type(w.Bo, private, "history").Says("Daily 3×3 — " + conversation.Figure(today.Score))
 		w.Press(w.Ann, w.OpenDaily(w.Ann).Message, "Previous puzzle").Says("Final rank 1")
 	})
 }

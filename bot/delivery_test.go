@@ -189,7 +189,7 @@ func TestAChatThatMovesKeepsItsGames(t *testing.T) {
 			}
 			w.Type(w.Bo, group, "stats")
 			posts := w.platform.Posts("super")
-			if shown, _ := conversation.ReadBoard(posts[0].Seen()); len(posts) != 2 || shown.Moves < 3 || !strings.Contains(posts[1].Text, "shared games") {
+			if shown, _ := conversation.ReadBoard(posts[0].Seen()); len(posts) != 2 || shown.Moves < 3 || !strings.Contains(posts[1].Text, "Together") {
 				t.Errorf("%s: the new chat holds %+v", learnt, posts)
 			}
 		})

@@ -65,6 +65,8 @@ func TestPersonalSettingsOpenPrivately(t *testing.T) {
 func TestASoloGameGoesOnInPrivateAndCountsForItsGroup(t *testing.T) {
 	onPlatform(t, chattest.New(false), func(w world) {
 		b := w.Play(w.Bo, w.open(w.Bo, group, "solo", ":3"), 3)
+		w.Press(w.Bo, b.Message, "More")
+		b = w.Again(w.Bo, b)
 		w.Press(w.Cy, b.Message, "Go on in private").Omits("Moves", "Bo")
 		w.Press(w.Bo, b.Message, "Go on in private").Says("Moves 3", "counts for your group")
 		w.Sees(w.Cy, group).Omits("Moves")

@@ -1,6 +1,7 @@
 package bot_test
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,7 +40,7 @@ func TestAStrayTapDoesNoHarm(t *testing.T) {
 				if len(atEnd) != len(inPlay) || slices.ContainsFunc(slices.Concat(atEnd[:2]...), func(b chat.Button) bool { return !b.Filler }) {
 					w.T.Errorf("the buttons went from\n%v\nto\n%v", inPlay, atEnd)
 				}
-				if heard := w.Press(w.Bo, b.Message, "Game over").Text; heard != "" {
+				if heard := w.Press(w.Bo, b.Message, "🏁").Text; heard != "" {
 					w.T.Errorf("a tap on the pad brought %q", heard)
 				}
 			})
@@ -93,6 +94,9 @@ func (w world) pressEverything(who conversation.Person) map[button.Action]bool {
 			actions[d.Action] = true
 			// Some would end the tour early, change its language, or only repeat a table.
 			key := string(d.Action) + d.Arg
+			if d.Action == button.More {
+				key += fmt.Sprint(d.ID, d.Number)
+			}
 			if pressed[key] || d.Action == button.ForgetYes || strings.Contains(d.Arg, ".language.") || d.Action == button.Top && !strings.Contains(d.Arg, "daily") {
 				continue
 			}
@@ -115,6 +119,9 @@ func expectToFitAPhone(t *testing.T, v chat.View) {
 	if length := utf8.RuneCountInString(v.Title + v.Text); v.File != nil && length >= 1000 {
 		t.Errorf("a caption of %d characters: %s", length, v.Text)
 	}
+	if strings.Contains(v.Text, "🥇") && !v.Private && len(slices.Concat(v.Buttons...)) > 9 {
+		t.Errorf("a table has more than nine buttons: %v", v.Buttons)
+	}
 	seen := map[string]bool{}
 	for _, b := range slices.Concat(v.Buttons...) {
 		if len(b.Data) > button.MaxLength || seen[b.Data+b.URL] || utf8.RuneCountInString(b.Label) > 30 {
@@ -130,14 +137,14 @@ func TestEveryViewFitsAPhoneInEveryLanguage(t *testing.T) {
 		onPlatform(t, s, func(w world) {
 			w.tourIn(locale)
 			actions := w.pressEverything(w.Ann)
-			if s.Interactive && (!actions[button.Unrank] || !actions[button.Rerank]) { // elsewhere a link leads to them
-				t.Error("no moderator's button came up")
+			if s.Interactive && (!actions[button.Unrank] || !actions[button.Rerank] || !actions[button.MakeOwn] || !actions[button.Remind]) {
+				t.Error("a button that is behind More or Moderate did not come up")
 			}
 			for _, write := range s.Writes() {
 				expectToFitAPhone(t, write.View)
 			}
 			for _, want := range []button.Action{
-				button.Play, button.Solo, button.Commands, button.MakeOwn, button.Share, button.Remind, button.History,
+				button.Play, button.Solo, button.Commands, button.More, button.Share, button.History,
 				button.Accept, button.Entries, button.EntryReplay, button.Set,
 			} {
 				if !actions[want] {

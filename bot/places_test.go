@@ -28,8 +28,8 @@ func TestReactionsMoveOnlyTheirOwnBoard(t *testing.T) {
 	s.Nature.Controls = chat.Reactions
 	onPlatform(t, s, func(w world) {
 		b := w.open(w.Ann, group, "solo")
-		if post := s.Posts(chattest.GroupID)[0]; !post.Arrows || len(post.Buttons) > 0 {
-			t.Fatalf("want reactions alone: %+v", post)
+		if post := s.Posts(chattest.GroupID)[0]; !post.Arrows || len(post.Buttons) != 1 || len(post.Buttons[0]) != 2 {
+			t.Fatalf("want reactions, Undo and More: %+v", post)
 		}
 		react := func(who conversation.Person, message string) conversation.Heard {
 			e := s.Event(chat.Reacted, who, group)

@@ -123,7 +123,7 @@ func TestTheWinIsCelebratedOnce(t *testing.T) {
 			w.Type(w.Ann, private, "undo")
 		}
 		w.Press(w.Ann, b.Message, "⬅").Omits("🎉")
-		w.Type(w.Ann, private, "stats").Says("Games 1 ·", "3×3: best score 2,0", "best tile 2048 · 🏆 Wins 1")
+		w.Type(w.Ann, private, "stats").Says("Games 1 ·", "3×3: best score 2,0", "best tile 2048", "Wins 1")
 	})
 }
 
@@ -203,8 +203,8 @@ func TestRecordsKeepWhatWasEarnedAndNeverMix(t *testing.T) {
 		w.Type(w.Ann, private, "hint")
 		helped := w.Finish(w.Ann, w.Again(w.Ann, honest))
 		w.Finish(w.Ann, w.open(w.Ann, private, "play", ":3 capped"))
-		stats := w.Type(w.Ann, private, "stats").Says("Games 2", "· capped", "· assisted")
-		stats.Says("best score "+conversation.Figure(honest.Score)+",", "best score "+conversation.Figure(helped.Score)+",")
+		stats := w.Type(w.Ann, private, "stats").Says("Games 2", "· capped").Omits("assisted")
+		stats.Says("best score "+conversation.Figure(honest.Score)+",").Omits("best score " + conversation.Figure(helped.Score) + ",")
 		w.Type(w.Ann, private, "top", ":3").Says("🥇 Ann — " + conversation.Figure(honest.Score) + " ")
 	})
 }

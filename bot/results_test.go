@@ -3,15 +3,12 @@ package bot_test
 import (
 	"context"
 	"errors"
-	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"chat2048/bot"
 	"chat2048/bot/internal/button"
@@ -73,7 +70,7 @@ var trueResults = map[string]func(world){
 	"a rematch leaves the other's challenge standing": func(w world) {
 		w.StartDuel()
 		w.giveUp(w.Ann)
-		result := w.Find(w.Ann, "Between them", group)
+		result := w.Find(w.Ann, "wins!", group)
 		w.platform.Adjust = func(e *chat.Event) { e.Args = "4" }
 		w.TypeAt(w.Bo, group, "duel", w.Ann)
 		w.platform.Adjust = nil
@@ -255,9 +252,7 @@ func TestARatingThatWaitsIsCountedAndLeftAloneAndOutlastsAStop(t *testing.T) {
 		if after := timers(); len(before) != 1 || !slices.Equal(before, after) {
 			t.Errorf("the jobs were %v, and are %v", before, after)
 		}
-		metrics := httptest.NewRecorder()
-		promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(metrics, httptest.NewRequest(http.MethodGet, "/", nil))
-		w.Reads(conversation.Message{Text: metrics.Body.String()}).Says(`queue_depth{queue="ratings"} 1`)
+		scrape(w, registry).Says(`queue_depth{queue="ratings"} 1`)
 
 		w.Stop()
 		close(stuck.released)

@@ -28,6 +28,7 @@ func TestAServerIsOneGroup(t *testing.T) {
 		w.Finish(w.Ann, w.OpenDaily(w.Ann))
 		w.goTo("north", "games")
 		w.Type(w.Bo, group, "top", ":3").Says("This server", "🥇 Ann")
+		w.Tap(w.Cy, group, "Everyone")
 		w.Tap(w.Cy, group, "This chat").Says("Nobody is ranked")
 		b := w.Finish(w.Bo, w.OpenDaily(w.Bo))
 		w.Press(w.Bo, b.Message, "Standings").Says("🥇 Ann", "🥈 Bo", "group's streak: 1 day")

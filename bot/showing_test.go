@@ -22,7 +22,7 @@ func TestGameOverComparesAndARecordIsAnnouncedOnce(t *testing.T) {
 	onBoth(t, func(w world) {
 		w.Reads(w.endWith(w.Ann, 64).Message).Says("A personal best", "Rank 1 in this group")
 		w.Reads(w.endWith(w.Bo, 32).Message).Says("A personal best", "Rank 2 in this group")
-		w.Reads(w.endWith(w.Ann, 32).Message).Says("to beat is still 128", "best game has rank 1").Omits("personal best")
+		w.Reads(w.endWith(w.Ann, 32).Message).Says("to beat is still 128").Omits("personal best", "Rank")
 		w.Sees(w.Cy, group).Omits("record")
 		w.endWith(w.Bo, 128)
 		w.Restart()
@@ -37,7 +37,7 @@ func TestAFirst2048IsAnnouncedOnceAndCountsForItsSize(t *testing.T) {
 		w.endWith(w.Bo, 1024)
 		w.Sees(w.Cy, group).Once("Bo has reached 2048 on 3×3 for the first time")
 		w.Play(w.Bo, w.open(w.Bo, group, "solo", ":6"), 1)
-		w.Type(w.Bo, group, "stats").Says("3×3: best score 2,048, best tile 2048 · 🏆 Wins 2", "6×6").Once("Wins")
+		w.Type(w.Bo, group, "stats").Says("3×3: best score 2,048, best tile 2048", "Wins 2").Once("Wins")
 	})
 }
 

@@ -29,8 +29,6 @@ type Terms struct {
 	Assistable bool
 	// Ranked puts the game into best scores and on the leaderboards.
 	Ranked bool
-	// Shareable lets the result be posted in a chat.
-	Shareable bool
 	// Daily says that the game is the puzzle of [Game.Day].
 	Daily bool
 	// InMatch says that the game is one side of [Game.Match]. Its moves join the player's
@@ -41,9 +39,9 @@ type Terms struct {
 // Terms returns the terms of a kind of game. It panics for a kind that has none.
 func (k Kind) Terms() Terms {
 	return [...]Terms{
-		ChatGame:  {Communal: true, Seated: true, Restartable: true, Runs: true, Assistable: true, Ranked: true, Shareable: true},
-		SoloGame:  {Seated: true, Restartable: true, Runs: true, Assistable: true, Ranked: true, Shareable: true},
-		DailyGame: {Private: true, Shareable: true, Daily: true},
+		ChatGame:  {Communal: true, Seated: true, Restartable: true, Runs: true, Assistable: true, Ranked: true},
+		SoloGame:  {Seated: true, Restartable: true, Runs: true, Assistable: true, Ranked: true},
+		DailyGame: {Private: true, Daily: true},
 		DuelGame:  {Private: true, InMatch: true},
 	}[k]
 }

@@ -80,6 +80,8 @@ type Chat struct {
 	Cards [2]Card `cbor:"25,keyasint,omitzero" json:"cards,omitzero"`
 	// MembersChecked is when the bot last set out to ask the platform who has left the group.
 	MembersChecked time.Time `cbor:"40,keyasint,omitzero" json:"members_checked,omitzero"`
+	// Active is the hour in which someone last opened a game or moved in the group.
+	Active time.Time `cbor:"41,keyasint,omitzero" json:"active,omitzero"`
 }
 
 // GroupID returns the id of the record that holds the settings and standings of the chat's group.

@@ -187,6 +187,8 @@ type Post struct {
 	Stalled bool `cbor:"9,keyasint,omitzero" json:"stalled,omitzero"`
 	// WinVersion is the first version that has the game's 2048. The first redraw to reach it celebrates.
 	WinVersion uint64 `cbor:"10,keyasint,omitzero" json:"win_version,omitzero"`
+	// Expanded says that the board shows the buttons behind More.
+	Expanded bool `cbor:"11,keyasint,omitzero" json:"expanded,omitzero"`
 }
 
 // A gamePost decodes only the post of a stored [Game].

@@ -33,7 +33,7 @@ type Match struct {
 	Size int `cbor:"7,keyasint,omitzero" json:"size,omitzero"`
 	// Open lets anyone accept the challenge. The second side has no player until then.
 	Open bool `cbor:"8,keyasint,omitzero" json:"open,omitzero"`
-	// Message is the one that shows the challenge. Only package delivery changes it.
+	// Message is the latest one about the match in its chat. Only package delivery changes it.
 	Message string `cbor:"9,keyasint,omitzero" json:"message,omitzero"`
 	// Ended is when the match was finished. It is zero if that was under format 1 or 2.
 	Ended time.Time `cbor:"30,keyasint,omitzero" json:"ended,omitzero"`

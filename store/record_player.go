@@ -1,6 +1,10 @@
 package store
 
-import "chat2048/engine"
+import (
+	"time"
+
+	"chat2048/engine"
+)
 
 // A PlayerID is a platform's name, a colon and that platform's id for a user, such as "telegram:101".
 type PlayerID string
@@ -15,16 +19,17 @@ type Player struct {
 	// Public lets the name appear in chats where the player has not played.
 	Public bool  `cbor:"5,keyasint,omitzero" json:"public,omitzero"`
 	Tally  Tally `cbor:"6,keyasint,omitzero" json:"tally,omitzero"`
-	// RecentScores holds the latest results, oldest first.
-	RecentScores []int64 `cbor:"7,keyasint,omitzero" json:"recent_scores,omitzero"`
-	// TopTiles counts, for each [engine.Tile], the games that ended with it as their largest.
-	TopTiles []int     `cbor:"8,keyasint,omitzero" json:"top_tiles,omitzero"`
-	Daily    Daily     `cbor:"9,keyasint,omitzero" json:"daily,omitzero"`
-	Duels    DuelTally `cbor:"10,keyasint,omitzero" json:"duels,omitzero"`
+	// RecentScores and TopTiles are from format 1 and 2, and are only exported. Stats now come from the games.
+	RecentScores []int64   `cbor:"7,keyasint,omitzero" json:"recent_scores,omitzero"`
+	TopTiles     []int     `cbor:"8,keyasint,omitzero" json:"top_tiles,omitzero"`
+	Daily        Daily     `cbor:"9,keyasint,omitzero" json:"daily,omitzero"`
+	Duels        DuelTally `cbor:"10,keyasint,omitzero" json:"duels,omitzero"`
 	// RecentSkills holds the latest reviewed games, oldest first.
 	RecentSkills []Skill `cbor:"11,keyasint,omitzero" json:"recent_skills,omitzero"`
 	// Reminder asks for a reminder of the daily puzzle.
 	Reminder bool `cbor:"12,keyasint,omitzero" json:"reminder,omitzero"`
+	// Active is the hour in which the player last opened a game or moved.
+	Active time.Time `cbor:"40,keyasint,omitzero" json:"active,omitzero"`
 }
 
 // A Skill is how well one game was played, from 0 to 99.

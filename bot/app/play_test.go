@@ -246,6 +246,8 @@ func TestThePageFollowsAGameThatIsMadeOwnAndCarriedOn(t *testing.T) {
 			board := w.newest(ann, group)
 			w.host.Press(ann, board, w.button(board, label))
 		}
+		press("More")
+		pass(time.Second)
 		press("👤")
 		c.until(func(app.Message) bool { return c.state.Title == "Ann's game" })
 		w.say(ann, group, "new 5")

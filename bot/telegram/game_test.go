@@ -169,7 +169,7 @@ func TestGroupTurnedSupergroupKeepsItsGame(t *testing.T) {
 				w.Restart()
 				d.group.Chat = supergroup
 				w.Play(w.Bo, wantMoves(w, open(w, inTheGroup), moves), 2)
-				w.Type(w.Bo, inTheGroup, "stats").Says(w.Bo.Name + ": 4 moves")
+				w.Type(w.Bo, inTheGroup, "stats").Says("Together: 4 moves")
 			})
 		})
 	}

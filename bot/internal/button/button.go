@@ -28,6 +28,7 @@ const (
 	Review    Action = "review"  // ID game
 	ReviewYes Action = "review!" // ID game, Number revision, Asker
 	Replay    Action = "replay"  // ID game
+	More      Action = "more"    // ID game, Number 1 to show the rest and 0 to hide it
 	Swipe     Action = "swipe"   // ID game
 	Settings  Action = "menu"    // none
 	Set       Action = "set"     // Arg path in the menu, Asker
@@ -35,7 +36,7 @@ const (
 	Export    Action = "export"  // Asker
 	Forget    Action = "erase"   // Asker
 	ForgetYes Action = "erase!"  // Number minute of the question, Asker
-	Daily     Action = "daily"   // ID earlier attempt, or none for today's
+	Daily     Action = "daily"   // ID earlier attempt, or none for today's; Number a day that is done with
 	Standings Action = "stand"   // Number day, or none for today
 	Share     Action = "share"   // ID game
 	Accept    Action = "accept"  // ID duel
@@ -45,13 +46,14 @@ const (
 	Resign    Action = "quit"    // ID game
 	ResignYes Action = "quit!"   // ID game, Number revision, Asker
 
-	Play       Action = "play"   // none
-	Solo       Action = "solo"   // none
-	Commands   Action = "list"   // none
-	MakeOwn    Action = "own"    // ID game
-	MakeOwnYes Action = "own!"   // ID game, Asker
-	Remind     Action = "remind" // Number 1 for on
-	History    Action = "past"   // Number page, Asker
+	Play        Action = "play"   // none
+	Solo        Action = "solo"   // none
+	Commands    Action = "list"   // none
+	MakeOwn     Action = "own"    // ID game
+	MakeOwnYes  Action = "own!"   // ID game, Asker
+	Remind      Action = "remind" // Number 1 for on
+	History     Action = "past"   // Number page, Asker
+	OpenHistory Action = "games"  // none
 
 	// These have the fields of Top. Those about one player have a mark of that player as Asker, and obey anyone.
 	Entries     Action = "rows"

@@ -38,8 +38,10 @@ func (h *Handler) Announcement(tx *ledger.Tx, job ledger.Job) *delivery.Announce
 		a.Draft = views.GroupRecord(s, g, job.Player)
 	case kind == ledger.PostAcceptance && m != nil && m.State == store.MatchPlaying:
 		a.View = views.Acceptance(s, m)
+		delivery.ReplacingMatchMessage(a, m)
 	case kind == ledger.PostDuelResult && m != nil:
 		a.View = views.DuelResult(s, m)
+		delivery.ReplacingMatchMessage(a, m)
 	case kind == ledger.CloseChallenge && m != nil && m.Message != "":
 		a.Text, a.Replaces = views.ClosedChallenge(s, m), chat.MessageID(m.Message)
 	default:

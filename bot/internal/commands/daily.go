@@ -19,9 +19,11 @@ func typeDaily(t *turn) delivery.Answer {
 	return openDaily(t)
 }
 
-// pressDaily opens today's puzzle, or the player's earlier attempt.
+// pressDaily opens today's puzzle or the player's earlier attempt, or says when the next puzzle comes.
 func pressDaily(t *turn, d button.Data) delivery.Answer {
 	switch {
+	case d.Number == uint64(t.Tx.Today()):
+		return delivery.Notice(views.NextPuzzle(t.Speaker))
 	case d.ID == 0:
 		contest.JoinStandings(t.Tx, t.actor)
 		return openDaily(t)

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games/contest"
 	"chat2048/bot/internal/games/ledger"
@@ -69,10 +70,21 @@ func showChallenge(t *turn, m *store.Match, r *refuse.Refusal, named person) del
 	if opponent := m.Sides[1].Player; named.id != opponent {
 		named.User = s.User(opponent)
 	}
-	answer := reply(views.Challenge(s, m, named.User), "challenge "+ledger.FormatID(m.ID))
-	answer.Challenge = m.ID
+	answer := matchReply(t, m, views.Challenge(s, m, named.User))
 	if r != nil {
 		return withNotice(s.Refusal(r), answer)
+	}
+	return answer
+}
+
+// matchReply answers with a message that takes the place of the match's last one.
+func matchReply(t *turn, m *store.Match, v chat.View) delivery.Reply {
+	answer := reply(v, "")
+	if m.Place.Chat == t.In.ID {
+		answer.Match = m.ID
+	}
+	if answer.Match == 0 || t.In.Visiting { // where the bot may not post, only a slot can remove a message
+		answer.Slot = "match " + ledger.FormatID(m.ID)
 	}
 	return answer
 }
@@ -102,7 +114,10 @@ func accept(t *turn, m *store.Match) delivery.Answer {
 	if r := contest.Accept(t.Tx, t.actor, m); r != nil {
 		return refuseAnswer(t, r)
 	}
-	underWay := delivery.Edit(views.DuelUnderWay(t.everyone(), m))
+	var underWay delivery.Answer
+	if !t.In.CanPost() || m.Message != string(t.event.Message) { // otherwise the announcement is about to replace the challenge
+		underWay = delivery.Edit(views.DuelUnderWay(t.everyone(), m))
+	}
 	if !t.canReplyPrivately() {
 		return underWay
 	}
@@ -124,7 +139,7 @@ func decline(t *turn, m *store.Match) delivery.Answer {
 
 func openDuel(t *turn, m *store.Match) delivery.Answer {
 	if !t.canReplyPrivately() {
-		return reply(views.DuelUnderWay(t.Speaker, m), t.slot("duel"))
+		return matchReply(t, m, views.DuelUnderWay(t.Speaker, m))
 	}
 	return t.open(contest.OpenSide(t.Tx, t.actor, m))
 }

@@ -48,7 +48,7 @@ func move(t *turn, g *store.Game, d engine.Direction) delivery.Answer {
 func typeMoves(t *turn) delivery.Answer {
 	moves, bad := t.vocabulary.Moves(t.event.Args)
 	switch {
-	case t.event.Command == "" && len(moves) == 0:
+	case t.event.Command == "" && len(moves) == 0 && !t.vocabulary.LooksLikeMoves(t.event.Args):
 		return t.tell("command.text")
 	case bad != "":
 		return t.tell("move.bad", views.Word(bad))

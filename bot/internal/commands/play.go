@@ -87,6 +87,19 @@ func undo(t *turn, g *store.Game, c play.Consent) delivery.Answer {
 	}
 }
 
+// more shows or hides the rest of a board's buttons: on the board, unless others play it too.
+func more(t *turn, d button.Data) delivery.Answer {
+	return onGame(func(t *turn, g *store.Game) delivery.Answer {
+		switch {
+		case !g.Terms().Communal || t.In.Private:
+			return delivery.Board{Game: g, Expand: new(d.Number > 0)}
+		case t.canReplyPrivately():
+			return reply(views.More(t.Speaker, g), t.slot("more"))
+		}
+		return reply(views.More(t.everyone(), g), delivery.MenuSlot)
+	})(t, d)
+}
+
 func share(t *turn, g *store.Game) delivery.Answer {
 	switch place, r := play.Share(t.Tx, t.actor, g); {
 	case r != nil:

@@ -44,7 +44,7 @@ func start(t *turn) delivery.Answer {
 	case views.LinkReplay:
 		return onStudied(replay)(t, named)
 	case views.LinkStats:
-		return statsOf(t, t.actor.Player, t.NameOf(t.actor.Player.ID))
+		return statsOf(t, t.actor.Player.ID, t.NameOf(t.actor.Player.ID), false)
 	case views.LinkSwipe:
 		return followSwipeLink(t, rest)
 	}

@@ -25,19 +25,21 @@ func stats(t *turn) delivery.Answer {
 		if !groups.MayName(t.Tx, who.id, t.In) {
 			return t.tell("stats.hidden", words.Text("Name", typed.Isolate(who.Name)))
 		}
-		return statsOf(t, t.Tx.Player(who.id), typed.Isolate(who.Name))
+		return statsOf(t, who.id, typed.Isolate(who.Name), false)
 	case groups.MayName(t.Tx, own.ID, t.In) || own.Tally.Games == 0:
-		return statsOf(t, own, t.NameOf(own.ID))
+		return statsOf(t, own.ID, t.NameOf(own.ID), false)
 	case !t.canReplyPrivately():
 		return t.inPrivate(views.LinkStats)
 	}
-	answer := statsOf(t, own, t.NameOf(own.ID))
-	answer.Private = true
-	return answer
+	return statsOf(t, own.ID, t.NameOf(own.ID), true)
 }
 
-func statsOf(t *turn, p *store.Player, name string) delivery.Reply {
-	return delivery.Reply{Draft: views.Stats(t.Speaker, p, name), Slot: "stats " + string(p.ID)}
+func statsOf(t *turn, id store.PlayerID, name string, private bool) delivery.Answer {
+	return t.afterCommit(func() delivery.Answer {
+		answer := delivery.Reply{Draft: views.Stats(t.Speaker, t.Tx.Player(id), name), Slot: "stats " + string(id)}
+		answer.Private = private
+		return answer
+	})
 }
 
 func history(t *turn) delivery.Answer {

@@ -39,7 +39,7 @@ func hint(t *turn, g *store.Game, c play.Consent) delivery.Answer {
 	}
 }
 
-// onStudied makes a button that reviews or replays a game. Its players may do that in any chat.
+// onStudied makes a button that reviews, replays or shares a game. Its players may do that in any chat.
 func onStudied(act gameHandler) buttonHandler {
 	return func(t *turn, d button.Data) delivery.Answer {
 		g, r := play.GameToStudy(t.Tx, t.actor, store.GameID(d.ID))

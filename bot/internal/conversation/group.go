@@ -62,14 +62,14 @@ func openChallenge(w *World) {
 	challenge := w.Find(w.Bo, "whoever accepts first", Group)
 	w.Press(w.Cy, challenge, "Withdraw").Says("Only the player who made")
 	w.During(w.Ann, func() { w.Press(w.Bo, challenge, "Accept") }).Says(w.Ann.Name + ", " + w.Bo.Name + " has accepted")
-	w.Press(w.Cy, challenge, "Accept").Says("That duel is").Omits("Moves")
+	w.Press(w.Cy, challenge, "Accept").Omits("Moves")
 	b := w.OpenDuel(w.Bo)
 	if b.Tiles.Size() != 4 {
 		w.T.Errorf("want 4×4:\n%s", b.Text)
 	}
 	w.Press(w.Bo, b.Message, "Resign")
 	w.Tap(w.Bo, b.Room, "Yes")
-	w.Sees(w.Cy, Group).Says("Between them: " + w.Ann.Name + " 1, " + w.Bo.Name + " 0, draws 0")
+	w.Sees(w.Cy, Group).Says(w.Ann.Name+" wins!").Omits("whoever accepts", "has accepted", "The duel is on")
 	w.Tap(w.Bo, Group, "Rematch").Says("4×4")
 	w.Tap(w.Bo, Group, "Decline").Says(w.Bo.Name + " withdrew")
 }
@@ -85,7 +85,7 @@ func showing(w *World) {
 	w.Must(err)
 
 	w.Press(w.Bo, b.Message, "New game")
-	w.Type(w.Bo, Private, "history").Says("1. 2000-01-01 · Solo 3×3 — " + Figure(b.Score)).Omits("2. ")
+	w.Type(w.Bo, Private, "history").Says("1. 2000-01-01 00:0", "Solo 3×3 — "+Figure(b.Score)).Omits("2. ")
 	w.Tap(w.Bo, Private, "1. Review").Says("Skill")
 	w.Tap(w.Bo, Private, "1. Replay").Says("Replay: " + Figure(b.Moves))
 }

@@ -96,7 +96,7 @@ func daily(w *World) {
 		ann = w.Finish(w.Ann, again)
 	}
 	Heard{w.T, ann.Text}.Says("Rank 1", "Streak 1")
-	w.Press(w.Ann, ann.Message, "Review").Says("when its day is over")
+	w.Type(w.Ann, ann.Room, "review").Says("when its day is over")
 	w.Press(w.Ann, ann.Message, "Share")
 	w.Sees(w.Cy, Group).Says(w.Ann.Name + " scored " + Figure(ann.Score)).Omits("Moves")
 	if again := w.OpenDaily(w.Ann); again.Moves != ann.Moves {
@@ -110,7 +110,7 @@ func daily(w *World) {
 	today := w.Finish(w.Ann, w.OpenDaily(w.Ann))
 	Heard{w.T, today.Text}.Says("Streak 2")
 	w.Press(w.Ann, today.Message, "Previous puzzle")
-	w.Tap(w.Ann, today.Room, "Review").Says("Review of", "Skill")
+	w.Press(w.Ann, w.Find(w.Ann, "Final rank", today.Room), "Review").Says("Review of", "Skill")
 }
 
 func lateDaily(w *World) {
@@ -186,7 +186,7 @@ func modes(w *World) {
 
 	w.Type(w.Cy, Group, "new").Says("or a moderator")
 	w.Type(w.Ann, Group, "new").Says("Moves 0")
-	w.Type(w.Bo, Group, "stats").Says("shared games", w.Bo.Name+": 4 moves")
+	w.Type(w.Bo, Group, "stats").Says("Together: 4 moves")
 }
 
 func leaderboards(w *World) {
@@ -196,7 +196,7 @@ func leaderboards(w *World) {
 	w.Finish(w.Bo, w.Board(w.Bo, "", Private))
 	w.Restart()
 
-	w.Type(w.Ann, Group, "top", "size:3").Says("🥇 "+w.Ann.Name+" — "+Figure(ann.Score), w.Ann.Name+": rank 1").Omits("🥈")
+	w.Type(w.Ann, Group, "top", "size:3").Says("🥇 " + w.Ann.Name + " — " + Figure(ann.Score)).Omits("🥈")
 	w.Type(w.Ann, Group, "top", "scope:global", "size:3").Says("🥈", "A player").Omits(w.Bo.Name)
 	w.Type(w.Bo, Private, "settings")
 	w.Tap(w.Bo, Private, "Public name")
@@ -266,7 +266,7 @@ func privacy(w *World) {
 	w.Tap(w.Bo, Private, "Yes").Says("has been deleted")
 	w.Sees(w.Cy, Group).Says(w.Ann.Name+" wins!", "A player: 0 (resigned)")
 	w.Restart()
-	w.Type(w.Bo, Private, "stats").Says("Games 0")
+	w.Type(w.Bo, Private, "stats").Says("No games yet")
 	w.Type(w.Bo, Private, "daily").Says("had today's attempt")
 	w.CrossMidnight()
 	w.Type(w.Bo, Private, "daily").Says("Moves 0")

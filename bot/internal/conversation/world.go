@@ -211,7 +211,7 @@ func (w *World) TypeAt(who Person, in Room, name string, target Person) Heard {
 	return w.During(who, func() { w.driver.Type(who, in, Command{Name: name, Target: &target}) })
 }
 
-// Button returns the first button whose label contains the text.
+// Button returns the first button whose label contains the text. It looks behind More if need be.
 func (m Message) Button(text string) (Button, bool) {
 	i := slices.IndexFunc(m.Buttons, func(b Button) bool { return strings.Contains(b.Label, text) })
 	if i < 0 {
@@ -224,6 +224,11 @@ func (m Message) Button(text string) (Button, bool) {
 func (w *World) Press(who Person, m Message, label string) Heard {
 	w.T.Helper()
 	b, ok := m.Button(label)
+	if _, hasMore := m.Button("More"); !ok && hasMore {
+		w.Press(who, m, "More")
+		m = w.newest(who, label+" behind More", hasButton(label), m.Room)
+		b, ok = m.Button(label)
+	}
 	if !ok {
 		w.T.Fatalf("no %q among %v under:\n%s", label, m.Buttons, m.Text)
 	}
@@ -233,7 +238,11 @@ func (w *World) Press(who Person, m Message, label string) Heard {
 // Tap presses the newest button with this label that a person sees in a room.
 func (w *World) Tap(who Person, in Room, label string) Heard {
 	w.T.Helper()
-	return w.Press(who, w.newest(who, "a button "+label, func(m Message) bool { _, ok := m.Button(label); return ok }, in), label)
+	return w.Press(who, w.newest(who, "a button "+label, hasButton(label), in), label)
+}
+
+func hasButton(label string) func(Message) bool {
+	return func(m Message) bool { _, ok := m.Button(label); return ok }
 }
 
 // Find returns the newest message that a person sees with this text. It searches the rooms in order.

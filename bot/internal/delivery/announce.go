@@ -24,7 +24,7 @@ type Announcement struct {
 	// retires is a message in retiresIn that is removed once this one is written.
 	retires   chat.MessageID
 	retiresIn Destination
-	// written is set for a card. It stores which message was written, or "" if that failed for good.
+	// written, if set, stores which message was written, or "" if that failed for good.
 	written func(*ledger.Tx, chat.MessageID)
 }
 
@@ -110,7 +110,7 @@ func (c *Courier) complete(ctx context.Context, job ledger.Job, a *Announcement,
 	})
 }
 
-// writeAnnouncement writes a. A card is read again after its wait for the rate limit, and a is set to what was written.
+// writeAnnouncement writes a. One that has written set is read again after its wait for the rate limit, and a is set to what was written.
 func (c *Courier) writeAnnouncement(ctx context.Context, job ledger.Job, a *Announcement, reread func(context.Context) (*Announcement, error)) (chat.MessageID, error) {
 	if a.ToUser != "" {
 		to, err := c.privateChatOf(ctx, a.ToUser)

@@ -16,8 +16,8 @@ type Origin struct {
 	To    Destination
 	Voice words.Voice
 
-	kind      chat.EventKind
-	id        string
+	kind chat.EventKind
+	id   string
 	// pressed is the message whose button was pressed, and source the user's message that holds the command.
 	pressed   chat.MessageID
 	source    chat.MessageID
@@ -56,8 +56,8 @@ type Reply struct {
 	chat.Draft
 	// Slot, if set, has the message removed when the next one in the same slot and place is posted.
 	Slot string
-	// Challenge, if set, is the match that the message offers. The message's id is stored in the match.
-	Challenge store.MatchID
+	// Match, if set, is the match that the message stands for, in place of any earlier one. The message's id is stored in the match.
+	Match store.MatchID
 }
 
 // A Conclusion answers a press on a yes-or-no question. It reports the outcome, and the question is removed.
@@ -71,6 +71,8 @@ type Board struct {
 	Game *store.Game
 	// Repost shows it in a new message, at the bottom of the place where the event happened, and removes the old message.
 	Repost bool
+	// Expand, if set, says whether the board is to show the buttons behind More. The next move hides them.
+	Expand *bool
 	// InterimNotice says what came of the event. It is shown only if the redraw has to wait.
 	InterimNotice string
 	// Preface, if set, is a [Notice], a [Reply], a [Conclusion] or an [Edit] that comes before the board.
@@ -100,6 +102,7 @@ func (Launch) isAnswer()      {}
 // Answer starts to give an event its answer. committed holds the records of its transaction, if it had one.
 func (c *Courier) Answer(ctx context.Context, o *Origin, answer Answer, committed *ledger.Records) {
 	c.outbox.noteVisit(o)
+	c.outbox.closeMenu(o)
 	switch a := answer.(type) {
 	case nil:
 		c.outbox.notify(o, "")

@@ -25,6 +25,8 @@ type boardWriter struct {
 	// wanted says that a player is waiting, so that a message which is gone is posted again.
 	wanted      bool
 	interaction interaction
+	// ephemeral is the interaction that last wrote a board which only its owner sees. Nothing else can remove that message.
+	ephemeral interaction
 	// replyTo is the command that a new message answers.
 	replyTo chat.MessageID
 	// interactionOnly says that the board can be written in no other way.
@@ -192,6 +194,9 @@ func (w *boardWriter) write(ctx context.Context, c *boardState, answer *pendingA
 	if c.through != nil {
 		w.interaction.reaches = message
 	}
+	if c.through != nil && c.Private {
+		w.replaceEphemeral(ctx, c.to)
+	}
 	if c.replaces == "" || c.retires || c.hadPicture != (view.File != nil) {
 		w.record(ctx, c, message, view.File != nil)
 	}
@@ -199,6 +204,17 @@ func (w *boardWriter) write(ctx context.Context, c *boardState, answer *pendingA
 		return outcome{err: errOutdated, wait: atOnce}
 	}
 	return outcome{}
+}
+
+// replaceEphemeral removes the game's previous ephemeral board, now that another message shows it.
+func (w *boardWriter) replaceEphemeral(ctx context.Context, to Destination) {
+	old := w.ephemeral
+	w.ephemeral = w.interaction
+	if remover, ok := old.Interaction.(chat.Remover); ok && old.isLive() && old.reaches != w.interaction.reaches {
+		ctx, cancel := context.WithTimeout(ctx, callDeadline)
+		defer cancel()
+		w.outbox.noteRemoval(to, remover.Remove(ctx, old.reaches))
+	}
 }
 
 func (w *boardWriter) handleFailure(ctx context.Context, c *boardState, failure error) outcome {

@@ -17,7 +17,6 @@ import (
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/lanes"
 	"chat2048/bot/internal/words"
-	"chat2048/store"
 )
 
 // The outbox writes everything but boards. Writes through an event's responder queue in that event's
@@ -184,24 +183,11 @@ func (ob *outbox) reply(o *Origin, r Reply) {
 			return
 		}
 		ob.fillSlot(o, r.Slot, sent, r.Private)
-		if r.Challenge != 0 {
-			ob.Workers.Go(func(ctx context.Context) { ob.recordChallenge(ctx, r.Challenge, sent) })
+		if r.Match != 0 {
+			ob.Workers.Go(func(ctx context.Context) { ob.recordMatchMessage(ctx, r.Match, o.To, sent) })
 		}
 	}
 	ob.send(o, m)
-}
-
-// recordChallenge stores which message offers a match, so that it can be edited when the offer ends.
-func (ob *outbox) recordChallenge(ctx context.Context, id store.MatchID, sent chat.MessageID) {
-	err := ob.Ledger.Update(ctx, func(tx *ledger.Tx) {
-		if m := tx.Match(id); m != nil && m.State == store.MatchOffered {
-			m.Message = string(sent)
-			tx.Check(tx.DB.PutMatch(m))
-		}
-	})
-	if err != nil {
-		ob.Log.Warn("could not save which message shows a challenge", "error", err)
-	}
 }
 
 func (ob *outbox) setWaiting(key string, waiting bool) (was bool) {

@@ -16,6 +16,7 @@ type Boards struct{}
 // Outdate implements [ledger.Boards].
 func (Boards) Outdate(g *store.Game, kind ledger.ChangeKind) {
 	g.Post.Version++
+	g.Post.Expanded = g.Post.Expanded && kind == ledger.GameChanged
 	if kind == ledger.GameClosed && g.Post.Message == "" {
 		g.Post.Shown++ // a board that was never posted is not posted just to say that its game is closed
 	} else {
@@ -48,7 +49,12 @@ func (c *Courier) Prepare(tx *ledger.Tx, o *Origin, answer Answer) {
 	if !ok || here == nil {
 		return
 	}
-	switch g := b.Game; {
+	g := b.Game
+	if b.Expand != nil && *b.Expand != g.Post.Expanded {
+		g.Post.Expanded = *b.Expand
+		tx.Touch(g)
+	}
+	switch {
 	case b.Repost, needsInteraction(g, here) && o.kind == chat.Typed: // a command's interaction cannot reach the old message
 		c.repost(tx, g, here, o)
 	case needsInteraction(g, here) && o.kind == chat.Pressed && o.pressed != messageOf(g, here):
@@ -70,7 +76,7 @@ func (c *Courier) repost(tx *ledger.Tx, g *store.Game, here *store.Chat, o *Orig
 	} else if g.Post.Message != "" {
 		g.Post.Retired = g.Post.Message
 	}
-	g.Place, g.Post.Message, g.Post.Picture, g.Post.Private = place, "", false, isEphemeral(g, here)
+	g.Place, g.Post.Message, g.Post.Picture, g.Post.Private, g.Post.Expanded = place, "", false, isEphemeral(g, here), false
 	if here.Embedded {
 		g.Post.Message, g.Post.Address = string(o.pressed), here.Address
 	}

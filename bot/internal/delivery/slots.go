@@ -50,6 +50,16 @@ func (ob *outbox) clearSlot(o *Origin, name string) {
 	}
 }
 
+// MenuSlot is the slot of a menu that everyone in its place sees. Pressing any of its buttons removes it.
+const MenuSlot = "menu"
+
+func (ob *outbox) closeMenu(o *Origin) {
+	key := slot{o.To.place, MenuSlot}
+	if menu, ok := ob.slots.Peek(key); ok && menu.message == o.pressed && ob.slots.Remove(key) {
+		ob.retire(o.To, o.pressed)
+	}
+}
+
 // retire removes a message that has been replaced.
 func (ob *outbox) retire(to Destination, old chat.MessageID) {
 	ob.queued(ob.chats.Push(chatLane{chat: to.place.Chat}, func(ctx context.Context) {

@@ -37,7 +37,7 @@ func TestEverySpellingOfMoves(t *testing.T) {
 }
 
 func TestOneBadWordRefusesAllMoves(t *testing.T) {
-	if moves, bad := vocabulary().Moves("left ldxu up"); moves != nil || bad != "ldxu" {
+	if moves, bad := vocabulary().Moves("left ldxu up"); moves != nil || bad != "x" {
 		t.Errorf("got %v, bad %q", moves, bad)
 	}
 }

@@ -73,7 +73,7 @@ func isSeparator(r rune) bool {
 }
 
 // Moves reads a run of moves such as "ldru", "L D R U", "left, down", "左下" or arrows.
-// If a word is not a move, it returns that word as bad, and no moves.
+// If a word is not a move, it returns no moves, and as bad that word, or its wrong letter if the rest are moves.
 func (v Vocabulary) Moves(args string) (moves []engine.Direction, bad string) {
 	for _, word := range v.Words(args) {
 		if d, ok := Direction(word.Meaning); ok {
@@ -84,6 +84,9 @@ func (v Vocabulary) Moves(args string) (moves []engine.Direction, bad string) {
 			if d, ok := v.shorthand(r); ok {
 				moves = append(moves, d)
 			} else if !unicode.Is(unicode.Han, r) || v[string(r)] != Filler {
+				if v.LooksLikeMoves(word.Typed) {
+					return nil, string(r)
+				}
 				return nil, word.Typed
 			}
 		}
@@ -128,4 +131,19 @@ func Rules(meaning string) (engine.Rules, bool) {
 		}
 	}
 	return 0, false
+}
+
+// LooksLikeMoves reports whether at least three quarters of a text's letters are moves. It tells a slip, such as ldxu, from talk.
+func (v Vocabulary) LooksLikeMoves(text string) bool {
+	var letters, moves int
+	for _, word := range v.Words(text) {
+		_, isMove := Direction(word.Meaning)
+		for _, r := range word.Meaning {
+			letters++
+			if _, ok := v.shorthand(r); ok || isMove {
+				moves++
+			}
+		}
+	}
+	return letters > 0 && 4*moves >= 3*letters
 }

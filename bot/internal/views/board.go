@@ -31,8 +31,8 @@ type kindView struct {
 	name  string
 	title func(board) string
 	lines func(board) []string
-	// buttons go under the arrows.
-	buttons func(board) [][]chat.Button
+	// buttons returns the row under the arrows, without More, and the rest that More brings.
+	buttons func(board) (row, rest []chat.Button)
 }
 
 func viewOf(kind store.Kind) kindView {
@@ -55,7 +55,7 @@ func (p *Platform) Board(tx *ledger.Tx, g *store.Game, in *store.Chat, justWon b
 		text = append(text, b.Say("board.won"))
 	}
 	if g.IsOver() {
-		text = append(text, b.Say("board.ended", tile(g.Position.Board.Top())))
+		text = append(text, b.Say("board.over"))
 	}
 	d := chat.Draft{View: chat.View{
 		Title:    kind.title(b),
@@ -106,8 +106,12 @@ func soloTitle(b board) string { return b.Say("board.solo", b.name(b.game.Owner)
 func status(b board) string {
 	g := b.game
 	parts := []string{b.Say("board.status", Score(g), words.Number("Moves", g.Position.Moves))}
-	if m, ok := g.LastMove(); ok {
-		parts = append(parts, chat.Arrow(m.Direction)+" +"+b.Voice.Figure(g.Position.Score-g.Previous.Score))
+	if m, ok := g.LastMove(); ok && !b.ended {
+		last := chat.Arrow(m.Direction)
+		if points := g.Position.Score - g.Previous.Score; points > 0 {
+			last += " +" + b.Voice.Figure(points)
+		}
+		parts = append(parts, last)
 		if g.IsShared() && play.ModeOf(b.Tx, g, b.In) != store.Voting {
 			parts = append(parts, b.NameOf(play.LastMover(b.Tx, g)))
 		}
@@ -141,7 +145,7 @@ func casualLines(b board) (text []string) {
 		text = append(text, voteLine(b.Speaker, tally))
 	case mode == store.TakeTurns:
 		text = append(text, b.Say("board.turns"))
-	case g.Terms().Communal && b.In.IsGroup():
+	case g.Terms().Communal && b.In.IsGroup() && !g.IsShared():
 		text = append(text, b.Say("board.everyone"))
 	case g.Home != "" && b.In.Private && len(marks(b.Speaker, g)) == 0:
 		text = append(text, b.Say("board.counts_for_group"))

@@ -40,8 +40,10 @@ func dailyLines(b board) []string {
 	switch g := b.game; {
 	case b.ended:
 		return append([]string{dailyResult(b.Speaker, g)}, coach.Daily(b.Voice, g.Rating)...)
-	case g.Day >= b.Tx.Today():
+	case g.Day >= b.Tx.Today() && g.Position.Moves == 0:
 		return []string{b.Say("daily.terms")}
+	case g.Day >= b.Tx.Today():
+		return nil
 	case contest.KeepsStreak(b.Tx, g):
 		return []string{b.Say("daily.late")}
 	}
@@ -62,21 +64,25 @@ func dailyResult(s Speaker, g *store.Game) string {
 	return s.Say("daily.unranked", streak)
 }
 
-func dailyButtons(b board) [][]chat.Button {
+func dailyButtons(b board) (row, rest []chat.Button) {
 	g, owner := b.game, b.Tx.Player(b.game.Owner)
-	first := []chat.Button{b.button("🏆", "button.standings", button.Data{Action: button.Standings, Number: uint64(g.Day)})}
-	second := []chat.Button{b.gameButton("⚙️", "button.settings", button.Settings)}
-	if b.ended {
-		first, second = append(first, styled(chat.Success, b.gameButton("📣", "button.share", button.Share))), studyButtons(b)
-		if !owner.Reminder {
-			first = append(first, b.button("🔔", "button.remind", button.Data{Action: button.Remind, Number: 1}))
-		}
-	}
+	rest = []chat.Button{b.button("🏆", "button.standings", button.Data{Action: button.Standings, Number: uint64(g.Day)})}
 	// The earlier attempt can be finished or studied, but its private board may be long gone.
-	if earlier := owner.Daily.Earlier; owner.Daily.Game == g.ID && earlier != 0 && (b.ended || g.Position.Moves == 0) {
-		second = append(second, b.button("📅", "button.earlier", button.Data{Action: button.Daily, ID: uint64(earlier)}))
+	if earlier := owner.Daily.Earlier; owner.Daily.Game == g.ID && earlier != 0 {
+		rest = append(rest, b.button("📅", "button.earlier", button.Data{Action: button.Daily, ID: uint64(earlier)}))
 	}
-	return rows(append(first, swipeButton(b)...), second)
+	if !b.ended {
+		return swipeButton(b), append(rest, settingsButton(b))
+	}
+	if !owner.Reminder {
+		rest = append(rest, b.button("🔔", "button.remind", button.Data{Action: button.Remind, Number: 1}))
+	}
+	if g.Day < b.Tx.Today() {
+		rest = append(rest, studyButtons(b)...)
+	}
+	// The board is not redrawn at midnight, so this button must be right on its own day and on any later one.
+	next := b.button("📅", "button.next_puzzle", button.Data{Action: button.Daily, Number: uint64(g.Day)})
+	return []chat.Button{styled(chat.Success, shareButton(b)), next}, rest
 }
 
 // Standings shows how a day's puzzle has gone in the chat's group. In a private chat it shows all players.
@@ -110,12 +116,18 @@ func Standings(s Speaker, day store.Day) chat.View {
 
 // timeLeft says within how many hours a day ends. As an upper bound, that stays true while the message stands.
 func timeLeft(s Speaker, day store.Day) string {
-	left := s.Tx.EndOf(day).Sub(s.Tx.Now)
-	if left <= 0 {
+	if day < s.Tx.Today() {
 		return s.Say("daily.over")
 	}
-	return s.Say("daily.time_left", words.Number("Count", int((left+time.Hour-1)/time.Hour)))
+	return s.Say("daily.time_left", hoursLeft(s, day))
 }
+
+func hoursLeft(s Speaker, day store.Day) words.Arg {
+	return words.Number("Count", int((s.Tx.EndOf(day).Sub(s.Tx.Now)+time.Hour-1)/time.Hour))
+}
+
+// NextPuzzle says when tomorrow's puzzle opens.
+func NextPuzzle(s Speaker) string { return s.Say("daily.next", hoursLeft(s, s.Tx.Today())) }
 
 // Reminder tells the reader that their streak is about to end.
 func Reminder(s Speaker) chat.View {

@@ -48,10 +48,10 @@ func DuelUnderWay(s Speaker, m *store.Match) chat.View {
 	return view
 }
 
-// Acceptance tells the challenger that the duel is on. An edit of the challenge would not notify them.
+// Acceptance tells the challenger that the duel is on. It is a new message, since they would not notice an edit.
 func Acceptance(s Speaker, m *store.Match) chat.View {
 	return chat.View{
-		Text:    s.Say("duel.taken_up", words.Text("Name", chat.MentionMark), s.other(m.Sides[1].Player)),
+		Text:    s.Say("duel.taken_up", words.Text("Name", chat.MentionMark), s.other(m.Sides[1].Player)) + "\n" + s.Say("duel.under_way"),
 		Mention: new(s.User(m.Sides[0].Player)),
 		Buttons: DuelUnderWay(s, m).Buttons,
 	}
@@ -60,11 +60,11 @@ func Acceptance(s Speaker, m *store.Match) chat.View {
 // DuelResult is the message that ends a duel.
 func DuelResult(s Speaker, m *store.Match) chat.View {
 	text := scoreLines(s, m)
-	if pair := contest.HeadToHead(s.Tx, m); pair != (store.DuelTally{}) {
+	if pair := contest.HeadToHead(s.Tx, m); pair.Won+pair.Lost+pair.Drawn > 1 {
 		text = append(text, "", s.Say("duel.record", append(duelTally(pair), s.name(m.Sides[0].Player), s.other(m.Sides[1].Player))...))
 	}
 	rematch := styled(chat.Primary, s.button("⚔️", "button.rematch", matchData(button.Rematch, m)))
-	return chat.View{Title: duelTitle(s, m), Text: lines(text...), Buttons: [][]chat.Button{{rematch}}}
+	return chat.View{Title: text[0], Text: lines(text[1:]...), Buttons: [][]chat.Button{{rematch}}}
 }
 
 func duelTally(t store.DuelTally) []words.Arg {
@@ -112,12 +112,12 @@ func duelLines(b board) []string {
 	return nil
 }
 
-func duelButtons(b board) [][]chat.Button {
+func duelButtons(b board) (row, rest []chat.Button) {
 	switch {
 	case b.game.Closed:
-		return rows(studyButtons(b))
+		return studyButtons(b), nil
 	case b.ended:
-		return [][]chat.Button{{filler("below", "⏳")}}
+		return []chat.Button{filler("below", "⏳")}, nil
 	}
-	return rows(append(swipeButton(b), b.gameButton("🏳️", "button.resign", button.Resign)))
+	return swipeButton(b), []chat.Button{b.gameButton("🏳️", "button.resign", button.Resign), settingsButton(b)}
 }

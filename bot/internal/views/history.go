@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"time"
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games/play"
 	"chat2048/bot/internal/games/ranking"
 	"chat2048/bot/internal/words"
 	"chat2048/store"
@@ -31,9 +31,13 @@ func History(s Speaker, page int) chat.View {
 		study := func(key string, action button.Action) chat.Button {
 			return chat.Button{Label: number + s.Say(key), Data: button.Data{Action: action, ID: uint64(g.ID)}.String()}
 		}
-		row := []chat.Button{study("button.review", button.Review), study("button.replay", button.Replay)}
-		if !g.HasEnded() {
-			row = row[1:] // a review would mark it as assisted
+		var row []chat.Button
+		if g.HasEnded() { // a review would mark any other as assisted
+			row = append(row, study("button.review", button.Review))
+		}
+		row = append(row, study("button.replay", button.Replay))
+		if play.CanBeShared(g) {
+			row = append(row, study("button.share", button.Share))
 		}
 		buttons = append(buttons, row)
 	}
@@ -44,11 +48,19 @@ func History(s Speaker, page int) chat.View {
 }
 
 func historyLine(s Speaker, g *store.Game) string {
-	row := s.Say("history.row", words.Text("Date", s.Tx.Local(g.Touched).Format(time.DateOnly)), words.Text("Kind", s.Say(viewOf(g.Kind).name)),
+	row := s.Say("history.row", words.Text("Date", s.Tx.Local(g.Touched).Format("2006-01-02 15:04")), words.Text("Kind", kindName(s, g)),
 		size(g.Size()), Score(g), tile(g.Position.Board.Top()))
 	parts := append([]string{row}, marks(s, g)...)
 	if !g.HasEnded() {
 		parts = append(parts, s.Say("history.in_progress"))
 	}
 	return strings.Join(parts, " · ")
+}
+
+// kindName says what kind of game one is. A chat's game that one player has played alone counts as a solo game.
+func kindName(s Speaker, g *store.Game) string {
+	if g.Terms().Communal && !g.IsShared() {
+		return s.Say("kind.solo")
+	}
+	return s.Say(viewOf(g.Kind).name)
 }

@@ -1,27 +1,56 @@
 package views
 
 import (
+	"slices"
+
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
 	"chat2048/engine"
+	"chat2048/store"
 )
 
 // A stray tap must do no harm. So a board has as many rows of buttons at its end as in play, which
 // keeps each row in its place however a chat scrolls, and the first two rows hold nothing but arrows.
 
 // keyboard lays out the buttons under a board.
-func keyboard(b board, controls chat.Controls) [][]chat.Button {
+func keyboard(b board, controls chat.Controls) (all [][]chat.Button) {
 	g := b.game
 	switch {
-	case g.Closed && g.Position.Moves == 0, controls == chat.Reactions && !b.ended:
-		return rows(swipeButton(b))
-	case !b.ended:
-		return append(ArrowKeys(button.Data{Action: button.Move, ID: uint64(g.ID)}), viewOf(g.Kind).buttons(b)...)
+	case g.Closed && g.Position.Moves == 0:
+		return nil
+	case controls == chat.Reactions:
+	case b.ended:
+		all = rows([]chat.Button{filler("left", "🏁")}, []chat.Button{filler("right", "·")})
+	default:
+		all = ArrowKeys(button.Data{Action: button.Move, ID: uint64(g.ID)})
 	}
-	inPlaceOfArrows := rows([]chat.Button{filler("left", "🏁 "+b.Say("board.over"))}, []chat.Button{filler("right", b.Say("board.final", Score(g)))})
-	return append(inPlaceOfArrows, viewOf(g.Kind).buttons(b)...)
+	row, rest := viewOf(g.Kind).buttons(b)
+	more := button.Data{Action: button.More, ID: uint64(g.ID)}
+	switch {
+	case len(rest) == 0:
+		return rows(append(all, row)...)
+	case g.Post.Expanded:
+		return slices.Concat(all, rows(append(row, b.button("", "button.less", more))), evenRows(rest))
+	}
+	more.Number = 1
+	return append(all, append(row, b.button("", "button.more", more)))
+}
+
+// evenRows lays out up to six buttons in one row or two.
+func evenRows(buttons []chat.Button) [][]chat.Button {
+	if len(buttons) == 4 {
+		return inRows(2, buttons)
+	}
+	return inRows(3, buttons)
+}
+
+// More is the message with the rest of a board's buttons, for a board that others play too.
+// More rows on that board would move the arrows under their thumbs.
+func More(s Speaker, g *store.Game) chat.View {
+	_, rest := viewOf(g.Kind).buttons(board{Speaker: s, game: g, ended: g.HasEnded()})
+	return chat.View{Text: s.Say("button.more"), Buttons: evenRows(rest), Private: true}
 }
 
 // ArrowKeys lays the four moves out as on a keyboard. Each carries the data, with its direction as the argument.
@@ -46,24 +75,29 @@ func (b board) gameButton(emoji, key string, action button.Action) chat.Button {
 	return b.button(emoji, key, button.Data{Action: action, ID: uint64(b.game.ID)})
 }
 
-func casualButtons(b board) [][]chat.Button {
-	undo, again := b.gameButton("↩️", "button.undo", button.Undo), b.gameButton("🔄", "button.new", button.New)
-	var help []chat.Button
+func casualButtons(b board) (row, rest []chat.Button) {
+	again := b.gameButton("🔄", "button.new", button.New)
+	var undo, hint []chat.Button
 	if play.AllowsHelp(b.Tx, b.game, b.In) {
-		help = []chat.Button{undo, b.gameButton("💡", "button.hint", button.Hint)}
+		undo, hint = []chat.Button{b.gameButton("↩️", "button.undo", button.Undo)}, []chat.Button{b.gameButton("💡", "button.hint", button.Hint)}
 	}
 	switch {
 	case b.game.Closed:
-		return rows(studyButtons(b))
+		return studyButtons(b), nil
 	case b.In.Embedded && b.ended: // the other buttons ask or answer in a message, which cannot be sent there
-		return rows([]chat.Button{undo, again}, swipeButton(b))
+		return slices.Concat(undo, []chat.Button{again}, swipeButton(b)), nil
 	case b.In.Embedded:
-		return rows([]chat.Button{filler("below", "·")}, swipeButton(b))
+		return append(undo, swipeButton(b)...), nil
 	case b.ended:
-		share := b.gameButton("📣", "button.share", button.Share)
-		return rows(append(help[:min(len(help), 1)], styled(chat.Success, again)), append(studyButtons(b), share), swipeButton(b))
+		return []chat.Button{shareButton(b), styled(chat.Success, again)}, slices.Concat(studyButtons(b), undo, swipeButton(b))
 	}
-	return rows(append(help, again), append(ownershipButton(b), b.gameButton("⚙️", "button.settings", button.Settings)), swipeButton(b))
+	return append(undo, swipeButton(b)...), slices.Concat(hint, []chat.Button{again}, ownershipButton(b), []chat.Button{settingsButton(b)})
+}
+
+func shareButton(b board) chat.Button { return b.gameButton("📣", "button.share", button.Share) }
+
+func settingsButton(b board) chat.Button {
+	return b.gameButton("⚙️", "button.settings", button.Settings)
 }
 
 // ownershipButton makes a group's game the player's own, or moves their own game to the private chat, which is faster.

@@ -34,9 +34,9 @@ func (p *Platform) PrivateLink(payload ...string) string {
 	return ""
 }
 
-// privateButton returns a button to something private: a link if the platform has them, and else one with the given data.
+// privateButton returns a button to something private: in a group a link, if the platform has them, and else one with the given data.
 func (s Speaker) privateButton(key string, data button.Data, payload ...string) chat.Button {
-	if url := s.PrivateLink(payload...); url != "" {
+	if url := s.PrivateLink(payload...); url != "" && !s.In.Private {
 		return chat.Button{Label: s.Say(key), URL: url}
 	}
 	return styled(chat.Primary, s.button("", key, data))

@@ -32,33 +32,38 @@ func achievement(b board) (text []string) {
 	}
 	table := ranking.DefaultTable(in, g.Size())
 	entry := ranking.EntryOf(b.Tx, table.On(b.Tx.Today(), in), g.OnlyPlayer())
-	if entry == nil {
+	if entry == nil || entry.Game != g.ID {
 		return text
 	}
-	key, where := "board.rank", "board.among_group"
-	if entry.Game != g.ID {
-		key = "board.best_rank"
-	}
+	key := "board.rank"
 	if b.inApp {
-		key += "_now"
+		key = "board.rank_now"
 	}
-	if table.Scope == ranking.ScopeGlobal {
-		where = "board.among_all"
+	return append(text, b.Say(key, words.Text("Place", b.place(*entry)), among(b.Speaker, table), b.time("2006-01-02 15:04 MST")))
+}
+
+// among fills the blank Where with whom a table ranks.
+func among(s Speaker, tb ranking.Table) words.Arg {
+	if tb.Scope == ranking.ScopeGlobal {
+		return words.Text("Where", s.Say("board.among_all"))
 	}
-	return append(text, b.Say(key, words.Text("Place", b.place(*entry)), words.Text("Where", b.Say(where)), b.time("2006-01-02 15:04 MST")))
+	return words.Text("Where", s.Say("board.among_group"))
 }
 
 // SharedResult is the message for a result that its player has shared.
 func SharedResult(s Speaker, g *store.Game) chat.Draft {
-	if !g.Terms().Daily {
+	if !g.Terms().Private {
 		d := finalBoard(s, g, g.OnlyPlayer(), "share.result")
 		d.Text = strings.Join(append([]string{d.Text}, marks(s, g)...), " · ")
 		return d
 	}
-	// Others may still have the puzzle to play, so this shows no board and no move.
+	// Others may still have the same tiles to play, so this shows no board and no move.
 	top := g.Position.Board.Top()
-	text := lines(s.Say("daily.result", s.name(g.Owner), Score(g), tile(top)), ladder(top), dailyResult(s, g))
-	return chat.Draft{View: chat.View{Title: s.Say("daily.title", date(g.Day)), Text: text, Buttons: dailyButtonInGroup(s)}}
+	view := chat.View{Title: s.Say(viewOf(g.Kind).name), Text: lines(s.Say("daily.result", s.name(g.Owner), Score(g), tile(top)), ladder(top))}
+	if g.Terms().Daily {
+		view.Title, view.Text, view.Buttons = s.Say("daily.title", date(g.Day)), lines(view.Text, dailyResult(s, g)), dailyButtonInGroup(s)
+	}
+	return chat.Draft{View: view}
 }
 
 // FirstWin announces a player's first 2048 on a size, or the chat's if the player is empty.

@@ -1,78 +1,103 @@
 package views
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/games/ranking"
 	"chat2048/bot/internal/words"
+	"chat2048/engine"
 	"chat2048/store"
 )
 
-// longestCaption is the most text that fits beside a picture and a title.
-const longestCaption = 900
+const (
+	// longestCaption is the most text that fits beside a picture and a title.
+	longestCaption = 900
+	// chartedGames is how many games the chart shows. It is drawn from leastCharted on.
+	chartedGames, leastCharted = 20, 3
+)
 
-// Stats shows a player's statistics under the given name, and in a group those of its shared games.
+// Stats is a player's card, under the given name. It reads their latest games and their ranks, so call it in a view.
 func Stats(s Speaker, p *store.Player, name string) chat.Draft {
-	text := playerStats(s, p)
-	if !s.In.Private && s.In.Tally.Games > 0 {
-		text = append(append(text, "", s.Say("stats.chat")), tallyLines(s, s.In.Tally)...)
-		if m := s.Tx.Member(s.In.ID, p.ID); m != nil && m.Moves > 0 {
-			text = append(text, s.Say("board.credit", words.Text("Name", name), words.Number("Count", m.Moves), words.Number("Points", m.Points)))
+	d := chat.Draft{View: chat.View{Title: s.Say("stats.title", words.Text("Name", name)), Text: s.Say("stats.none")}}
+	if p.Tally.Games == 0 {
+		return d
+	}
+	var wins int64
+	var sizes []string
+	results := ranking.Results(s.Tx, p.ID)
+	for _, r := range p.Tally.Records {
+		if r.Class != store.AssistedClass && r.Score > 0 {
+			wins, sizes = wins+r.Wins, append(sizes, sizeLines(s, p, r, results[r.Size]))
 		}
 	}
-	d := chat.Draft{View: chat.View{Title: s.Say("stats.title", words.Text("Name", name)), Text: lines(text...)}}
-	description, theme := s.Say("stats.chart"), s.Theme()
-	caption := lines(d.Text, "", description)
-	if len(p.RecentScores) > 0 && s.In.NoPictures == "" && utf8.RuneCountInString(caption) <= longestCaption {
-		d.Text = caption
-		d.Picture = func() *chat.File {
-			return &chat.File{Kind: chat.Picture, Name: "stats.png", Description: description, Data: s.Renderer.Stats(theme, p.RecentScores, p.TopTiles)}
-		}
+	totals := s.Say("stats.totals", words.Number("Games", p.Tally.Games), words.Number("Wins", wins), words.Number("Moves", p.Tally.Moves))
+	paragraphs := slices.Concat([]string{totals}, sizes, []string{lines(otherLines(s, p)...)})
+	d.Text = strings.TrimSpace(strings.Join(paragraphs, "\n\n"))
+	if p.ID == s.Reader.ID {
+		d.Buttons = [][]chat.Button{{s.privateButton("button.history", button.Data{Action: button.OpenHistory}, LinkHistory)}}
+	}
+	if s.In.NoPictures == "" && utf8.RuneCountInString(d.Text) <= longestCaption {
+		d.Picture = chart(s, results)
 	}
 	return d
 }
 
-func playerStats(s Speaker, p *store.Player) []string {
-	text := tallyLines(s, p.Tally)
-	if p.Tally.Games == 0 {
-		text = append(text, s.Say("stats.none"))
+// sizeLines give a player's bests on one size. For classic games they add the average of the given scores, and the rank.
+func sizeLines(s Speaker, p *store.Player, r store.Record, scores []int64) string {
+	best := s.Say("stats.best", words.Number("Size", r.Size), words.Number("Score", r.Score), tile(r.Tile))
+	if r.Class == store.CappedClass {
+		return best + " · " + s.Say("class.capped")
 	}
-	if skill, reviewed := ranking.MeanSkill(p); reviewed > 0 {
-		text = append(text, s.Say("stats.skill", words.Number("Skill", skill), words.Number("Count", reviewed)))
+	var more []string
+	if n := int64(len(scores)); n > 0 {
+		var sum int64
+		for _, score := range scores {
+			sum += score
+		}
+		more = append(more, s.Say("stats.average", words.Number("Score", (sum+n/2)/n)))
+	}
+	table := ranking.DefaultTable(s.In, r.Size)
+	if entry := ranking.EntryOf(s.Tx, s.Leaderboard(table), p.ID); entry != nil {
+		more = append(more, s.Say("stats.rank", words.Text("Place", s.place(*entry)), among(s, table)))
+	}
+	return strings.TrimSpace(lines(best, strings.Join(more, " · ")))
+}
+
+// otherLines give a player's part in this chat's shared games, and their streak, matches and skill, as far as they have any.
+func otherLines(s Speaker, p *store.Player) (text []string) {
+	if m := s.Tx.Member(s.In.ID, p.ID); m != nil && m.Moves > 0 {
+		text = append(text, s.Say("board.credit", words.Text("Name", s.Say("kind.chat")), words.Number("Count", m.Moves), words.Number("Points", m.Points)))
 	}
 	if streak := p.Daily.Streak; streak.Best > 0 {
 		text = append(text, s.Say("stats.daily", words.Number("Streak", ranking.StreakOn(streak, s.Tx.Today())), words.Number("Best", streak.Best)))
 	}
-	var dailies []string
-	for _, r := range p.Daily.Results {
-		dailies = append(dailies, s.Voice.Figure(r.Score))
-	}
-	if len(dailies) > 0 {
-		text = append(text, s.Say("stats.dailies", words.Text("Scores", strings.Join(dailies, " · "))))
-	}
 	if p.Duels != (store.DuelTally{}) {
 		text = append(text, s.Say("stats.duels", duelTally(p.Duels)...))
+	}
+	if skill, reviewed := ranking.MeanSkill(p); reviewed > 0 {
+		text = append(text, s.Say("stats.skill", words.Number("Skill", skill), words.Number("Count", reviewed)))
 	}
 	return text
 }
 
-// tallyLines give the totals, and then the best of each size and class.
-func tallyLines(s Speaker, tally store.Tally) []string {
-	text := []string{s.Say("stats.totals", words.Number("Games", tally.Games), words.Number("Moves", tally.Moves))}
-	for _, r := range tally.Records {
-		line := s.Say("stats.best", words.Number("Size", r.Size), words.Number("Score", r.Score), tile(r.Tile))
-		switch r.Class {
-		case store.CappedClass:
-			line += " · " + s.Say("class.capped")
-		case store.AssistedClass:
-			line += " · " + s.Say("class.assisted")
+// chart draws the latest scores on the size that has the most. It returns nil if that has too few to show a trend.
+func chart(s Speaker, results map[int][]int64) func() *chat.File {
+	var size int
+	for n := engine.MinSize; n <= engine.MaxSize; n++ {
+		if len(results[n]) > len(results[size]) {
+			size = n
 		}
-		if r.Wins > 0 {
-			line += " · " + s.Say("stats.wins", words.Number("Wins", r.Wins))
-		}
-		text = append(text, line)
 	}
-	return text
+	scores, theme := slices.Clone(results[size][:min(len(results[size]), chartedGames)]), s.Theme()
+	if len(scores) < leastCharted {
+		return nil
+	}
+	slices.Reverse(scores)
+	return func() *chat.File {
+		return &chat.File{Kind: chat.Picture, Name: "stats.png", Description: s.Say("stats.chart"), Data: s.Renderer.Stats(theme, scores, nil)}
+	}
 }

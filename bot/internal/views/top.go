@@ -62,16 +62,21 @@ func Top(s Speaker, p Page) chat.View {
 	if slices.ContainsFunc(entries, func(e ranking.Entry) bool { return e.Marked }) {
 		text = append(text, "", s.Say("top.marked"))
 	}
-	if notes := topNotes(s, p.Table); len(notes) > 0 {
+	if notes := topNotes(s, p); len(notes) > 0 {
 		text = append(append(text, ""), notes...)
 	}
-	return chat.View{Title: tableTitle(s, p.Table), Text: lines(text...), Buttons: rows(append(topButtons(s, p, more), entriesButton(s, p, entries))...)}
+	pages := s.pageButtons(p.Number, more && (p.Number+1)*PageLength < ranking.DeepestRank, func(page int) string {
+		return Page{p.Table, page}.data(button.Top).String()
+	})
+	periods, others := otherTables(s, p.Table)
+	return chat.View{Title: tableTitle(s, p.Table), Text: lines(text...), Buttons: rows(append(pages, entriesButton(s, p, entries)...), periods, others)}
 }
 
-// topNotes give the reader's own place, and the chat's record for playing together.
-func topNotes(s Speaker, tb ranking.Table) (notes []string) {
+// topNotes give the reader's own place if it is on another page, and the chat's record for playing together.
+func topNotes(s Speaker, p Page) (notes []string) {
+	tb := p.Table
 	// Others read this too, so it places the reader only where their name may be seen.
-	if own := ranking.EntryOf(s.Tx, s.Leaderboard(tb), s.Reader.ID); own != nil && groups.MayName(s.Tx, own.Player, s.In) {
+	if own := ranking.EntryOf(s.Tx, s.Leaderboard(tb), s.Reader.ID); own != nil && (own.Place-1)/PageLength != p.Number && groups.MayName(s.Tx, own.Player, s.In) {
 		notes = append(notes, s.Say("top.asker", s.name(own.Player), words.Text("Place", s.place(*own)), words.Number("Score", own.Score)))
 	}
 	for _, r := range s.In.Tally.Records {
@@ -82,36 +87,33 @@ func topNotes(s Speaker, tb ranking.Table) (notes []string) {
 	return notes
 }
 
-// topButtons turn the pages, and lead to each other scope, period and size.
-func topButtons(s Speaker, shown Page, more bool) [][]chat.Button {
-	pages := s.pageButtons(shown.Number, more && (shown.Number+1)*PageLength < ranking.DeepestRank, func(page int) string {
-		return Page{shown.Table, page}.data(button.Top).String()
-	})
-	var scopes, periods, sizes []chat.Button
-	add := func(row *[]chat.Button, label string, change func(*ranking.Table)) {
-		tb := shown.Table
+// otherTables has two rows of at most three buttons. The first leads to the other periods and to the
+// other kind of table. The second leads to the next scope, and to the sizes on either side.
+func otherTables(s Speaker, shown ranking.Table) (periods, others []chat.Button) {
+	to := func(label string, change func(*ranking.Table)) chat.Button {
+		tb := shown
 		change(&tb)
-		if tb != shown.Table {
-			*row = append(*row, chat.Button{Label: label, Data: Page{Table: tb}.data(button.Top).String()})
-		}
-	}
-	for _, scope := range shown.Scopes(s.In) {
-		add(&scopes, s.Say("scope."+scope), func(tb *ranking.Table) { tb.Scope = scope })
+		return chat.Button{Label: label, Data: Page{Table: tb}.data(button.Top).String()}
 	}
 	for _, period := range shown.Periods() {
-		add(&periods, s.Say("period."+period), func(tb *ranking.Table) { tb.Period = period })
-	}
-	if shown.Daily {
-		add(&periods, s.Say("period.best"), func(tb *ranking.Table) { *tb = ranking.DefaultTable(s.In, engine.DefaultSize) })
-	} else {
-		add(&periods, s.Say("period.daily"), func(tb *ranking.Table) {
-			tb.Scope, tb.Period, tb.Daily = ranking.DefaultTable(s.In, 0).Scope, ranking.PeriodDay, true
-		})
-		for size := engine.MinSize; size <= engine.MaxSize; size++ {
-			add(&sizes, square(size), func(tb *ranking.Table) { tb.Size = size })
+		if period != shown.Period {
+			periods = append(periods, to(s.Say("period."+period), func(tb *ranking.Table) { tb.Period = period }))
 		}
 	}
-	return [][]chat.Button{pages, scopes, periods, sizes}
+	scopes := shown.Scopes(s.In)
+	if next := scopes[(slices.Index(scopes, shown.Scope)+1)%len(scopes)]; next != shown.Scope {
+		others = append(others, to(s.Say("scope."+next), func(tb *ranking.Table) { tb.Scope = next }))
+	}
+	home := ranking.DefaultTable(s.In, engine.DefaultSize)
+	if shown.Daily {
+		return append(periods, to(s.Say("period.best"), func(tb *ranking.Table) { *tb = home })), others
+	}
+	for _, size := range []int{shown.Size - 1, shown.Size + 1} {
+		if size >= engine.MinSize && size <= engine.MaxSize {
+			others = append(others, to(square(size), func(tb *ranking.Table) { tb.Size = size }))
+		}
+	}
+	return append(periods, to(s.Say("period.daily"), func(tb *ranking.Table) { tb.Scope, tb.Period, tb.Daily = home.Scope, ranking.PeriodDay, true })), others
 }
 
 func rankLine(s Speaker, e ranking.Entry) string {

@@ -35,6 +35,19 @@ func UpdateMember(tx *ledger.Tx, a ledger.Actor, nickname, username string) {
 	}
 }
 
+// NoteActivity stores that the actor, and their group, have played in this hour.
+func NoteActivity(tx *ledger.Tx, a ledger.Actor) {
+	hour := tx.Now.Truncate(time.Hour)
+	if !a.Player.Active.Equal(hour) {
+		a.Player.Active = hour
+		tx.SavePlayer(a.Player)
+	}
+	if group := tx.Group(a.Chat); a.Chat.IsGroup() && !group.Active.Equal(hour) {
+		group.Active = hour
+		tx.SaveChat(group)
+	}
+}
+
 func memberOrVisitor(tx *ledger.Tx, c store.ChatID, player store.PlayerID) *store.Member {
 	return cmp.Or(tx.Member(c, player), &store.Member{Chat: c, Player: player, Visitor: true, Checked: tx.Now})
 }

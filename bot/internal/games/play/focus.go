@@ -22,6 +22,7 @@ func setFocus(tx *ledger.Tx, a ledger.Actor, g *store.Game) {
 	if a.Player.ID == "" {
 		return
 	}
+	groups.NoteActivity(tx, a)
 	if seat := seatAt(tx, a.Place(), a.Player.ID); seat.Focus != g.ID {
 		seat.Focus = g.ID
 		tx.Check(tx.DB.PutSeat(seat))

@@ -58,7 +58,6 @@ func Undo(tx *ledger.Tx, a ledger.Actor, g *store.Game, c Consent) *refuse.Refus
 	takeCreditBack(tx, g, sharers)
 	_, err = tx.DB.Undo(g)
 	tx.Check(err)
-	g.SharedIn = nil // the game will have another result
 	setFocus(tx, a, g)
 	saveMoves(tx, a, g)
 	return nil

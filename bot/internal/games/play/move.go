@@ -118,7 +118,7 @@ func slide(tx *ledger.Tx, g *store.Game, d engine.Direction, players ...store.Pl
 // saveMoves saves a game whose position has changed, and counts its result if it is over.
 func saveMoves(tx *ledger.Tx, by ledger.Actor, g *store.Game) {
 	g.Revision++
-	g.Touched = tx.Now
+	g.Touched, g.SharedIn = tx.Now, nil
 	tx.Check(tx.DB.EndRound(g))
 	tx.TouchAs(by, g, ledger.GameMoved)
 	if g.IsOver() {

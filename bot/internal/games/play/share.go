@@ -10,20 +10,25 @@ import (
 	"chat2048/store"
 )
 
-// Share has the result of a game that has ended posted, once in any chat, and returns where. From a private
-// chat it goes to the group that the game counts for, if there is one that the bot can write to.
+// Share has a game's score posted, once in any chat, and returns where. From a private chat it goes to
+// the group that the game was played in or counts for, if there is one that the bot can write to.
 func Share(tx *ledger.Tx, a ledger.Actor, g *store.Game) (store.Place, *refuse.Refusal) {
-	if r := cmp.Or(
-		MayPlay(a, g),
-		refuse.Invalid.If(!g.Terms().Shareable || !g.Counted || !g.HasEnded() || a.Chat.Embedded),
-	); r != nil {
+	if r := MayPlay(a, g); r != nil && !tookPart(tx, a, g) {
 		return store.Place{}, r
 	}
-	place, origin := a.Place(), store.Place{Chat: g.Home}
-	if g.Terms().Daily {
-		origin = a.Player.Daily.Origin
+	if !CanBeShared(g) || a.Chat.Embedded {
+		return store.Place{}, refuse.Invalid.Always()
 	}
-	if c := tx.Chat(origin.Chat); a.Chat.Private && c.CanPost() && !groups.HasLeft(tx, c, a.Player.ID) {
+	place, origin := a.Place(), g.Place
+	switch {
+	case g.Terms().Daily:
+		origin = a.Player.Daily.Origin
+	case g.Terms().InMatch:
+		origin = cmp.Or(tx.Match(g.Match), &store.Match{}).Place
+	case g.Home != "":
+		origin = store.Place{Chat: g.Home}
+	}
+	if c := tx.Chat(origin.Chat); a.Chat.Private && c.CanPost() && c.IsGroup() && !groups.HasLeft(tx, c, a.Player.ID) {
 		place = groups.HomeOr(tx, c, origin)
 	}
 	if slices.Contains(g.SharedIn, place.Chat) {
@@ -33,4 +38,9 @@ func Share(tx *ledger.Tx, a ledger.Actor, g *store.Game) (store.Place, *refuse.R
 	tx.SaveGame(g)
 	tx.Enqueue(ledger.Job{Kind: ledger.PostResult, Game: g.ID, Place: place})
 	return place, nil
+}
+
+// CanBeShared reports whether a game has a score that may be told. That of a contest waits until it is final for everyone.
+func CanBeShared(g *store.Game) bool {
+	return g.Position.Moves > 0 && (!g.Terms().Private || g.HasEnded()) && (!g.Terms().InMatch || g.Closed)
 }

@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// recentScores is how many results a player's chart shows.
-	recentScores = 20
 	// firstMilestone is 256. From there on, a game in progress is ranked at each new top tile.
 	firstMilestone engine.Tile = 8
+	// resultsRead bounds what a player's averages cost to read.
+	resultsRead = 500
 )
 
 func classOf(g *store.Game) store.Class {
@@ -112,13 +112,17 @@ func Finish(tx *ledger.Tx, g *store.Game) {
 	if _, best := BestFor(tx, g); best && g.Record && g.IsShared() {
 		announce(tx, ledger.PostRecord, g)
 	}
-	if !IsRanked(g) {
-		return
-	}
-	p, top := tx.Player(g.OnlyPlayer()), int(g.Position.Board.Top())
-	p.RecentScores = append(p.RecentScores[max(0, len(p.RecentScores)-recentScores+1):], g.Position.Score)
-	p.TopTiles = append(p.TopTiles, make([]int, max(0, top+1-len(p.TopTiles)))...)
-	p.TopTiles[top]++
-	tx.SavePlayer(p)
 	enterFinalScore(tx, g)
+}
+
+// Results returns, for each size, the scores of the ranked games that a player has played to the end, latest first.
+// It looks through their latest 500 games.
+func Results(tx *ledger.Tx, player store.PlayerID) map[int][]int64 {
+	scores := map[int][]int64{}
+	for _, g := range LatestGames(tx, player, 0, resultsRead) {
+		if g.IsOver() && IsRanked(g) && g.OnlyPlayer() == player {
+			scores[g.Size()] = append(scores[g.Size()], g.Position.Score)
+		}
+	}
+	return scores
 }

@@ -1,0 +1,47 @@
+package delivery
+
+import (
+	"context"
+
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/store"
+)
+
+// A match has one message in its chat at a time: the challenge, then the prompt to play, then the result.
+
+// ReplacingMatchMessage has an announcement take the place of its match's message.
+func ReplacingMatchMessage(a *Announcement, m *store.Match) {
+	if !a.To.closed {
+		a.retires, a.retiresIn = chat.MessageID(m.Message), a.To
+	}
+	a.written = func(tx *ledger.Tx, sent chat.MessageID) {
+		if sent != "" {
+			setMatchMessage(tx, tx.Match(m.ID), sent)
+		}
+	}
+}
+
+// recordMatchMessage stores that a reply now stands for a match, and removes the message that did before.
+func (ob *outbox) recordMatchMessage(ctx context.Context, id store.MatchID, to Destination, sent chat.MessageID) {
+	var old chat.MessageID
+	err := ob.Ledger.Update(ctx, func(tx *ledger.Tx) {
+		old = sent // if the match has ended meanwhile, the reply is stale already
+		if m := tx.Match(id); m != nil && m.IsLive() {
+			old = chat.MessageID(m.Message)
+			setMatchMessage(tx, m, sent)
+		}
+	})
+	if err != nil {
+		ob.Log.Warn("could not save which message shows a match", "error", err)
+	} else if old != "" && !to.closed {
+		ob.retire(to, old)
+	}
+}
+
+func setMatchMessage(tx *ledger.Tx, m *store.Match, message chat.MessageID) {
+	if m != nil {
+		m.Message = string(message)
+		tx.Check(tx.DB.PutMatch(m))
+	}
+}

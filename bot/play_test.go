@@ -204,7 +204,7 @@ func TestRecordsKeepWhatWasEarnedAndNeverMix(t *testing.T) {
 		helped := w.Finish(w.Ann, w.Again(w.Ann, honest))
 		w.Finish(w.Ann, w.open(w.Ann, private, "play", ":3 capped"))
 		stats := w.Type(w.Ann, private, "stats").Says("Games 2", "· capped").Omits("assisted")
-		stats.Says("best score "+conversation.Figure(honest.Score)+",").Omits("best score " + conversation.Figure(helped.Score) + ",")
+		stats.Says("best score " + conversation.Figure(honest.Score) + ",").Omits("best score " + conversation.Figure(helped.Score) + ",")
 		w.Type(w.Ann, private, "top", ":3").Says("🥇 Ann — " + conversation.Figure(honest.Score) + " ")
 	})
 }

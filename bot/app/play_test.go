@@ -254,6 +254,8 @@ func TestThePageFollowsAGameThatIsMadeOwnAndCarriedOn(t *testing.T) {
 		c.until(func(app.Message) bool { return c.state.Board.Size() == 5 })
 		c.move()
 
+		press("More")
+		pass(time.Second)
 		press("⚡")
 		pass(20 * time.Second)
 		c.do(app.Action{Do: "new", Size: 6})

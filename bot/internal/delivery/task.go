@@ -28,8 +28,8 @@ type Task struct {
 
 const (
 	// progressDelay is how long a task may take before the player is told that it is under way.
-	progressDelay    = time.Second
-	taskDeadline = 3 * time.Minute
+	progressDelay = time.Second
+	taskDeadline  = 3 * time.Minute
 )
 
 func (c *Courier) startTask(o *Origin, t Task) {

@@ -87,7 +87,7 @@ func testTripsOfARound(t *testing.T, s *Store, proxy *pgtest.Proxy) {
 			must(tx.EndRound(g), tx.PutGame(g))
 		})
 	})
-	view(t, s, func(tx *Tx) { equal(t, "the last credit", got(tx.Game(id)).Credits[voters-1].Moves, 1) })
+	view(t, s, func(tx *Tx) { equal(t, "the last credit", wholeGame(tx, id).Credits[voters-1].Moves, 1) })
 }
 
 func testTripsOfAnErasure(t *testing.T, s *Store, proxy *pgtest.Proxy) {

@@ -68,7 +68,7 @@ func TestPostgresUpgradesAPopularGameFromTwoProcesses(t *testing.T) {
 			defer s.Close()
 			view(t, s, func(tx *Tx) {
 				equal(t, "credits in the record", len(got(tx.Game(77)).Credits), 1)
-				equal(t, "the game", got(tx.Game(77)), g)
+				equal(t, "the game", wholeGame(tx, 77), g)
 			})
 		})
 	}

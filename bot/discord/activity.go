@@ -201,6 +201,10 @@ func (a *Adapter) CheckApp(ctx context.Context) (missing []string, err error) {
 		}
 		missing = append(missing, "Activities are off: in the developer portal, under Activities, map / to "+target+" and tick Enable Activities")
 	}
+	if len(app.Redirects) == 0 {
+		missing = append(missing, "the application has no OAuth2 redirect, so nobody can sign in to the Activity: "+
+			"in the developer portal, under OAuth2, add any redirect, such as https://127.0.0.1")
+	}
 	if a.activity.secret == "" {
 		return append(missing, "discord.client_secret is not set, so boards have no Swipe button: copy it from the portal's OAuth2 page"), nil
 	}

@@ -87,6 +87,18 @@ func TestAWrongClientSecretIsNamedAndStopsNothingElse(t *testing.T) {
 	})
 }
 
+func TestCheckWantsAnOAuth2Redirect(t *testing.T) {
+	playActivity(t, fake.ClientSecret, func(t *testing.T, s *scene) {
+		for _, lacking := range []bool{false, true} {
+			s.Change(func(set *fake.Settings) { set.NoRedirect = lacking })
+			missing, err := s.adapter.CheckApp(t.Context())
+			if err != nil || strings.Contains(strings.Join(missing, "\n"), "no OAuth2 redirect") != lacking {
+				t.Errorf("with NoRedirect %t, got %q, %v", lacking, missing, err)
+			}
+		}
+	})
+}
+
 func TestCheckListsWhatTheActivityLacks(t *testing.T) {
 	playActivity(t, "", func(t *testing.T, s *scene) {
 		s.Change(func(set *fake.Settings) { set.Activities = false })

@@ -31,6 +31,7 @@ type application struct {
 	Endpoint  string           `json:"interactions_endpoint_url"`
 	Installs  map[int]struct{} `json:"integration_types_config"`
 	Flags     int64            `json:"flags"`
+	Redirects []string         `json:"redirect_uris"`
 	Bot       discordgo.User   `json:"-"`
 }
 

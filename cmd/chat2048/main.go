@@ -19,7 +19,7 @@ import (
 )
 
 type commandLine struct {
-	ConfigFile  string           `name:"config" placeholder:"FILE" help:"The settings file (default: config.yaml, if there is one)."`
+	ConfigFile  string           `name:"config" placeholder:"FILE" help:"The settings file (default: config.yaml or config.yml, if there is one)."`
 	ShowVersion kong.VersionFlag `name:"version" hidden:""`
 
 	Start  startCmd  `cmd:"" default:"1" hidden:""`

@@ -6,12 +6,18 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
+
+	"github.com/gorilla/websocket"
 
 	"chat2048/bot"
 	swipe "chat2048/bot/app"
 )
+
+// visitTimeout is how long check waits for the app's page, and then for its socket.
+const visitTimeout = 5 * time.Second
 
 // startApp starts the swipe app and returns its handler. address is its public URL, or "" on the local page.
 func (s *services) startApp(b *bot.Bot, address string) (http.Handler, error) {
@@ -85,6 +91,9 @@ func (a *app) checkApp(ctx context.Context, p platforms) (err error) {
 		missing = append(missing, "a token, without which app.listen is not served")
 	} else if trouble := visitApp(ctx, address); trouble != nil {
 		missing = append(missing, fmt.Sprintf("the page does not come from this address (%v): is the bot serving, and does the proxy lead to app.listen?", trouble))
+	} else if trouble := openAppSocket(ctx, address); trouble != nil {
+		missing = append(missing, fmt.Sprintf("the page loads, but its WebSocket does not open (%v): the proxy must pass WebSockets on. In nginx, add "+
+			`proxy_http_version 1.1; proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection "upgrade";`, trouble))
 	}
 	fmt.Fprintln(a.out, "app:", address)
 	for _, line := range missing {
@@ -99,7 +108,7 @@ func (a *app) checkApp(ctx context.Context, p platforms) (err error) {
 // visitApp checks that the address serves the app's page. It follows no redirect, because a Telegram Mini App must
 // not be redirected.
 func visitApp(ctx context.Context, address string) error {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, visitTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
@@ -116,4 +125,37 @@ func visitApp(ctx context.Context, address string) error {
 		return fmt.Errorf("something else answers, with %s", response.Status)
 	}
 	return err
+}
+
+// openAppSocket opens the app's WebSocket as its page does. It also pings the bot through it,
+// because a proxy may complete the handshake and then pass nothing on.
+func openAppSocket(ctx context.Context, address string) error {
+	ctx, cancel := context.WithTimeout(ctx, visitTimeout)
+	defer cancel()
+	page, err := url.Parse(address)
+	if err != nil {
+		return err
+	}
+	origin := http.Header{"Origin": {page.Scheme + "://" + page.Host}}
+	conn, response, err := websocket.DefaultDialer.DialContext(ctx, "ws"+strings.TrimPrefix(address, "http")+"socket", origin)
+	if response != nil {
+		defer response.Body.Close()
+	}
+	if errors.Is(err, websocket.ErrBadHandshake) {
+		return fmt.Errorf("the answer is %s", response.Status)
+	}
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	context.AfterFunc(ctx, func() { conn.Close() })
+	answered := errors.New("the ping was answered") // A handler's error is the way to end a read.
+	conn.SetPongHandler(func(string) error { return answered })
+	if err := conn.WriteMessage(websocket.PingMessage, nil); err != nil {
+		return err
+	}
+	if _, _, err := conn.ReadMessage(); err != nil && !errors.Is(err, answered) {
+		return errors.New("it connects, but nothing passes through it")
+	}
+	return nil
 }

@@ -3,7 +3,11 @@ package main
 import (
 	"net"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gorilla/websocket"
@@ -59,4 +63,25 @@ func TestCheckSaysWhatTheAppLacks(t *testing.T) {
 	m.telegram.EnableMainApp()
 	m.start("serve").url("app.listen")
 	expectIn(t, m.succeed("check"), "nothing is missing")
+}
+
+func TestCheckNoticesAProxyThatDropsWebSockets(t *testing.T) {
+	t.Parallel()
+	address := unusedAddress(t)
+	var dropping atomic.Bool
+	pass := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if dropping.Load() { // as nginx does with a plain proxy_pass
+			r.Header.Del("Upgrade")
+			r.Header.Set("Connection", "close")
+		}
+		pass.ServeHTTP(w, r)
+	}))
+	defer proxy.Close()
+	m := newMachine(t).withTelegram().with("CHAT2048_APP_LISTEN="+address, "CHAT2048_APP_URL="+proxy.URL)
+	m.telegram.EnableMainApp()
+	m.start("serve").url("app.listen")
+	expectIn(t, m.succeed("check"), "nothing is missing")
+	dropping.Store(true)
+	expectIn(t, m.succeed("check"), "its WebSocket does not open", "proxy_set_header Upgrade")
 }

@@ -71,8 +71,13 @@ func (s *Server) application(*http.Request, []byte) (int, any) {
 	if s.settings.Activities {
 		flags = 1 << 17
 	}
+	redirects := []string{"https://127.0.0.1"}
+	if s.settings.NoRedirect {
+		redirects = []string{}
+	}
 	return http.StatusOK, object{
-		"id": AppID, "flags": flags, "verify_key": s.PublicKey(), "interactions_endpoint_url": s.settings.EndpointURL, "integration_types_config": installs,
+		"redirect_uris": redirects,
+		"id":            AppID, "flags": flags, "verify_key": s.PublicKey(), "interactions_endpoint_url": s.settings.EndpointURL, "integration_types_config": installs,
 	}
 }
 

@@ -49,6 +49,8 @@ type Settings struct {
 	SameSession bool
 	// Activities gives the application an Entry Point command.
 	Activities bool
+	// NoRedirect leaves the application's list of OAuth2 redirects empty.
+	NoRedirect bool
 	// Deaf makes the gateway ignore heartbeats.
 	Deaf bool
 }

@@ -31,19 +31,43 @@ type entry struct {
 }
 
 // Load reads the settings. With no file named, it reads the one in CHAT2048_CONFIG,
-// or else config.yaml if there is one. environ is as from [os.Environ].
+// or else the one in the current directory if there is one. environ is as from [os.Environ].
 func Load(file string, environ []string) (*Config, error) {
 	env := newEnvironment(environ)
-	if err := refuseQuotes(env[envFile]); err != nil && file == "" {
-		return nil, fmt.Errorf("%s: %w", envFile, err)
+	file, warnings, err := env.settingsFile(file)
+	if err != nil {
+		return nil, err
 	}
-	named := cmp.Or(file, env[envFile])
-	file = cmp.Or(named, defaultFile)
-	text, err := readText(file)
-	if err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
-		return nil, fmt.Errorf("read the settings: %w", err)
+	var text string
+	if file != "" {
+		text, err = readText(file)
+		if err != nil {
+			return nil, fmt.Errorf("read the settings: %w", err)
+		}
 	}
-	return load(file, text, env)
+	c, err := load(file, text, env)
+	if err != nil {
+		return nil, err
+	}
+	c.Warnings = append(warnings, c.Warnings...)
+	return c, nil
+}
+
+// settingsFile returns the file to read, or "" for none. flag is the value of --config.
+func (env environment) settingsFile(flag string) (file string, warnings []string, err error) {
+	origin, named := "--config", flag
+	if flag == "" {
+		origin, named = envFile, env[envFile]
+		err = refuseQuotes(named)
+	}
+	if named == "" {
+		return findSettings()
+	}
+	file, pathErr := env.resolve(named, ".")
+	if err := cmp.Or(err, pathErr); err != nil {
+		return "", nil, fmt.Errorf("%s: %w", origin, err)
+	}
+	return file, nil, nil
 }
 
 func load(file, text string, env environment) (*Config, error) {
@@ -100,8 +124,8 @@ func (c *Config) apply(entries []entry, dir string, env environment) error {
 
 		s := settings[slices.IndexFunc(settings, func(s setting) bool { return s.key == key })]
 		err := refuseQuotes(text)
-		if inFile || s.isPath && !strings.Contains(text, "://") {
-			text = env.resolve(text, dir)
+		if err == nil && (inFile || s.isPath && !strings.Contains(text, "://")) {
+			text, err = env.resolve(text, dir)
 		}
 		if !s.isPath && s.mask == nil {
 			text = width.Fold.String(text) // full-width characters come from Chinese and Japanese input methods
@@ -177,17 +201,6 @@ func (env environment) entries(keys []string) (entries []entry, unknown []string
 }
 
 func (env environment) home() string { return cmp.Or(env["HOME"], env["USERPROFILE"]) }
-
-// resolve expands a leading ~/, and makes a relative path start from dir.
-func (env environment) resolve(path, dir string) string {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok && env.home() != "" {
-		return filepath.Join(env.home(), rest)
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
-}
 
 // defaultStore returns the default store.path, in the user's data directory. It is "" for a user who has none.
 func (env environment) defaultStore(goos string) string {

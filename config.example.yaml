@@ -37,7 +37,7 @@ store:
   url_file: ""
 
 backup:
-  # How many daily backups of the store file to keep. 0 makes none.
+  # For how many days daily backups and other copies of the store are kept. 0 makes no backups.
   keep: 7
   # Where they go. Empty is the store's path with .backups added.
   dir: ""

@@ -52,7 +52,8 @@ func (c *copier) copyTo(ctx context.Context, o Options, format int) (err error) 
 	return errors.Join(c.copy(ctx), c.to.Close())
 }
 
-// Restore verifies a backup and puts it in the place of a store.
+// Restore verifies a backup and puts it in the place of a store. It brings back the players who were
+// deleted since the backup, which [Deletions.Restore] does not.
 //
 // An existing store file, damaged or not, is kept as PATH.replaced-TIME. If another process has it open, Restore
 // fails with [ErrLocked]. A PostgreSQL database must be empty.
@@ -112,7 +113,7 @@ func setAside(o Options) error {
 	if err := boltdb.CheckFree(o.Path); err != nil {
 		return err
 	}
-	stem := o.Path + ".replaced-" + time.Now().UTC().Format("20060102-150405")
+	stem := o.Path + ".replaced-" + time.Now().UTC().Format(replacedLayout)
 	kept := stem
 	// A hard link leaves the store at its path until the rename replaces it, so a crash cannot leave the path empty.
 	// A file system without hard links gets a rename instead.

@@ -61,6 +61,8 @@ func conform(t *testing.T, fresh func(testing.TB) Options) {
 	t.Run("reopening", func(t *testing.T) { testReopening(t, fresh(t)) })
 	t.Run("only writes commit", func(t *testing.T) { testOnlyWritesCommit(t, fresh(t)) })
 	t.Run("restore", func(t *testing.T) { testRestore(t, fresh(t)) })
+	t.Run("restore with deletions", func(t *testing.T) { testDeletionsReachABackupOfEveryFormat(t, fresh) })
+	t.Run("deletions expire", func(t *testing.T) { testADeletionIsRememberedForAYear(t, open(t, fresh(t))) })
 	t.Run("restore an older format", func(t *testing.T) { testRestoreOlder(t, fresh(t)) })
 }
 

@@ -60,7 +60,7 @@ func checkEmpty(tx *Tx) error {
 		if n, err := tx.db.Count(backend.Query{Table: t, Limit: 1}); err != nil {
 			return err
 		} else if n > 0 {
-			return fmt.Errorf("the target store is not empty: it holds %s", t.Name)
+			return fmt.Errorf("%w: it holds %s", ErrNotEmpty, t.Name)
 		}
 	}
 	return nil

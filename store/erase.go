@@ -59,7 +59,7 @@ func (s *Store) EraseGames(ctx context.Context, p PlayerID) error {
 // ErasePlayer deletes a player, their seats, memberships and ranks, their private chats with
 // everything in them, and their games with all moves. A group's communal game and a match belong to
 // others too: they stay, without the player's id. Records may be left pointing to a deleted game.
-// Erasing an unknown player does nothing.
+// The deletion itself is recorded, without the id, so that a restore can repeat it.
 func (tx *Tx) ErasePlayer(p PlayerID) error {
 	if p == "" {
 		return ErrNoPlayer
@@ -81,6 +81,7 @@ func (tx *Tx) ErasePlayer(p PlayerID) error {
 			return tx.deleteAll(seats.where(byPlayer, id), members.where(byPlayer, id), ranks.where("", id))
 		},
 		func() error { return players.delete(tx, nameKey(p)) },
+		func() error { return tx.recordDeletion(p) },
 	)
 }
 

@@ -15,6 +15,9 @@ import (
 
 var writeFixture = flag.Bool("write-fixture", false, "write the fixture of the present format anew")
 
+// erasedInFixture is a player whose deletion the fixtures remember, from format 3 on.
+const erasedInFixture PlayerID = "telegram:303"
+
 func fixture(format int, extension string) string {
 	return fmt.Sprintf("testdata/format-%d.%s", format, extension)
 }
@@ -56,6 +59,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 				equal(t, "remembered", got(tx.Remembered("event")), true)
 				must(tx.PutGame(play(tx, got(tx.Game(10)), 70)))
 			})
+			equal(t, "a deletion is remembered", got(s.deletions(t.Context())).when(erasedInFixture) != 0, format >= 3)
 			sound(t, s)
 		})
 	}
@@ -71,6 +75,7 @@ func makeFixture(t *testing.T) {
 		joinAndMove(tx, shared, bob, ann)
 		must(tx.PutGame(shared), tx.SetCounter("page", 7, noon), tx.PutNote("note", "é", noon))
 		must(secrets.put(tx, secretKey(), &secret{Value: [32]byte{1, 2, 3}, Format: FormatVersion}))
+		must(tx.ErasePlayer(erasedInFixture))
 	})
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)

@@ -99,7 +99,7 @@ func (s *Store) upgradeFile(ctx context.Context, format int) error {
 	if err := file.Upgrade(backup); err != nil {
 		return fmt.Errorf("upgrade it from format %d, after a backup to %s: %w", from, backup, err)
 	}
-	s.log.Info("upgraded the store; delete the backup once you will not go back", "from", from, "to", format, "backup", backup)
+	s.log.Info("upgraded the store; its backup expires as the daily ones do", "from", from, "to", format, "backup", backup)
 	return nil
 }
 
@@ -122,8 +122,10 @@ func (s *Store) prepare(ctx context.Context) error {
 	if max(current.Format, 1) >= s.db.Format() {
 		return nil
 	}
-	if err := s.lightenGames(ctx); err != nil {
-		return fmt.Errorf("upgrade its games: %w", err)
+	if current.Format < 2 {
+		if err := s.lightenGames(ctx); err != nil {
+			return fmt.Errorf("upgrade its games: %w", err)
+		}
 	}
 	current.Format = s.db.Format()
 	s.secret.Store(&current)

@@ -13,7 +13,7 @@ import (
 )
 
 // FormatVersion is the version of the store that this release writes. [Open] upgrades an older one, and refuses a newer.
-const FormatVersion = 2
+const FormatVersion = 3
 
 var (
 	// ErrLocked is returned when another process holds the file.
@@ -23,6 +23,8 @@ var (
 	// ErrUnusable is returned by [Open] when a retry cannot help: the store has a newer format, is not a chat2048
 	// store or is an unfinished copy, or its URL is malformed.
 	ErrUnusable = backend.ErrUnusable
+	// ErrNotEmpty is returned when the target of a copy, or a database to restore to, already holds records.
+	ErrNotEmpty = errors.New("the target store is not empty")
 	// ErrNoPlayer is returned when the store holds nothing about a player.
 	ErrNoPlayer = errors.New("no such player")
 	// ErrUnknownOutcome is returned by [Store.Update] when the connection broke during the commit, and the database
@@ -103,9 +105,10 @@ func (s *Store) contained(fn func(*Tx) error) func(backend.Tx) error {
 // sweepBatch is how many records one transaction of a sweep drops.
 const sweepBatch = 500
 
-// Sweep drops the remembered keys and the ranks that have expired by now, in small transactions.
+// Sweep drops the remembered keys, ranks and deletions that have expired by now, in small transactions.
+// On a file, it also wipes the free pages every ten minutes, as [Store.Close] does.
 func (s *Store) Sweep(ctx context.Context, now time.Time) error {
-	for _, t := range []*backend.Table{memos.Table, ranks.Table} {
+	for _, t := range []*backend.Table{memos.Table, ranks.Table, deletions.Table} {
 		for dropped := sweepBatch; dropped == sweepBatch; {
 			var err error
 			dropped, err = s.db.Expire(ctx, t, now, sweepBatch)

@@ -172,6 +172,14 @@ var (
 		Expiry: byExpiry,
 	}, []string{byExpiry})
 
+	deletions = define[deletion](backend.Table{
+		Name:    "deletions",
+		Since:   3,
+		Key:     []backend.Column{textKey("code")},
+		Columns: []backend.Column{timeColumn(byExpiry, func(d *deletion) time.Time { return time.UnixMicro(d.At).Add(deletionLife) })},
+		Expiry:  byExpiry,
+	}, []string{byExpiry})
+
 	secrets = define[secret](backend.Table{
 		Name: "secrets",
 		Key:  []backend.Column{textKey("name")},
@@ -184,6 +192,7 @@ func dataTables(format int) []*backend.Table {
 	return slices.DeleteFunc([]*backend.Table{
 		players.Table, chats.Table, seats.Table, members.Table, games.Table, segments.Table,
 		credits.Table, votes.Table, sharers.Table, matches.Table, ranks.Table, timers.Table, memos.Table,
+		deletions.Table,
 	}, func(t *backend.Table) bool { return t.Since > format })
 }
 

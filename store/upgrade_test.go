@@ -32,6 +32,14 @@ func TestAnOlderFileIsBackedUpAndUpgraded(t *testing.T) {
 	ownerOnly(t, backup.path)
 }
 
+func TestAFileOfFormat2IsBackedUpAndUpgraded(t *testing.T) {
+	o := fixtureFile(t, 2)
+	s := open(t, o)
+	backup := open(t, Options{Path: o.Path + ".format-2", ReadOnly: true})
+	equal(t, "formats", []int{backup.db.Format(), s.db.Format()}, []int{2, FormatVersion})
+	equal(t, "export", export(t, s, ""), export(t, backup, ""))
+}
+
 func TestAFileIsNotUpgradedWithoutItsBackup(t *testing.T) {
 	o := fixtureFile(t, 1)
 	before := got(os.ReadFile(o.Path))

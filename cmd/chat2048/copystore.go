@@ -53,7 +53,7 @@ func (c copyStoreCmd) Run(ctx context.Context, a *app) (err error) {
 	return nil
 }
 
-// namedStore reads one of copy-store's arguments. The words store.path and store.url stand for those settings, which
+// namedStore reads an argument that names a store. The words store.path and store.url stand for those settings, which
 // keeps a password off the command line.
 func (a *app) namedStore(name string) (store.Options, error) {
 	options := store.Options{Log: a.log}

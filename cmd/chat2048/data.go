@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"chat2048/bot"
 	"chat2048/cmd/chat2048/internal/admin"
 	"chat2048/store"
 )
@@ -51,7 +52,8 @@ func isDir(path string) bool {
 }
 
 type restoreCmd struct {
-	File string `arg:"" help:"The backup."`
+	File     string `arg:"" help:"The backup."`
+	Replaces string `placeholder:"STORE" help:"The store whose deletions to carry over: a file or a PostgreSQL URL (default: the store file that is replaced)."`
 }
 
 func (c restoreCmd) Run(ctx context.Context, a *app) error {
@@ -62,15 +64,45 @@ func (c restoreCmd) Run(ctx context.Context, a *app) error {
 	if sameFile(c.File, to.Path) {
 		return fmt.Errorf("%s is the store itself: name a backup", c.File)
 	}
-	err = store.Restore(ctx, c.File, to)
-	if errors.Is(err, store.ErrLocked) {
-		return fmt.Errorf("%w; stop the bot before a restore", err)
-	}
+	deletions, err := c.deletions(ctx, a, to)
 	if err != nil {
 		return err
 	}
+	deleted, err := deletions.Restore(ctx, c.File, to, func(s *store.Store) (store.Forgetter, error) { return bot.New(a.botOptions(s)) })
+	switch {
+	case errors.Is(err, store.ErrLocked):
+		return fmt.Errorf("%w; stop the bot before a restore", err)
+	case errors.Is(err, store.ErrNotEmpty):
+		return fmt.Errorf("%w; set store.url to a new, empty database, and name this one with --replaces so that its deletions are carried over", err)
+	case err != nil:
+		return err
+	}
 	fmt.Fprintf(a.out, "Restored %s from %s.\n", storeName(to), c.File)
+	if deleted > 0 {
+		fmt.Fprintf(a.out, "Players who were deleted since the backup, and stay deleted: %d.\n", deleted)
+	}
 	return nil
+}
+
+// deletions reads the deletions of the store that the backup replaces. If that store is lost or
+// unreadable, which is a common reason for a restore, it only warns.
+func (c restoreCmd) deletions(ctx context.Context, a *app, to store.Options) (store.Deletions, error) {
+	if c.Replaces != "" {
+		replaced, err := a.namedStore(c.Replaces)
+		if err != nil {
+			return store.Deletions{}, fmt.Errorf("--replaces: %w", err)
+		}
+		return store.ReadDeletions(ctx, replaced)
+	}
+	deletions, err := store.ReadDeletions(ctx, to)
+	if errors.Is(err, store.ErrLocked) {
+		return deletions, fmt.Errorf("%w; stop the bot before a restore", err)
+	}
+	if err != nil {
+		a.log.Warn("no earlier store could be read, so players who were deleted after this backup come back; "+
+			"to prevent that, name that store or its newest backup with --replaces", "error", err)
+	}
+	return deletions, nil
 }
 
 // A playerArg is a [store.PlayerID] on the command line.
@@ -112,7 +144,7 @@ func (c forgetCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return c.Player.explain(err)
 	}
-	fmt.Fprintf(a.out, "Deleted the data of %s. Backups made before now still hold it.\n", c.Player)
+	fmt.Fprintf(a.out, "Deleted the data of %s. Backups made before now still hold it, but restore does not bring it back.\n", c.Player)
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -84,11 +85,12 @@ func (a *app) serve(ctx context.Context) (err error) {
 		}
 		defer l.Close()
 	}
+	daily := a.dailyBackups(s)
 	if options.BackupDays > 0 {
-		daily := backups.Daily{Dir: a.cfg.BackupDir(), Keep: options.BackupDays, Backup: s.Backup, Log: a.log}
+		daily.Backup = s.Backup
 		metrics.watchBackups(daily)
-		services.group.Go(func() error { daily.Run(ctx); return nil })
 	}
+	services.group.Go(func() error { daily.Run(ctx); return nil })
 
 	release, _ := buildVersion()
 	a.log.Info("started", "version", release, "store", storeName(where))
@@ -97,6 +99,28 @@ func (a *app) serve(ctx context.Context) (err error) {
 	}
 	a.log.Info("stopped")
 	return nil
+}
+
+// dailyBackups returns a schedule that expires all copies of the store, and makes none.
+func (a *app) dailyBackups(s *store.Store) backups.Daily {
+	// After a move to PostgreSQL, the copies of the former file still have to expire.
+	// But if another bot is serving that file, they are that bot's.
+	path := a.cfg.Store.Path
+	if s.Shared() {
+		if _, err := admin.Dial(path); err == nil {
+			path = ""
+		}
+	}
+	daily := backups.Daily{Days: a.cfg.CopyDays(), Log: a.log, ExpireOthers: s.DropOldTables}
+	if path != "" {
+		daily.Dir = a.cfg.BackupDir()
+		daily.ExpireOthers = func(ctx context.Context, maxAge time.Duration) ([]string, error) {
+			files, filesErr := store.RemoveOldCopies(path, maxAge)
+			tables, tablesErr := s.DropOldTables(ctx, maxAge)
+			return append(files, tables...), errors.Join(filesErr, tablesErr)
+		}
+	}
+	return daily
 }
 
 // addLocalPage gives the bot the local chat page as its platform. The caller closes the listener.

@@ -62,7 +62,7 @@ type Peers interface {
 	Lead(ctx context.Context, duty string, work func(context.Context) error) error
 	Reserve(ctx context.Context, paces []pace.Pace) (taken int, wait time.Duration)
 	Pause(ctx context.Context, name string, d time.Duration)
-	// Tidy deletes the coordination data that has expired, such as idle paces.
+	// Tidy does the database's own cleaning, such as deleting idle paces or wiping free pages. Call it every minute or so.
 	Tidy(ctx context.Context) error
 }
 

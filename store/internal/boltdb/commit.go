@@ -137,6 +137,7 @@ func (db *DB) commit(group []*update) {
 	switch {
 	case err == nil:
 		db.failing.Store(false)
+		db.committed.Store(true)
 		if db.options.OnCommit != nil {
 			db.options.OnCommit(time.Since(start), writes)
 		}

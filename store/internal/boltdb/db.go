@@ -6,9 +6,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime/debug"
 	"sync/atomic"
+	"time"
 
 	"go.etcd.io/bbolt"
 
@@ -28,10 +30,23 @@ type DB struct {
 	// failing says that the last commit failed.
 	failing atomic.Bool
 	paces   pace.Book
+
+	// The rest is for wiping free pages. file is bbolt's own handle, and views counts the open read transactions.
+	file     *os.File
+	pageSize int64
+	views    atomic.Int64
+	// committed is true once an update was saved. wiped is when the last wipe ended.
+	committed atomic.Bool
+	wiped     atomic.Pointer[time.Time]
 }
 
-// Close waits for the transactions under way, and releases the file.
-func (db *DB) Close() error { return db.bolt.Close() }
+// Close waits for the transactions under way, wipes the free pages if anything was written, and releases the file.
+func (db *DB) Close() error {
+	if db.committed.Swap(false) {
+		_ = db.wipeFreePages() // The data is safe either way, and the next process wipes them too.
+	}
+	return db.bolt.Close()
+}
 
 // Format implements [backend.Database].
 func (db *DB) Format() int { return db.format }
@@ -45,7 +60,14 @@ func (db *DB) view(ctx context.Context, fn func(*tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return db.bolt.View(func(b *bbolt.Tx) error { return fn(&tx{db: db, bolt: b}) })
+	return db.read(func(b *bbolt.Tx) error { return fn(&tx{db: db, bolt: b}) })
+}
+
+// read runs a read transaction. All of them go through here, so that no page is wiped under one.
+func (db *DB) read(fn func(*bbolt.Tx) error) error {
+	db.views.Add(1)
+	defer db.views.Add(-1)
+	return db.bolt.View(fn)
 }
 
 // Update implements [backend.Database].
@@ -77,7 +99,7 @@ func (db *DB) Snapshot(ctx context.Context, dir string, fn func(backend.Tx) erro
 
 // copyFile writes a consistent copy of the file, page for page, which only its owner can read.
 func (db *DB) copyFile(path string) error {
-	return db.bolt.View(func(t *bbolt.Tx) error { return t.CopyFile(path, 0o600) })
+	return db.read(func(t *bbolt.Tx) error { return t.CopyFile(path, 0o600) })
 }
 
 // Load implements [backend.Database].

@@ -22,6 +22,12 @@ const (
 // which would otherwise keep players' data for ever.
 func DraftBeside(path string) (string, error) {
 	dir := filepath.Dir(path)
+	RemoveOldDrafts(dir)
+	return filepath.Join(dir, draftPrefix+rand.Text()), os.MkdirAll(dir, 0o700)
+}
+
+// RemoveOldDrafts removes the abandoned drafts in a directory.
+func RemoveOldDrafts(dir string) {
 	entries, _ := os.ReadDir(dir) // There may be no directory yet.
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), draftPrefix) {
@@ -31,7 +37,6 @@ func DraftBeside(path string) (string, error) {
 			Discard(filepath.Join(dir, entry.Name()))
 		}
 	}
-	return filepath.Join(dir, draftPrefix+rand.Text()), os.MkdirAll(dir, 0o700)
 }
 
 // Publish renames a finished draft to path, and syncs both the file and the rename to disk.
@@ -54,7 +59,7 @@ func Discard(path string) { _ = os.Remove(path) }
 
 // CheckFree returns ErrLocked if a process has the file open for writing. The file may be damaged or missing.
 func CheckFree(path string) error {
-	db, err := openBolt(path, true)
+	db, _, err := openBolt(path, true)
 	if err == nil {
 		return db.Close()
 	}

@@ -83,7 +83,7 @@ func (db *DB) open() error {
 		return fmt.Errorf("%w: the file is empty; restore a backup, or delete it to start afresh", backend.ErrDamaged)
 	}
 	// bbolt may change a file as it opens it for writing. So the file is first inspected read-only.
-	db.bolt, err = openBolt(path, true)
+	db.bolt, _, err = openBolt(path, true)
 	if err != nil {
 		return err
 	}
@@ -93,16 +93,16 @@ func (db *DB) open() error {
 	if db.options.ReadOnly {
 		return nil
 	}
+	db.pageSize = int64(db.bolt.Info().PageSize)
 	if err := db.bolt.Close(); err != nil {
 		return err
 	}
-	db.bolt, err = openBolt(path, false)
+	db.bolt, db.file, err = openBolt(path, false)
 	return err
 }
 
 // openBolt opens a file with bbolt, and translates its failures into the errors of package backend.
-func openBolt(path string, readOnly bool) (db *bbolt.DB, err error) {
-	var file *os.File
+func openBolt(path string, readOnly bool) (db *bbolt.DB, file *os.File, err error) {
 	options := &bbolt.Options{
 		Timeout:      lockWait,
 		ReadOnly:     readOnly,
@@ -123,16 +123,16 @@ func openBolt(path string, readOnly bool) (db *bbolt.DB, err error) {
 	switch {
 	case err == nil:
 		db.AllocSize = growthStep
-		return db, nil
+		return db, file, nil
 	case errors.Is(err, berrors.ErrTimeout):
-		return nil, fmt.Errorf("the file is locked: %w", backend.ErrLocked)
+		return nil, nil, fmt.Errorf("the file is locked: %w", backend.ErrLocked)
 	case errors.Is(err, backend.ErrDamaged):
 		abandon(file)
-		return nil, err
+		return nil, nil, err
 	case readOnly && file != nil:
-		return nil, fmt.Errorf("%w, or this is not a chat2048 store: %w", backend.ErrDamaged, err)
+		return nil, nil, fmt.Errorf("%w, or this is not a chat2048 store: %w", backend.ErrDamaged, err)
 	}
-	return nil, err
+	return nil, nil, err
 }
 
 // inspect refuses a file that is cut short, belongs to another program or is of a newer format.
@@ -172,7 +172,7 @@ func (db *DB) create() error {
 		return err
 	}
 	defer Discard(draft)
-	fresh, err := openBolt(draft, false)
+	fresh, _, err := openBolt(draft, false)
 	if err != nil {
 		return err
 	}

@@ -50,6 +50,3 @@ func (db *DB) Reserve(_ context.Context, paces []pace.Pace) (taken int, wait tim
 
 // Pause implements [backend.Peers].
 func (db *DB) Pause(_ context.Context, name string, d time.Duration) { db.paces.Pause(name, d) }
-
-// Tidy does nothing: a file holds only the tables.
-func (*DB) Tidy(context.Context) error { return nil }

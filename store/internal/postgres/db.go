@@ -96,6 +96,9 @@ func Open(ctx context.Context, o Options) (*DB, error) {
 	// The pool would ping an idle connection before each use, which costs a round trip. [pipeline.flush] retries on
 	// a dead connection instead.
 	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
+	if err := requireSessions(ctx, config.ConnConfig); err != nil {
+		return nil, fmt.Errorf("open the PostgreSQL store: %w", err)
+	}
 	if err := db.migrate(ctx, config.ConnConfig); err != nil {
 		return nil, fmt.Errorf("open the PostgreSQL store: %w", err)
 	}

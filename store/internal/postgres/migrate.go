@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -55,7 +56,7 @@ func (db *DB) migrate(ctx context.Context, config *pgx.ConnConfig) error {
 		}
 		db.format = known
 		if current > 0 {
-			db.options.Log.Info("upgraded the database; drop the backup once you will not go back",
+			db.options.Log.Info("upgraded the database; its backup expires after some days",
 				"from", current, "to", known, "backup", fmt.Sprintf("the tables format%d_*", current))
 		}
 		return nil
@@ -80,4 +81,32 @@ func (db *DB) inspect(ctx context.Context, conn *pgx.Conn) error {
 		return err
 	}
 	return conn.QueryRow(ctx, "SELECT coalesce(max(version_id), 0) FROM "+versionTable).Scan(&db.format)
+}
+
+// DropOldBackups drops the tables into which a migration copied the store, once that migration is maxAge old.
+// Migration N+1 made the tables formatN_*. It returns the names of the tables that it dropped.
+func (db *DB) DropOldBackups(ctx context.Context, maxAge time.Duration, tables []*backend.Table) (dropped []string, err error) {
+	var names []string
+	for _, t := range tables {
+		names = append(names, t.Name)
+	}
+	err = db.exec(ctx, statement{
+		sql: `SELECT tablename FROM ` + versionTable + `, unnest($2::text[]) AS name, pg_tables
+			WHERE tstamp <= now() - $1::interval AND schemaname = current_schema()
+			AND tablename = 'format' || (version_id - 1) || '_' || name`,
+		args: []any{maxAge, names},
+		row: func(row pgx.Row) error {
+			dropped = append(dropped, "")
+			return row.Scan(&dropped[len(dropped)-1])
+		},
+	})
+	if err != nil || len(dropped) == 0 {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
+	defer cancel()
+	if _, err := db.pool.Exec(ctx, "DROP TABLE IF EXISTS "+list(dropped)); err != nil {
+		return nil, err
+	}
+	return dropped, nil
 }

@@ -1,4 +1,5 @@
-// Package backups keeps a backup for each of the last few days.
+// Package backups makes the daily backups, and expires every copy of the store that the program has made.
+// A copy holds the players who were deleted after it, and the bot promises them how long that lasts.
 package backups
 
 import (
@@ -9,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"chat2048/store"
 )
 
 const (
@@ -20,29 +23,47 @@ const (
 	// timers stand still while a machine sleeps.
 	checkEvery = 10 * time.Minute
 	retryAfter = time.Hour
+	// maxDays is a century, which a Duration can still hold.
+	maxDays = 36_500
 )
 
-// Daily makes one backup a day in Dir, and removes all but the newest Keep.
+// Daily makes one backup a day, and removes old copies.
 type Daily struct {
-	Dir  string
-	Keep int
+	// Dir holds the daily backups. If it is empty, there are none to look after.
+	Dir string
+	// Days is how long any copy is kept.
+	Days int
 	// Backup writes a verified copy of the store. The file must appear whole or not at all.
+	// If Backup is nil, no backups are made, but those from earlier times still expire.
 	Backup func(ctx context.Context, file string) (leftOut int, err error)
-	Log    *slog.Logger
+	// ExpireOthers removes the copies other than daily backups that are at least maxAge old, and names them.
+	ExpireOthers func(ctx context.Context, maxAge time.Duration) (removed []string, err error)
+	Log          *slog.Logger
 }
 
 // Run works until ctx ends. If today has no backup yet, it starts on one at once.
+//
+// It backs up before it expires, so that a bot that was stopped for long is never without a backup.
+// But old copies go even if that fails, because the promise to players has no exception.
 func (d Daily) Run(ctx context.Context) {
+	var nextBackup time.Time
 	for {
-		wait := checkEvery
-		if err := d.backUpAndPrune(ctx, time.Now().UTC().Format(nameLayout)); err != nil && ctx.Err() == nil {
-			wait = retryAfter
-			d.Log.Error("the daily backup failed", "error", err, "retry_in", wait)
+		if d.Backup != nil && !time.Now().Before(nextBackup) {
+			if err := d.backUp(ctx); err != nil && ctx.Err() == nil {
+				nextBackup = time.Now().Add(retryAfter)
+				d.Log.Error("the daily backup failed", "error", err, "retry_in", retryAfter)
+			}
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		if err := d.expire(ctx); err != nil && ctx.Err() == nil {
+			d.Log.Error("could not remove an old copy of the store", "error", err, "retry_in", checkEvery)
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(wait):
+		case <-time.After(checkEvery):
 		}
 	}
 }
@@ -59,35 +80,43 @@ func (d Daily) Newest() time.Time {
 	return newest
 }
 
-// backUpAndPrune makes today's backup if it is missing. Only then does it remove the oldest ones.
-func (d Daily) backUpAndPrune(ctx context.Context, today string) error {
-	_, err := os.Stat(filepath.Join(d.Dir, today))
-	if errors.Is(err, fs.ErrNotExist) {
-		err = d.write(ctx, today)
-	}
-	if err != nil {
+// backUp makes today's backup if it is missing.
+func (d Daily) backUp(ctx context.Context) error {
+	start := time.Now()
+	file := filepath.Join(d.Dir, start.UTC().Format(nameLayout))
+	if _, err := os.Stat(file); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	names, err := d.list()
-	for _, name := range names[:max(0, len(names)-d.Keep)] {
-		if name != today { // today's is not the newest if the clock was once ahead
-			err = errors.Join(err, os.Remove(filepath.Join(d.Dir, name)))
-		}
-	}
-	return err
-}
-
-func (d Daily) write(ctx context.Context, name string) error {
-	// Earlier releases wrote their drafts here, and a crash may have left one.
-	if err := os.RemoveAll(filepath.Join(d.Dir, ".unfinished")); err != nil {
-		return err
-	}
-	start, file := time.Now(), filepath.Join(d.Dir, name)
 	if _, err := d.Backup(ctx, file); err != nil { // the store logs what it leaves out
 		return err
 	}
 	d.Log.Info("made the daily backup", "file", file, "took", time.Since(start).Round(time.Millisecond))
 	return nil
+}
+
+// expire removes every copy that is Days old. A daily backup's age counts from the start of its day.
+func (d Daily) expire(ctx context.Context) error {
+	maxAge := time.Duration(min(d.Days, maxDays)) * 24 * time.Hour
+	removed, err := d.ExpireOthers(ctx, maxAge)
+	if len(removed) > 0 {
+		d.Log.Info("removed old copies of the store", "copies", removed)
+	}
+	if d.Dir == "" {
+		return err
+	}
+	store.RemoveOldDrafts(d.Dir)
+	// Earlier releases wrote their drafts here, and a crash may have left one.
+	err = errors.Join(err, os.RemoveAll(filepath.Join(d.Dir, ".unfinished")))
+	names, listErr := d.list()
+	if !errors.Is(listErr, fs.ErrNotExist) {
+		err = errors.Join(err, listErr)
+	}
+	for _, name := range names {
+		day, _ := time.Parse(nameLayout, name) // list has parsed it
+		_, removeErr := store.RemoveIfOld(filepath.Join(d.Dir, name), day, maxAge)
+		err = errors.Join(err, removeErr)
+	}
+	return err
 }
 
 // list returns the backups' names, oldest first. It ignores other files.

@@ -23,7 +23,8 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	r := new(rig)
-	r.Daily = Daily{Dir: filepath.Join(t.TempDir(), "backups"), Keep: 7, Log: slog.New(slog.DiscardHandler)}
+	r.Daily = Daily{Dir: filepath.Join(t.TempDir(), "backups"), Days: 7, Log: slog.New(slog.DiscardHandler)}
+	r.ExpireOthers = func(context.Context, time.Duration) ([]string, error) { return nil, nil }
 	r.Backup = func(_ context.Context, file string) (int, error) {
 		r.made++
 		if r.failure != nil {
@@ -85,10 +86,11 @@ func TestRestartsNeitherRepeatNorSkipADay(t *testing.T) {
 	})
 }
 
-func TestFailureIsRetriedAndCostsNoOldBackup(t *testing.T) {
+func TestFailureIsRetriedAndCostsNoBackupBeforeItsTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
-		r.Keep, r.failure = 1, errors.New("the disk is full")
+		r.Days, r.failure = 2, errors.New("the disk is full")
+		r.plant(t, "daily-1999-12-30.db")
 		r.plant(t, "daily-1999-12-31.db")
 		r.runFor(t, 150*time.Minute)
 		r.expect(t, "daily-1999-12-31.db")
@@ -97,6 +99,18 @@ func TestFailureIsRetriedAndCostsNoOldBackup(t *testing.T) {
 		}
 		r.failure = nil
 		r.runFor(t, time.Minute)
-		r.expect(t, "daily-2000-01-01.db")
+		r.expect(t, "daily-1999-12-31.db", "daily-2000-01-01.db")
+	})
+}
+
+func TestBackupsExpireAfterTheyAreTurnedOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t)
+		r.runFor(t, day+time.Hour)
+		r.Backup = nil
+		r.runFor(t, 6*day)
+		r.expect(t, "daily-2000-01-02.db")
+		r.runFor(t, day)
+		r.expect(t)
 	})
 }

@@ -16,6 +16,7 @@ import (
 const (
 	realTelegram = "https://api.telegram.org"
 	realDiscord  = "https://discord.com"
+	defaultKeep  = 7
 )
 
 // Config holds the settings in force. An empty string means that a setting is off.
@@ -53,7 +54,7 @@ func (c *Config) settings() []setting {
 		bind("game.time_zone", &c.Game.TimeZone, "UTC", parseTimeZone),
 		bind("store.path", &c.Store.Path, "", parseStoreFile).asPath(),
 		bind("store.url", &c.Store.URL, "", orOff(parseDatabase)).masked(redact.Database),
-		bind("backup.keep", &c.Backup.Keep, 7, parseCount),
+		bind("backup.keep", &c.Backup.Keep, defaultKeep, parseCount),
 		bind("backup.dir", &c.Backup.Dir, "", parseText).asPath(),
 		bind("limits.pacing", &c.Limits.Pacing, true, parseBool),
 		bind("web.listen", &c.Web.Listen, "127.0.0.1:2048", parseAddress),
@@ -80,6 +81,9 @@ func (c *Config) TimeZone() *time.Location {
 
 // BackupDir is where the daily backups go.
 func (c *Config) BackupDir() string { return cmp.Or(c.Backup.Dir, c.Store.Path+".backups") }
+
+// CopyDays is how many days a copy of the store is kept. Copies expire even if no daily backups are made.
+func (c *Config) CopyDays() int { return cmp.Or(c.Backup.Keep, defaultKeep) }
 
 // Secrets lists what must never be printed.
 func (c *Config) Secrets() []string {

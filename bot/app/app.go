@@ -89,18 +89,17 @@ func (s *Server) Run(ctx context.Context) {
 // ServeHTTP serves the page, its files and its sockets.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h := w.Header()
-	h.Set("Content-Security-Policy", contentPolicy+"'none'")
+	h.Set("Content-Security-Policy", contentPolicy+"; frame-ancestors 'none'")
 	h.Set("X-Content-Type-Options", "nosniff")
 	h.Set("Referrer-Policy", "no-referrer")
 	h.Set("Cache-Control", "no-store")
 	s.routes.ServeHTTP(w, r)
 }
 
-// contentPolicy lets the page load its own files and nothing else, and is to be followed by who may
-// frame it. With Trusted Types required and no policy allowed, no script can turn a string into markup.
+// contentPolicy lets the page load its own files and nothing else.
+// With Trusted Types required and no policy allowed, no script can turn a string into markup.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; " +
-	"connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'; " +
-	"frame-ancestors "
+	"connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 // setupPatience is how long the page and its socket wait for a platform that cannot be reached.
 const setupPatience = 2 * time.Second
@@ -130,11 +129,17 @@ func (s *Server) serveIndex(w http.ResponseWriter, r *http.Request) {
 		// Such an address is on loopback, where no real client goes. It is for trying the app in a host of one's own.
 		framers = append(framers, "http://localhost:*", "http://127.0.0.1:*")
 	}
+	anyFramer := false
 	for name, host := range s.setups(r.Context()) {
+		anyFramer = anyFramer || host.FrameParameter != "" && r.URL.Query().Has(host.FrameParameter)
 		page.Setup.Clients[name] = host.ClientID
 		framers = append(framers, host.Framers...)
 	}
-	w.Header().Set("Content-Security-Policy", contentPolicy+strings.Join(framers, " "))
+	policy := contentPolicy
+	if !anyFramer {
+		policy += "; frame-ancestors " + strings.Join(framers, " ")
+	}
+	w.Header().Set("Content-Security-Policy", policy)
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	_ = s.index.Execute(w, page) // it fails only if the browser has gone
 }

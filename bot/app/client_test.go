@@ -71,6 +71,9 @@ func (c *client) read() (m app.Message, err error) {
 	if m.Welcome != nil {
 		c.ticket, c.words, c.theme = m.Welcome.Ticket, m.Welcome.Words, m.Welcome.Theme
 	}
+	if m.Look != nil {
+		c.words, c.theme = m.Look.Words, m.Look.Theme
+	}
 	if m.State != nil {
 		c.state = *m.State
 	}

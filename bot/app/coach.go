@@ -43,7 +43,7 @@ func (s *session) study(ctx context.Context, v words.Voice, g *store.Game) messa
 		return excuse(v, err)
 	}
 	game := recording.Opening
-	r := &review{Game: nameOf(g.ID), Revision: g.Revision, Opening: game.Board, Summary: coach.Summary(v, report)}
+	r := &review{Game: nameOf(g.ID), Revision: g.Revision, Opening: game.Board, Summary: coach.Summary(v, report), Capped: g.Rules == engine.Capped}
 	for i, m := range recording.Moves {
 		var made engine.Step
 		game, made, _ = game.Play(m.Direction)

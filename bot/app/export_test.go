@@ -15,15 +15,11 @@ type (
 	State   = state
 )
 
-func NewInput(n uint64, a Action) Input { return input{n, a} }
+func NewInput(n uint64, a Action) Input { return input{N: n, action: a} }
 
 func (s *Server) LimitSockets(all int) { s.limits.sockets = all }
 
-func (s *Server) OpenSockets() int {
-	s.sockets.mu.Lock()
-	defer s.sockets.mu.Unlock()
-	return s.sockets.open
-}
+func (s *Server) OpenSockets() int { return s.sockets.count() }
 
 const TicketLife time.Duration = ticketLife
 

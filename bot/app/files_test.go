@@ -59,6 +59,10 @@ func TestOnlyTheHostsMayFrameThePage(t *testing.T) {
 		if !strings.HasSuffix(policy, "frame-ancestors 'self' https://client.example") || strings.Contains(policy, "unsafe") {
 			w.Errorf("the policy is %s", policy)
 		}
+		policy = w.get("/?frame=1", nil).Header().Get("Content-Security-Policy")
+		if w.expect(policy, "default-src 'none'"); strings.Contains(policy, "frame-ancestors") {
+			w.Errorf("a client that frames the page from a file meets %s", policy)
+		}
 	})
 }
 

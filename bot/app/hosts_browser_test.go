@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -51,6 +53,10 @@ type stage struct {
 	browser *browsertest.Browser
 	routes  *http.ServeMux
 	url     string
+	// down refuses sockets. The page and its files are still served.
+	down  atomic.Bool
+	mu    sync.Mutex
+	wires []net.Conn
 }
 
 // newStage adds the delay to each round trip.
@@ -64,11 +70,21 @@ func (r rig) newStage(t *testing.T, delay time.Duration) *stage {
 			return nil, err
 		}
 		near, middle := net.Pipe()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.wires = append(s.wires, far)
 		go carry(far, middle, delay/2)
 		go carry(middle, far, delay/2)
 		return near, nil
 	}}
 	s.routes.Handle("/", proxy)
+	s.routes.HandleFunc("/socket", func(w http.ResponseWriter, r *http.Request) {
+		if s.down.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		proxy.ServeHTTP(w, r)
+	})
 	s.routes.Handle("/hosts/", http.FileServer(http.Dir("pagetest")))
 	front := httptest.NewServer(s.routes)
 	t.Cleanup(front.Close)
@@ -76,6 +92,19 @@ func (r rig) newStage(t *testing.T, delay time.Duration) *stage {
 	s.set("APP_URL", s.url, "LOG_LEVEL", "debug")
 	return s
 }
+
+// cut ends every socket, and refuses new ones until mend.
+func (s *stage) cut() {
+	s.down.Store(true)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, wire := range s.wires {
+		wire.Close()
+	}
+	s.wires = nil
+}
+
+func (s *stage) mend() { s.down.Store(false) }
 
 // carry copies as a long wire does: each piece is late, and none waits for another.
 func carry(to, from net.Conn, delay time.Duration) {

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gorilla/websocket"
+
 	"chat2048/store"
 )
 
@@ -18,6 +20,8 @@ const (
 
 type limits struct {
 	sockets, socketsEach int
+	// silent is how many sockets may be open that have yet to say hello. They do not count among the others.
+	silent int
 	// signIn is the time for the hello, and again for the platform's answer to it.
 	signIn time.Duration
 	// write is how long a page may keep a message waiting.
@@ -28,7 +32,7 @@ type limits struct {
 
 // defaultLimits leaves some of the 2,048 connections that the program takes on an address to the files.
 func defaultLimits() limits {
-	return limits{sockets: 1800, socketsEach: 5, signIn: 10 * time.Second, write: 5 * time.Second, beat: 15 * time.Second}
+	return limits{sockets: 1800, socketsEach: 5, silent: 150, signIn: 10 * time.Second, write: 5 * time.Second, beat: 15 * time.Second}
 }
 
 // errCrowdedOut ends a player's oldest socket when they open one too many.
@@ -38,6 +42,7 @@ var errCrowdedOut = errors.New("the player has too many sockets")
 type sockets struct {
 	mu       sync.Mutex
 	open     int
+	silent   []*websocket.Conn           // oldest first
 	byPlayer map[store.PlayerID][]*claim // oldest first
 }
 
@@ -45,6 +50,29 @@ type sockets struct {
 type claim struct {
 	page string
 	end  context.CancelCauseFunc
+}
+
+// await counts a socket as silent until heard is called. Beyond the limit it closes the oldest such socket, and
+// does not refuse the newest: a page says hello within a round trip, so sockets that never do cannot keep it out.
+func (s *sockets) await(conn *websocket.Conn, limit int) (heard func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.silent) >= limit {
+		_ = s.silent[0].Close()
+		s.silent = slices.Delete(s.silent, 0, 1)
+	}
+	s.silent = append(s.silent, conn)
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.silent = slices.DeleteFunc(s.silent, func(other *websocket.Conn) bool { return other == conn })
+	}
+}
+
+func (s *sockets) count() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.open
 }
 
 // enter reports false if the limit is reached. Otherwise leave must follow.

@@ -70,7 +70,7 @@ func (s *session) answer(ctx context.Context, batch []input) error {
 			}
 		})
 	}
-	s.page.write(t.reply)
+	s.send(t.reply)
 	return nil
 }
 
@@ -107,8 +107,10 @@ func (t *turn) play(a action) (r *refuse.Refusal) {
 	}
 	direction, isMove := directionNamed(a.Do)
 	switch {
-	case a.Game != nameOf(g.ID):
+	case a.Game != nameOf(g.ID) && (!isMove || !a.Next):
 		t.reply.Notice = t.Say("app.replaced")
+	case isMove && a.Seen != nil && *a.Seen != g.Revision && play.ModeOf(t.Tx, g, t.actor.Chat) == store.Voting:
+		t.reply.Notice = t.Say("app.late_vote")
 	case isMove:
 		var made play.Result
 		made, r = play.Move(t.Tx, t.actor, g, direction)

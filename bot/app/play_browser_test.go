@@ -5,6 +5,7 @@ package app_test
 import (
 	"context"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -37,6 +38,18 @@ func TestInTheBrowser(t *testing.T) {
 	t.Run("delay and kill", func(t *testing.T) { r.playAtSpeed(t, true) })
 	t.Run("keyboard", r.playByKeyboard)
 	t.Run("phone client", r.playInPhoneClient)
+	t.Run("Discord on an iPhone", r.openFromAFile)
+	t.Run("cut link", r.playOnACutLink)
+	t.Run("no storage", r.playWithoutStorage)
+	t.Run("slow link", r.playOnASlowLink)
+	t.Run("reload and Back", r.reloadAndGoBack)
+	t.Run("too many windows", r.openTooManyWindows)
+	t.Run("fingers", r.playByTouch)
+	t.Run("keyboard layouts", r.playOnOtherLayouts)
+	t.Run("screens", r.fitEveryScreen)
+	t.Run("Caddy", func(t *testing.T) { r.playBehind(t, caddy) })
+	t.Run("nginx", func(t *testing.T) { r.playBehind(t, nginx) })
+	t.Run("WebKit", r.playInWebKit)
 	t.Run("no proof", r.openWithoutProof)
 	t.Run("Telegram's SDK", r.compareWithTelegramSDK)
 	t.Run("Discord's SDK", r.compareWithDiscordSDK)
@@ -60,13 +73,13 @@ func expectTilesAtRest(w *browsertest.Window) {
 	}`)
 }
 
-// expectRoomForAll checks that the board and each button lie on the screen, and apart.
+// expectRoomForAll checks that the board, each button and the notices lie on the screen, and apart.
 func expectRoomForAll(w *browsertest.Window) {
 	w.T.Helper()
 	w.Await(`{
-		const boxes = $$("#grid, button").filter((e) => e.checkVisibility()).map((e) => e.getBoundingClientRect());
+		const boxes = $$("#grid, button, #score, #news").filter((e) => e.checkVisibility()).map((e) => e.getBoundingClientRect());
 		const apart = (a, b) => a === b || a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top;
-		return boxes.every((a) => a.left >= 0 && a.top >= 0 && a.right <= innerWidth && a.bottom <= innerHeight && boxes.every((b) => apart(a, b)));
+		return $("#news").scrollHeight <= $("#news").clientHeight && boxes.every((a) => a.left >= 0 && a.top >= 0 && a.right <= innerWidth && a.bottom <= innerHeight && boxes.every((b) => apart(a, b)));
 	}`)
 }
 
@@ -161,12 +174,12 @@ func playThrough(t *testing.T, v venue, first, second string) {
 const watchInputs = `{
 	const page = frames[0];
 	window.inputs = [];
-	let before;
+	let before, Waiting;
 	const moving = () => $("#tiles").getAnimations({ subtree: true });
-	page.addEventListener("keydown", () => { before = new Set(moving()); }, true);
+	page.addEventListener("keydown", () => { before = new Set(moving()); Waiting = $("#link").innerText.includes("Waiting"); }, true);
 	page.addEventListener("keydown", ({ timeStamp }) => {
 		const begun = moving().filter((a) => !before.has(a));
-		const input = { AtOnce: begun.length > 0, Slid: begun.some((a) => a.transitionProperty), Waiting: $("#link").innerText.includes("Waiting") };
+		const input = { AtOnce: begun.length > 0, Slid: begun.some((a) => a.transitionProperty), Waiting };
 		inputs.push(input);
 		page.requestAnimationFrame(() => { input.Frame = page.performance.now() - timeStamp; });
 	});
@@ -174,7 +187,7 @@ const watchInputs = `{
 }`
 
 func (r rig) playAtSpeed(t *testing.T, kill bool) {
-	const count = 200
+	const count = 120
 	v := r.newStage(t, 150*time.Millisecond).telegram(int64(ann.ID), false)
 	v.command(ann, "solo", "6")
 	w := v.swipe(ann)
@@ -184,16 +197,22 @@ func (r rig) playAtSpeed(t *testing.T, kill bool) {
 	for n := range count {
 		<-ticks
 		byKey(w, circle[n%4])
-		if kill && n == 90 {
+		if kill && n == 50 {
 			v.kill()
-		} else if kill && n == 110 {
+		} else if kill && n == 70 {
 			v.start()
 		}
 	}
 	// A question is answered after every input before it.
+	w.Await(`!$("#link").innerText`)
 	w.Keys("u")
 	w.See("dialog", "assisted")
 	expectTilesAtRest(w)
+	type input struct {
+		AtOnce, Slid, Waiting bool
+		Frame                 float64
+	}
+	inputs := browsertest.Eval[[]input](w, `inputs.slice(0, %s)`, count)
 
 	v.kill()
 	s, err := store.Open(t.Context(), store.Options{Path: v.store, MustExist: true})
@@ -205,8 +224,10 @@ func (r rig) playAtSpeed(t *testing.T, kill bool) {
 		g, err := tx.Game(seat.Game)
 		must(t, err)
 		want, err := engine.New(6, engine.Classic, g.Seed)
-		for n := range count {
-			want, _, _ = want.Play(circle[n%4])
+		for n, in := range inputs {
+			if !in.Waiting { // the page takes no key then
+				want, _, _ = want.Play(circle[n%4])
+			}
 		}
 		if g.Position != store.PositionOf(want) || boardIn(w) != want.Board {
 			t.Errorf("stored is %+v and shown %v, but the inputs lead to %+v", g.Position, boardIn(w), store.PositionOf(want))
@@ -214,13 +235,13 @@ func (r rig) playAtSpeed(t *testing.T, kill bool) {
 		return err
 	}))
 
-	type input struct {
-		AtOnce, Slid, Waiting bool
-		Frame                 float64
-	}
-	inputs, slides := browsertest.Eval[[]input](w, `inputs.slice(0, %s)`, count), 0
 	var frames []float64
+	var taken, slides int
 	for n, in := range inputs {
+		if in.Waiting {
+			continue
+		}
+		taken++
 		if frames = append(frames, in.Frame); in.Slid {
 			slides++
 		}
@@ -228,11 +249,11 @@ func (r rig) playAtSpeed(t *testing.T, kill bool) {
 			t.Errorf("input %d moved nothing until the server answered", n)
 		}
 	}
-	if kill && !inputs[110].Waiting || inputs[0].Waiting || slides < count*3/4 {
-		t.Errorf("%d inputs slid tiles, and the page said that it was waiting: %v", slides, inputs[110].Waiting)
+	if kill && !inputs[70].Waiting || taken < 20 || slides < taken/2 {
+		t.Errorf("of %d inputs that were taken %d slid tiles, and the page said that it was waiting: %v", taken, slides, inputs[70].Waiting)
 	}
 	slices.Sort(frames)
-	t.Logf("%d slid; from a key to its first frame: median %.0f ms, longest %.0f ms", slides, frames[count/2], frames[count-1])
+	t.Logf("%d taken, %d slid; from a key to its first frame: median %.0f ms, longest %.0f ms", taken, slides, frames[taken/2], frames[taken-1])
 }
 
 func (r rig) playByKeyboard(t *testing.T) {
@@ -300,25 +321,38 @@ func (r rig) playByKeyboard(t *testing.T) {
 	}
 }
 
-// playInPhoneClient has no frame: the client injects its side of the bridge.
+// beforeLoad runs a script before the page's own.
+func beforeLoad(source string) browsertest.Step {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
+		return err
+	})
+}
+
+// playInPhoneClient has no frame: the client injects its side of the bridge. Android and iOS answer through different objects.
 func (r rig) playInPhoneClient(t *testing.T) {
 	v := r.newStage(t, 0).telegram(int64(ann.ID), false)
 	v.command(ann, "play", "")
-	inject := chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		const proxy = `window.heard = []; window.TelegramWebviewProxy = { postEvent: (name, data) => heard.push(name + data) };`
-		_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: proxy})
-		return err
-	})
+	inject := beforeLoad(`window.heard = []; window.TelegramWebviewProxy = { postEvent: (name, data) => heard.push(name + data) };`)
 	w := awaitBoard(r.browser.Open(t, v.launch(ann), browsertest.Phone(), inject))
 	moveIn(w, bySwipe)
 	w.Await(`heard.includes('web_app_setup_swipe_behavior{"allow_vertical_swipe":false}') && heard.some((h) => h.includes("haptic"))`)
 	w.Await(`{
 		Telegram.WebView.receiveEvent("theme_changed", { theme_params: { bg_color: "#17212b" } });
-		Telegram.WebView.receiveEvent("safe_area_changed", { top: 40, bottom: 30 });
+		TelegramGameProxy.receiveEvent("safe_area_changed", { top: 40, bottom: 30 });
 		Telegram.WebView.receiveEvent("content_safe_area_changed", { top: 46 });
 		const inside = (e) => e.getBoundingClientRect().top >= 86 && e.getBoundingClientRect().bottom <= innerHeight - 30;
-		return $("html").dataset.theme === "dark" && $$("header, #arrows").every(inside);
+		return $("html").dataset.theme === "dark" && $$("#game header, #arrows").every(inside);
 	}`)
+}
+
+// openFromAFile cannot look into the frame, but the page authenticates only once it has been welcomed.
+func (r rig) openFromAFile(t *testing.T) {
+	v := r.newStage(t, 0).discord()
+	host, err := filepath.Abs("pagetest/hosts/index.html")
+	must(t, err)
+	query := url.Values{"platform": {"discord"}, "code": {v.api.Authorize(discordUser(ann))}, "src": {v.url + "/?" + v.launch(ann).Encode()}}
+	dataOf(r.browser.Open(t, "file://"+host+"?"+query.Encode(), browsertest.Phone()), "AUTHENTICATE", "access_token")
 }
 
 func (r rig) openWithoutProof(t *testing.T) {

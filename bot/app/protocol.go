@@ -5,10 +5,11 @@ import "chat2048/engine"
 // The socket's messages, each a JSON object. page/static/protocol.js describes their fields.
 // A page can stay open through an upgrade, so a field never changes its meaning.
 
-// The page sends a hello, and after the welcome only inputs.
+// The page sends a hello, and after the welcome only inputs and requests.
 type (
 	hello struct {
 		Ticket   string `json:"ticket"`
+		Reloaded bool   `json:"reloaded"`
 		Platform string `json:"platform"`
 		Proof    string `json:"proof"`
 		Link     string `json:"link"`
@@ -17,6 +18,14 @@ type (
 	input struct {
 		N uint64 `json:"n"`
 		action
+		// A request for a screen has these in place of the rest.
+		Ask  uint64  `json:"ask,omitempty"`
+		Show *screen `json:"show,omitempty"`
+	}
+
+	screen struct {
+		Name string `json:"name"`
+		Game string `json:"game,omitempty"`
 	}
 
 	action struct {
@@ -24,6 +33,8 @@ type (
 		Game string  `json:"game"`
 		Size int     `json:"size,omitempty"`
 		Sure *uint64 `json:"sure,omitempty"`
+		Seen *uint64 `json:"seen,omitempty"`
+		Next bool    `json:"next,omitempty"`
 	}
 )
 
@@ -38,20 +49,32 @@ const (
 // The server sends messages.
 type (
 	message struct {
-		Welcome  *welcome  `json:"welcome,omitempty"`
-		State    *state    `json:"state,omitempty"`
-		Notice   string    `json:"notice,omitempty"`
-		Question *question `json:"question,omitempty"`
-		Hint     *hint     `json:"hint,omitempty"`
-		Review   *review   `json:"review,omitempty"`
-		Here     *company  `json:"here,omitempty"`
-		Farewell string    `json:"farewell,omitempty"`
+		Welcome   *welcome    `json:"welcome,omitempty"`
+		Look      *appearance `json:"look,omitempty"`
+		Shown     *answered   `json:"shown,omitempty"`
+		State     *state      `json:"state,omitempty"`
+		Notice    string      `json:"notice,omitempty"`
+		Question  *question   `json:"question,omitempty"`
+		Hint      *hint       `json:"hint,omitempty"`
+		Review    *review     `json:"review,omitempty"`
+		Here      *company    `json:"here,omitempty"`
+		Farewell  string      `json:"farewell,omitempty"`
+		SignedOut bool        `json:"signedOut,omitempty"`
+	}
+
+	answered struct {
+		Ask uint64 `json:"ask"`
+	}
+
+	appearance struct {
+		vocabulary
+		Theme string `json:"theme,omitempty"`
 	}
 
 	welcome struct {
 		Ticket string `json:"ticket"`
-		vocabulary
-		Theme  string `json:"theme,omitempty"`
+		Life   int64  `json:"life"`
+		appearance
 		Grant  string `json:"grant,omitempty"`
 		Invite string `json:"invite,omitempty"`
 	}
@@ -112,6 +135,8 @@ type (
 	review struct {
 		Game     string       `json:"game"`
 		Revision uint64       `json:"revision"`
+		Title    string       `json:"title,omitempty"`
+		Capped   bool         `json:"capped,omitempty"`
 		Opening  engine.Board `json:"opening"`
 		Moves    []reviewed   `json:"moves"`
 		Summary  string       `json:"summary"`

@@ -28,6 +28,9 @@ type session struct {
 	ticket ticket
 	// voice speaks the player's language, as it was at the last reading.
 	voice words.Voice
+	theme string
+	// told names the language and the theme that the page has.
+	told string
 	// intent names what a move reads.
 	intent ledger.Intent
 
@@ -80,7 +83,7 @@ func (s *session) run(ctx context.Context, grant string) error {
 			if !open {
 				return nil
 			}
-			err = s.answer(ctx, s.batchFrom(in))
+			err = s.take(ctx, s.batchFrom(in))
 		case <-news:
 			var sent bool
 			sent, err = s.follow(ctx, s.news.take())
@@ -111,13 +114,12 @@ func (s *session) run(ctx context.Context, grant string) error {
 // greet sends the welcome. It returns the player as others are to see them, with no name if there can be no others.
 func (s *session) greet(ctx context.Context, grant string) (self guest, err error) {
 	s.watch(s.shown.Game)
-	var theme string
 	err = s.bot.Games.View(ctx, func(tx *ledger.Tx) {
 		speaker, a, g := s.find(tx)
 		if g == nil {
 			return
 		}
-		s.done, theme = tx.Counter(s.ticket.counter()), speaker.Preferences().Theme
+		s.done = tx.Counter(s.ticket.counter())
 		if g.Terms().Communal && !a.Chat.Private {
 			self = guest{ID: a.Player.ID, Name: speaker.NameOf(a.Player.ID)}
 		}
@@ -132,9 +134,10 @@ func (s *session) greet(ctx context.Context, grant string) (self guest, err erro
 	}
 	platform, _, _ := strings.Cut(string(s.ticket.Player), ":")
 	m.Welcome = &welcome{
-		Ticket: s.seal(s.ticket), vocabulary: vocabularyOf(s.voice), Theme: theme,
+		Ticket: s.seal(s.ticket), Life: s.ticket.Expires.Sub(s.bot.Games.Now()).Milliseconds(), appearance: appearance{vocabularyOf(s.voice), s.theme},
 		Grant: grant, Invite: s.setups(ctx)[platform].Invite,
 	}
+	s.told = s.voice.Language() + s.theme
 	s.page.write(m)
 	return self, nil
 }
@@ -174,7 +177,7 @@ func (s *session) follow(ctx context.Context, c ledger.Change) (sent bool, err e
 	if err != nil {
 		return false, err
 	}
-	s.page.write(message{State: next})
+	s.send(message{State: next})
 	return true, nil
 }
 

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -23,25 +24,21 @@ type socket struct {
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	if !s.sockets.enter(s.limits.sockets) {
+	if s.sockets.count() >= s.limits.sockets {
 		http.Error(w, "The app is full.", http.StatusServiceUnavailable)
 		return
 	}
 	upgrader := websocket.Upgrader{ReadBufferSize: 512, WriteBufferSize: 1024, CheckOrigin: s.isOwnPage}
 	conn, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
-		s.sockets.leave()
 		return // Upgrade has answered
 	}
-	hangUp := func() {
-		s.sockets.leave()
-		_ = conn.Close()
-	}
+	hangUp := func() { _ = conn.Close() }
 	// The handler returns, so that the request and its buffers are not held for as long as the socket.
 	browser := s.voiceOf(r)
 	started := s.workers.Go(func(ctx context.Context) {
 		defer hangUp()
-		defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+		defer context.AfterFunc(ctx, hangUp)()
 		s.converse(ctx, socket{conn, s.limits}, browser)
 	})
 	if !started {
@@ -66,32 +63,51 @@ func (s *Server) isOwnPage(r *http.Request) bool {
 
 // converse ends with a farewell if there is no use in connecting again. After any other end the page does so.
 func (s *Server) converse(ctx context.Context, page socket, browser words.Voice) {
-	t, grant, err := s.signIn(ctx, page)
-	if err == nil {
-		err = s.newSession(page, t).run(ctx, grant)
-	}
+	err := s.serve(ctx, page)
 	if denial, ok := errors.AsType[*swipe.Denial](err); ok {
 		page.write(message{Farewell: denial.Text})
 	} else if errors.Is(err, chat.ErrUnproven) {
-		page.write(message{Farewell: browser.Say("app.unproven")})
+		page.write(message{Farewell: browser.Say("app.unproven"), SignedOut: true})
 	}
 	s.log.Debug("a socket of the app ended", "error", err)
 }
 
-func (s *Server) signIn(ctx context.Context, page socket) (t ticket, grant string, err error) {
+var errFull = errors.New("the app is full")
+
+// serve signs a page in, and runs its session.
+func (s *Server) serve(ctx context.Context, page socket) error {
 	var h hello
 	page.conn.SetReadLimit(maxHello)
 	_ = page.conn.SetReadDeadline(time.Now().Add(s.limits.signIn))
-	if err := page.read(&h); errors.Is(err, errUnreadable) {
-		return t, "", chat.ErrUnproven
-	} else if err != nil {
-		return t, "", err
+	heard := s.sockets.await(page.conn, s.limits.silent)
+	err := page.read(&h)
+	heard()
+	switch {
+	case errors.Is(err, errUnreadable):
+		return chat.ErrUnproven
+	case err != nil:
+		return err
+	case !s.sockets.enter(s.limits.sockets):
+		return errFull
 	}
+	defer s.sockets.leave()
+	t, grant, err := s.signIn(ctx, h)
+	if err != nil {
+		return err
+	}
+	return s.newSession(page, t).run(ctx, grant)
+}
+
+func (s *Server) signIn(ctx context.Context, h hello) (t ticket, grant string, err error) {
 	if h.Ticket != "" {
-		if t, ok := s.unseal(h.Ticket); ok {
-			return t, "", nil
+		t, ok := s.unseal(h.Ticket)
+		if !ok {
+			return t, "", chat.ErrUnproven
 		}
-		return t, "", chat.ErrUnproven
+		if h.Reloaded {
+			t.Page = rand.Text()
+		}
+		return t, "", nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.limits.signIn)
 	defer cancel()

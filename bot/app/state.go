@@ -44,7 +44,7 @@ func (s *session) find(tx *ledger.Tx) (views.Speaker, ledger.Actor, *store.Game)
 		return views.Speaker{}, a, nil
 	}
 	speaker := platform.SpeakTo(tx, a.Player, a.Chat)
-	s.voice = speaker.Voice
+	s.voice, s.theme = speaker.Voice, speaker.Preferences().Theme
 	g, r := play.Current(tx, a, t.Kind, t.Game)
 	if r != nil {
 		tx.Check(&swipe.Denial{Text: speaker.Refusal(r)})

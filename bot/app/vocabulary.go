@@ -19,11 +19,12 @@ func vocabularyOf(v words.Voice) vocabulary {
 	}
 	all := map[string]string{}
 	for _, key := range []string{
-		"app.agreed", "app.back", "app.best", "app.board", "app.close", "app.connecting", "app.copied", "app.dealt",
+		"app.agreed", "app.back", "app.best", "app.board", "app.connecting", "app.copied", "app.dealt",
 		"app.differed", "app.down", "app.earlier", "app.here", "app.how", "app.later", "app.left", "app.mistake",
 		"app.moves", "app.needs_script", "app.reconnecting", "app.result", "app.right", "app.score", "app.see_board",
 		"app.size", "app.studying", "app.up", "app.waiting", "board.empty_cell", "board.over", "board.won", "button.hint",
 		"button.new", "button.no", "button.review", "button.share", "button.undo",
+		"app.go_back", "app.keep_open", "app.kept", "app.play_here", "app.retry",
 	} {
 		all[key] = v.Say(key, blanks...)
 	}

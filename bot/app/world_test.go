@@ -55,7 +55,7 @@ type host struct {
 func (host) HostsApp() bool { return true }
 
 func (host) AppSetup(context.Context) chat.AppSetup {
-	return chat.AppSetup{ClientID: "7", Origin: "https://proxy.example", Framers: []string{"https://client.example"}}
+	return chat.AppSetup{ClientID: "7", Origin: "https://proxy.example", Framers: []string{"https://client.example"}, FrameParameter: "frame"}
 }
 
 func (host) Prove(_ context.Context, proof string) (chat.Visit, error) {

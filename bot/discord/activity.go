@@ -67,6 +67,7 @@ func (a *Adapter) HostsApp() bool { return a.activity.url != "" && a.activity.se
 // AppSetup allows Discord's clients to show the app in a frame. They load it through Discord's proxy.
 func (a *Adapter) AppSetup(ctx context.Context) chat.AppSetup {
 	setup := chat.AppSetup{Framers: []string{"https://discord.com", "https://*.discord.com", "https://discordapp.com", "https://*.discordapp.com"}}
+	setup.FrameParameter = "frame_id"
 	if id, err := a.appID(ctx); err == nil {
 		setup.ClientID, setup.Origin, setup.Invite = id, "https://"+id+".discordsays.com", "https://discord.com/activities/"+id
 		setup.Framers = append(setup.Framers, setup.Origin)

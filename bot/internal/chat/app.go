@@ -28,6 +28,9 @@ type AppSetup struct {
 	Origin string
 	// Framers lists the sites that may show the page in a frame, as Content-Security-Policy sources.
 	Framers []string
+	// FrameParameter, if set, is in the query of each address at which the platform frames the page. There any site may
+	// frame it, since a client does so from a file, which no source admits. The page then takes this platform's proof alone.
+	FrameParameter string
 	// Invite is a link that leads a player's friends to the bot.
 	Invite string
 }

@@ -2,30 +2,24 @@
 
 import { animate, element, part, write } from "./dom.js";
 
-/** @import { Action, Question, State } from "./protocol.js" */
+/** @import { Action, Question, Screen, State } from "./protocol.js" */
 /** @import { Words } from "./words.js" */
 
 /**
  * @param {Question} question
+ * @param {(action: Action) => void} confirm is called on a yes, before any input that follows it
  * @param {boolean} offerSizes lets the player change the action's size
- * @returns {Promise<Action | undefined>} what to do, if the answer is yes
  */
-export function ask({ text, yes, action }, offerSizes = false) {
+export function ask({ text, yes, action }, confirm, offerSizes = false) {
   const dialog = /** @type {HTMLDialogElement} */ (part("question"));
-  if (dialog.open) return Promise.resolve(undefined);
+  if (dialog.open) return;
   const sizes = [...dialog.querySelectorAll("input")];
   write(part("question-text"), text);
   write(part("yes"), yes);
   part("sizes").hidden = !offerSizes;
   for (const input of sizes) input.checked = Number(input.value) === action.size;
-  dialog.returnValue = "";
+  part("yes").onclick = () => confirm({ ...action, size: Number(sizes.find((input) => input.checked)?.value ?? 0) });
   dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () => {
-      const size = Number(sizes.find((input) => input.checked)?.value ?? 0);
-      resolve(dialog.returnValue === "yes" ? { ...action, size } : undefined);
-    };
-  });
 }
 
 /** Throws small tiles over the board. Play goes on beneath them. */
@@ -47,6 +41,8 @@ export function celebrate() {
   animate(banner, swell, { duration: 1700 });
 }
 
+/** @typedef {(screen: Screen) => void} Follow */
+
 /** The card that a finished game gets. It can be put aside, to see the board. */
 export class ResultCard {
   #words;
@@ -57,11 +53,18 @@ export class ResultCard {
     this.#words = words;
     part("close").onclick = () => this.#raise(false);
     part("result").onclick = () => this.#raise(true);
-    part("card").addEventListener("keydown", (event) => event.key === "Escape" && this.#raise(false));
+    part("card").addEventListener("keydown", (event) => {
+      if (event.key !== "Escape") return;
+      event.preventDefault();
+      this.#raise(false);
+    });
   }
 
-  /** @param {State} state */
-  show({ result, score, renew }) {
+  /**
+   * @param {State} state
+   * @param {boolean} watched is whether the game was on the screen before this state
+   */
+  show({ result, score, renew }, watched) {
     if (result) {
       write(part("card-title"), this.#words.say("board.over"));
       write(part("card-score"), this.#words.figure(score));
@@ -69,23 +72,27 @@ export class ResultCard {
       part("again").hidden = !renew;
       part("review").hidden = !result.reviewable;
     }
-    if (this.#ended === Boolean(result)) return;
+    if (watched && this.#ended === Boolean(result)) return;
     this.#ended = Boolean(result);
     part("game").classList.toggle("ended", this.#ended);
     this.#raise(this.#ended);
+    if (!result || !watched) return;
     // The last move is seen first, and a thumb that is still going hits no button.
-    if (result) animate(part("card"), { opacity: [0, 1], visibility: ["hidden", "visible"] }, ARRIVAL).onfinish = focusCard;
+    const arrival = animate(part("card"), { opacity: [0, 1], visibility: ["hidden", "visible"] }, ARRIVAL);
+    arrival.onfinish = () => part("card").contains(document.activeElement) || this.#focus();
   }
 
   /** @param {boolean} up */
   #raise(up) {
     part("card").hidden = !up;
     part("result").hidden = up || !this.#ended;
-    part(up ? "card" : "grid").focus();
+    this.#focus();
+  }
+
+  #focus() {
+    part(part("card").hidden ? "grid" : "card").focus();
   }
 }
 
 /** @type {KeyframeAnimationOptions} */
 const ARRIVAL = { delay: 700, duration: 300, fill: "backwards" };
-
-const focusCard = () => part("card").focus();

@@ -12,8 +12,8 @@ const PORTRAIT = 2;
 /** How long the client may take over the handshake, in milliseconds. */
 const PATIENCE = 15000;
 
-/** A phone's client has the origin "null". */
-const CLIENT_ORIGIN = /^(https:\/\/((ptb|canary)\.)?discord(app)?\.com|null)$/;
+/** A phone's client frames the page from a file, whose origin browsers give as one of the last two. */
+const CLIENT_ORIGIN = /^(https:\/\/((ptb|canary)\.)?discord(app)?\.com|null|file:\/\/)$/;
 
 /** @typedef {{cmd: string, evt: string | null, nonce: string | null, data: {code?: string}}} Frame */
 
@@ -59,6 +59,7 @@ export function discordHost(launch, clientId) {
     const versioned = !mobile || Number.parseInt(launch.get("mobile_app_version") ?? "", 10) >= FIRST_MOBILE_WITH_VERSION;
     client.postMessage([HANDSHAKE, versioned ? { ...hello, sdk_version: SDK_VERSION } : hello], target);
   });
+  ready.catch(() => {}); // a page that has a ticket never waits for it
 
   return {
     async prove() {

@@ -5,6 +5,12 @@
 export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
+ * Returns the elements that several screens have one each of.
+ * @param {string} selector
+ */
+export const every = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+
+/**
  * @param {string} tag
  * @param {Record<string, string>} attributes
  * @param {(Node | string)[]} children
@@ -23,6 +29,20 @@ export function element(tag, attributes = {}, ...children) {
  */
 export function write(target, text) {
   if (target.textContent !== text) target.textContent = text;
+}
+
+/** How long a notice stays, in milliseconds, and how much longer for each character. */
+const TOAST = { least: 2000, each: 40 };
+let toastTimer = 0;
+
+/**
+ * Shows a notice for a while, in place of the last.
+ * @param {string} text
+ */
+export function toast(text) {
+  clearTimeout(toastTimer);
+  for (const target of every(".toast")) target.textContent = text;
+  if (text) toastTimer = setTimeout(() => toast(""), TOAST.least + TOAST.each * text.length);
 }
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");

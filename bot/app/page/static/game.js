@@ -1,172 +1,195 @@
 import { Board } from "./board.js";
 import { ask, celebrate, ResultCard } from "./cards.js";
-import { Connection } from "./connection.js";
 import { listen } from "./controls.js";
-import { part, write } from "./dom.js";
+import { part, toast } from "./dom.js";
+import { fit } from "./fit.js";
 import { Forecast } from "./forecast.js";
 import { Panel } from "./panel.js";
 import { Reviewer } from "./review.js";
 
+/** @import { Connection } from "./connection.js" */
 /** @import { Host } from "./host.js" */
-/** @import { Look } from "./look.js" */
-/** @import { Action, Direction, Message, State, Step, Welcome } from "./protocol.js" */
+/** @import { Action, Direction, Hint, Message, Review, State, Step } from "./protocol.js" */
 /** @import { Words } from "./words.js" */
 
-/** With this many inputs unanswered, the page says that it is waiting. */
-const BACKLOG = 16;
 const DIRECTIONS = ["left", "right", "up", "down"];
+/** A key that repeats by itself makes no move while this many are unanswered. */
+const HELD_AHEAD = 3;
+/** A hint that was overtaken is asked for again once the player has paused for this many milliseconds. */
+const PAUSE = 400;
 
-/** Joins the player's input, the connection and what is shown. */
+/** The screen with the board, which shows either the game in play or a review. */
 export class Game {
+  /** @type {State | undefined} the newest, whether or not it is shown */
+  state;
+
   #host;
-  #look;
   #words;
+  #connection;
   #board;
   #panel;
   #card;
   #reviewer;
-  #connection;
   #forecast = new Forecast();
-  /** @type {State | undefined} */
-  #state;
+  /** @type {"play" | "review" | undefined} */
+  #showing;
+  /** @type {"asked" | "overtaken" | undefined} what has become of a hint that the player has yet to see */
+  #hint;
+  #hintTimer = 0;
   #invite = "";
 
   /**
    * @param {Host} host
-   * @param {Look} look
    * @param {Words} words
+   * @param {Connection} connection
+   * @param {import("./cards.js").Follow} follow takes a next step from the end of a game
    */
-  constructor(host, look, words) {
+  constructor(host, words, connection, follow) {
     this.#host = host;
-    this.#look = look;
     this.#words = words;
+    this.#connection = connection;
     this.#board = new Board(words);
     this.#panel = new Panel(words);
     this.#card = new ResultCard(words);
     this.#reviewer = new Reviewer(words, (position, step) => this.#recall(position, step));
-    const address = new URL("socket", location.href).href.replace(/^http/, "ws");
-    this.#connection = new Connection(() => new WebSocket(address), {
-      // Without proof the server has a farewell ready.
-      prove: () => host.prove().catch(() => ({})),
-      receive: (message) => this.#receive(message),
-      lost: () => this.#showLink(),
-    });
-  }
 
-  start() {
     listen((direction, held) => this.#move(direction, held));
     part("undo").onclick = () => this.#send({ do: "undo" });
     part("hint").onclick = () => this.#send({ do: "hint" });
     part("new").onclick = part("again").onclick = () => this.#send({ do: "new" });
     part("size").onclick = () => this.#chooseSize();
     part("share").onclick = () => this.#share();
-    part("review").onclick = () => {
-      this.#panel.toast(this.#words.say("app.studying"));
-      this.#send({ do: "review" });
-    };
-    part("leave-review").onclick = () => this.#leaveReview();
-    addEventListener("keydown", (event) => event.key === "Escape" && this.#leaveReview());
-    part("back").hidden = !this.#host.leave;
-    part("back").onclick = () => this.#host.leave?.();
-    this.#showLink();
-    this.#connection.connect();
+    part("review").onclick = () => follow({ name: "review", game: this.state?.game });
+    new ResizeObserver(fit).observe(document.body);
   }
 
-  /** @param {Omit<Action, "game">} action */
+  /** Shows the game in play. */
+  play() {
+    this.leave();
+    this.#showing = "play";
+    if (this.state) this.#draw({ ...this.state, steps: [] });
+  }
+
+  /** @param {Review} review */
+  review(review) {
+    this.#showing = "review";
+    this.#panel.showTitle(review.title);
+    this.#reviewer.open(review);
+    fit();
+  }
+
+  /** Notes that another screen is shown. */
+  leave() {
+    this.#showing = undefined;
+    this.#reviewer.close();
+  }
+
+  /** @param {Message} message */
+  receive({ welcome, state, notice, question, hint, here }) {
+    if (welcome) this.#invite = welcome.invite ?? "";
+    if (state) {
+      const before = state.game === this.state?.game ? this.state : undefined;
+      if (!before || state.result) this.#hint = undefined;
+      this.state = state;
+      if (this.#showing === "play") this.#draw(state, before);
+    }
+    if (here) this.#panel.showCompany(here);
+    if (notice || question) this.#hint = undefined;
+    if (question && this.#showing === "play") ask(question, (action) => this.#confirm(action));
+    if (hint) this.#showHint(hint);
+    // The coach's answer was lost with the socket, unless the question is only now being sent.
+    if (welcome && this.#hint && !this.#awaits("hint")) this.#hint = "overtaken";
+    if (this.#hint === "overtaken" && (state || hint)) this.#askAgainSoon();
+  }
+
+  /**
+   * @param {Omit<Action, "game">} action
+   * @returns {boolean} whether it was taken
+   */
   #send(action) {
-    if (this.#state) this.#connection.send({ game: this.#state.game, ...action });
-    this.#showLink();
+    if (!this.state || this.#connection.isWaiting) return false;
+    this.#confirm({ game: this.state.game, ...action });
+    return true;
+  }
+
+  /** @param {Action} action */
+  #confirm(action) {
+    if (action.do === "hint") this.#hint = "asked";
+    this.#connection.send(action);
+  }
+
+  /** @param {Action["do"]} what */
+  #awaits(what) {
+    return this.#connection.unanswered.some((input) => input.do === what);
   }
 
   /**
    * @param {Direction} direction
-   * @param {boolean} [held] is true of a key that repeats by itself, which must not pile up moves unseen
+   * @param {boolean} [held] is true of a key that repeats by itself
    */
   #move(direction, held) {
-    if (this.#reviewer.isOpen) return this.#reviewer.steer(direction);
-    if (!this.#state || this.#state.result || (held && this.#isWaiting())) return;
+    if (this.#showing === "review") return this.#reviewer.steer(direction);
+    const next = this.#awaits("new");
+    if (!this.state || (this.state.result && !next && !this.#awaits("undo"))) return;
+    if (held && this.#connection.unanswered.length >= HELD_AHEAD) return;
     const before = this.#scene();
-    this.#send({ do: direction });
+    if (!this.#send(next ? { do: direction, next } : { do: direction, seen: this.state.revision })) return;
     const scene = this.#scene();
-    if (part("pointer").dataset.direction) this.#panel.toast("");
+    if (part("pointer").dataset.direction) toast("");
     this.#panel.point();
     part("game").classList.add("begun");
-    if (!scene.moved) return this.#board.nudge(direction);
+    if (!scene.moved || next) return this.#board.nudge(direction);
     this.#board.beginSlide();
     this.#board.show(scene);
     this.#panel.showScore(scene.score, true);
     this.#host.feel?.(scene.score > before.score ? "merge" : "move");
   }
 
+  /** Returns the board as the unanswered moves will leave it. Those for a game that is yet to come are left out. */
   #scene() {
+    const renewing = this.#awaits("new");
     const moves = this.#connection.unanswered.filter(
-      (input) => input.game === this.#state?.game && DIRECTIONS.includes(input.do),
+      (input) => DIRECTIONS.includes(input.do) && (input.next ? !renewing : input.game === this.state?.game),
     );
     return this.#forecast.after(moves.map((input) => /** @type {Direction} */ (input.do)));
   }
 
-  /** @param {Message} message */
-  #receive({ welcome, state, notice, question, hint, review, here, farewell }) {
-    if (farewell) return this.#shut(farewell);
-    if (welcome) this.#enter(welcome);
-    if (state) this.#follow(state);
-    if (here) this.#panel.showCompany(here);
-    if (notice) this.#panel.toast(notice);
-    if (question) ask(question).then((action) => action && this.#send(action));
-    if (hint && this.#isCurrent(hint) && this.#connection.unanswered.length === 0) {
-      this.#panel.toast(hint.text);
-      this.#panel.point(hint.move);
-    }
-    if (review && this.#isCurrent(review)) {
-      this.#panel.toast("");
-      this.#reviewer.open(review, this.#state?.capped);
-    }
-    this.#showLink();
+  /** @param {Hint} hint */
+  #showHint({ game, revision, text, move }) {
+    if (game !== this.state?.game) return;
+    const overtaken = revision !== this.state.revision || this.#connection.unanswered.length > 0;
+    this.#hint = overtaken && !this.state.result ? "overtaken" : undefined;
+    if (overtaken || this.#showing !== "play") return;
+    toast(text);
+    this.#panel.point(move);
   }
 
-  /** @param {{game: string, revision: number}} about */
-  #isCurrent({ game, revision }) {
-    return game === this.#state?.game && revision === this.#state.revision;
+  /** The game is marked as assisted by now, so the player is owed a hint for the board that they have. */
+  #askAgainSoon() {
+    clearTimeout(this.#hintTimer);
+    this.#hintTimer = setTimeout(() => {
+      const paused = this.#connection.unanswered.length === 0;
+      if (this.#hint === "overtaken" && paused && this.#showing === "play") this.#send({ do: "hint" });
+    }, PAUSE);
   }
 
   /**
-   * Shows a position of the game's past.
-   * @param {{board: number[], score: number}} position
+   * Shows a position of a review.
+   * @param {Pick<State, "game" | "board" | "score" | "capped">} position
    * @param {Step} [step]
    */
-  #recall({ board, score }, step) {
-    if (!this.#state) return;
-    this.#forecast.confirm({ ...this.#state, board, score, steps: step ? [step] : [] });
+  #recall(position, step) {
+    this.#forecast.confirm({ ...position, steps: step ? [step] : [] });
     if (step) this.#board.beginSlide();
-    this.#board.show(this.#scene());
-    this.#panel.showScore(score, Boolean(step));
+    this.#board.show(this.#forecast.after([]));
+    this.#panel.showScore(position.score, Boolean(step));
   }
 
-  #leaveReview() {
-    if (!this.#reviewer.isOpen || !this.#state) return;
-    this.#reviewer.close();
-    this.#recall(this.#state);
-    part("card").focus();
-  }
-
-  /** @param {Welcome} welcome */
-  #enter(welcome) {
-    this.#invite = welcome.invite ?? "";
-    this.#words.learn(welcome);
-    this.#look.setTheme(welcome.theme);
-    this.#host.welcomed?.(welcome);
-    if (this.#state) return;
-    part("door").hidden = true;
-    part("game").hidden = false;
-    part("grid").focus();
-  }
-
-  /** @param {State} state */
-  #follow(state) {
-    if (this.#reviewer.isOpen && this.#isCurrent(state)) return;
-    this.#leaveReview();
-    const before = state.game === this.#state?.game ? this.#state : undefined;
-    this.#state = state;
+  /**
+   * @param {State} state
+   * @param {State} [before] the last of the same game, if that is on the screen
+   */
+  #draw(state, before) {
     this.#forecast.confirm(state);
     const last = state.steps?.at(-1);
     // The slide of a move that was foreseen is under way already.
@@ -176,14 +199,15 @@ export class Game {
     this.#board.show(scene);
     this.#panel.show(state);
     this.#panel.showScore(scene.score, unforeseen);
-    this.#card.show(state);
+    this.#card.show(state, before !== undefined);
     if (state.revision !== before?.revision) this.#panel.point();
     if (last?.by) this.#panel.credit(last.by);
     if (last) this.#speakTile(last, scene.size);
-    if (before && state.result && !before.result) this.#host.feel?.("over");
-    if (before && state.won && !before.won) {
+    if (!before) return fit();
+    if (state.result && !before.result) this.#host.feel?.("over");
+    if (state.won && !before.won) {
       celebrate();
-      this.#panel.toast(this.#words.say("board.won"));
+      toast(this.#words.say("board.won"));
       this.#host.feel?.("won");
     }
   }
@@ -198,41 +222,22 @@ export class Game {
     part("spoken").textContent = this.#words.say("app.dealt", blanks);
   }
 
-  #isWaiting() {
-    return this.#connection.unanswered.length >= BACKLOG;
-  }
-
-  #showLink() {
-    if (!this.#state) return write(part("door-text"), this.#words.say("app.connecting"));
-    const trouble = this.#isWaiting() ? "app.waiting" : !this.#connection.online && "app.reconnecting";
-    write(part("link"), trouble ? this.#words.say(trouble) : "");
-  }
-
-  /** @param {string} reason */
-  #shut(reason) {
-    this.#state = undefined;
-    part("game").hidden = true;
-    part("door").hidden = false;
-    part("door").classList.add("shut");
-    write(part("door-text"), reason);
-  }
-
-  async #chooseSize() {
-    if (!this.#state) return;
+  #chooseSize() {
+    if (!this.state) return;
     /** @type {Action} */
-    const action = { do: "new", game: this.#state.game, size: this.#scene().size };
-    const chosen = await ask({ text: this.#words.say("app.size"), yes: this.#words.say("button.new"), action }, true);
-    if (chosen) this.#send(chosen);
+    const action = { do: "new", game: this.state.game, size: this.#scene().size };
+    const question = { text: this.#words.say("app.size"), yes: this.#words.say("button.new"), action };
+    ask(question, (chosen) => this.#confirm(chosen), true);
   }
 
   async #share() {
-    const text = this.#state?.result?.share ?? "";
+    const text = this.state?.result?.share ?? "";
     if (await this.#host.share(text, this.#invite)) return;
     try {
       await navigator.clipboard.writeText(`${text}\n${this.#invite}`.trim());
-      this.#panel.toast(this.#words.say("app.copied"));
+      toast(this.#words.say("app.copied"));
     } catch {
-      this.#panel.toast(text);
+      toast(text);
     }
   }
 }

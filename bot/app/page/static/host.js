@@ -8,6 +8,8 @@
  * @property {(welcome: Welcome) => void} [welcomed]
  * @property {(feeling: Feeling) => void} [feel]
  * @property {(color: string) => void} [tint] gives the host's own bars the page's colour
+ * @property {(pressed: () => void) => void} [onBack] is for a host that has a Back button of its own
+ * @property {(visible: boolean) => void} [showBack]
  * @property {() => void} [leave] is for a host that has no way out of its own
  */
 

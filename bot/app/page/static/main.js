@@ -1,6 +1,6 @@
+import { App } from "./app.js";
 import { discordHost } from "./discord.js";
 import { part } from "./dom.js";
-import { Game } from "./game.js";
 import { localHost } from "./host.js";
 import { Look } from "./look.js";
 import { telegramHost } from "./telegram.js";
@@ -15,11 +15,12 @@ const look = new Look();
 function findHost() {
   const query = new URLSearchParams(location.search);
   const fragment = new URLSearchParams(location.hash.slice(1));
-  if (fragment.has("tgWebAppVersion") || fragment.has("tgWebAppData")) return telegramHost(fragment, look);
+  // Any site may frame the page at such an address, so there it takes no proof but Discord's.
   if (query.has("frame_id")) return discordHost(query, setup.clients.discord ?? "");
+  if (fragment.has("tgWebAppVersion") || fragment.has("tgWebAppData")) return telegramHost(fragment, look);
   return localHost(fragment);
 }
 
 const host = findHost();
 if (host.tint) look.onTint = host.tint;
-new Game(host, look, words).start();
+new App(host, look, words).start();

@@ -4,15 +4,11 @@ import { animate, element, part, write } from "./dom.js";
 /** @import { Company, Direction, State, Vote } from "./protocol.js" */
 /** @import { Words } from "./words.js" */
 
-/** How long a notice stays, in milliseconds, and how much longer for each character. */
-const TOAST = { least: 2000, each: 40 };
-
-/** All that stands around the board: figures, notices, who is here and the vote. */
+/** All that stands around the board: figures, tools, who is here and the vote. */
 export class Panel {
   #words;
   #score = 0;
   #best = 0;
-  #toastTimer = 0;
   #countdown = 0;
 
   /** @param {Words} words */
@@ -23,7 +19,7 @@ export class Panel {
   /** @param {State} state */
   show(state) {
     this.#best = state.best;
-    write(part("title"), state.title ?? "");
+    this.showTitle(state.title);
     write(part("status"), state.status);
     write(part("notes"), (state.notes ?? []).join("\n"));
     part("best-figure").hidden = !state.renew;
@@ -31,6 +27,11 @@ export class Panel {
     part("new").hidden = part("size").hidden = !state.renew;
     write(part("side"), `${Math.sqrt(state.board.length)}×${Math.sqrt(state.board.length)}`);
     this.#showVote(state.vote);
+  }
+
+  /** @param {string} [title] */
+  showTitle(title = "") {
+    write(part("title"), title);
   }
 
   /**
@@ -45,13 +46,6 @@ export class Panel {
     this.#score = score;
     write(part("score"), this.#words.figure(score));
     write(part("best"), this.#words.figure(Math.max(this.#best, score)));
-  }
-
-  /** @param {string} text */
-  toast(text) {
-    clearTimeout(this.#toastTimer);
-    part("toast").textContent = text;
-    this.#toastTimer = setTimeout(() => write(part("toast"), ""), TOAST.least + TOAST.each * text.length);
   }
 
   /**

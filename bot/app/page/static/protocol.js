@@ -6,6 +6,7 @@
  * The first message: a ticket from an earlier welcome, or else the platform's proof.
  * @typedef {object} Hello
  * @property {string} [ticket]
+ * @property {boolean} [reloaded] says that the ticket is from before a reload, and that inputs are numbered anew
  * @property {string} [platform]
  * @property {string} [proof]
  * @property {string} [link] names the game that a button was for
@@ -13,23 +14,44 @@
 
 /**
  * @typedef {object} Action
- * @property {Direction | "undo" | "hint" | "new" | "review"} do
+ * @property {Direction | "undo" | "hint" | "new"} do
  * @property {string} game
  * @property {number} [size] of a new game
  * @property {number} [sure] the revision at which the player was asked, and said yes
+ * @property {number} [seen] the revision that a move was made on. A vote counts for that one alone.
+ * @property {boolean} [next] says that a move was made after asking for a new game, and is for that one
  */
 
 /** @typedef {Action & {n: number}} Input */
 
 /**
- * @typedef {object} Welcome
- * @property {string} ticket
+ * What the page can show.
+ * @typedef {object} Screen
+ * @property {"game" | "review"} name
+ * @property {string} [game]
+ * @property {string} [data]
+ */
+
+/** @typedef {{ask: number, show: Screen}} Request is answered after the inputs that came before it */
+
+/** @typedef {{ask: number}} Shown marks the answer to a request */
+
+/**
+ * @typedef {object} Appearance
  * @property {string} language
  * @property {Record<string, string>} words
  * @property {string} [theme] is left out if the player has chosen none
+ */
+
+/**
+ * @typedef {object} SignIn
+ * @property {string} ticket
+ * @property {number} life is how many milliseconds the ticket has left
  * @property {string} [grant] is for the platform's bridge
  * @property {string} [invite] leads a friend to the bot
  */
+
+/** @typedef {SignIn & Appearance} Welcome */
 
 /**
  * A move that was made, with the tile that it was dealt.
@@ -80,6 +102,8 @@
  * @typedef {object} Review
  * @property {string} game
  * @property {number} revision
+ * @property {string} [title]
+ * @property {boolean} [capped]
  * @property {number[]} opening
  * @property {(Step & {best: Direction, mistake?: string})[]} moves
  * @property {string} summary
@@ -91,13 +115,18 @@
  * What the server sends. One with no field shows that the connection is alive.
  * @typedef {object} Message
  * @property {Welcome} [welcome]
+ * @property {Appearance} [look] comes when the language or the theme has changed
+ * @property {string} [ticket] takes the place of the last
  * @property {State} [state]
+ * @property {number} [done] stands in for a state's while there is no game
+ * @property {Shown} [shown]
  * @property {string} [notice]
  * @property {Question} [question]
  * @property {Hint} [hint]
  * @property {Review} [review]
  * @property {Company} [here]
  * @property {string} [farewell] says why there is no use in connecting again
+ * @property {boolean} [signedOut] comes with a farewell after which the ticket is of no use
  */
 
 export {};

@@ -7,21 +7,20 @@ import { slide } from "./slide.js";
 /** @type {Record<Direction, string>} */
 const ARROWS = { left: "⬅️", right: "➡️", up: "⬆️", down: "⬇️" };
 
-/** @typedef {Pick<State, "board" | "score">} Position */
+/** @typedef {Pick<State, "game" | "board" | "score" | "capped">} Position */
 
 /**
  * Returns the position before each move of a game, and the last.
  * @param {Review} review
- * @param {boolean | undefined} capped
  * @returns {Position[]}
  */
-export function positionsOf({ opening, moves }, capped) {
-  let position = { board: opening, score: 0 };
+export function positionsOf({ game, opening, moves, capped }) {
+  let position = { game, capped, board: opening, score: 0 };
   const positions = [position];
   for (const { move, cell, value } of moves) {
     const before = position.board.flatMap((value, cell) => (value ? { id: cell, cell, value } : []));
     const { tiles, points } = slide(before, move, { size: Math.sqrt(opening.length), capped });
-    position = { board: opening.map(() => 0), score: position.score + points };
+    position = { game, capped, board: opening.map(() => 0), score: position.score + points };
     for (const tile of [...tiles, { cell, value }]) position.board[tile.cell] = tile.value;
     positions.push(position);
   }
@@ -51,17 +50,10 @@ export class Reviewer {
     part("later").onclick = () => this.steer("right");
   }
 
-  get isOpen() {
-    return this.#review !== undefined;
-  }
-
-  /**
-   * @param {Review} review
-   * @param {boolean | undefined} capped
-   */
-  open(review, capped) {
+  /** @param {Review} review */
+  open(review) {
     this.#review = review;
-    this.#positions = positionsOf(review, capped);
+    this.#positions = positionsOf(review);
     this.#slider.max = String(review.moves.length);
     const jumps = this.#mistakes().map((at) => {
       const name = this.#words.say("app.mistake", { Move: at + 1 });

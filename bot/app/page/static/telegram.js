@@ -27,7 +27,8 @@ function post(eventType, eventData = "") {
 
 /** @param {(eventType: string, eventData: EventData) => void} receiveEvent */
 function listen(receiveEvent) {
-  Object.assign(window, { Telegram: { WebView: { receiveEvent } } });
+  // Android calls the first of these, and iOS and Telegram Desktop the second.
+  Object.assign(window, { Telegram: { WebView: { receiveEvent } }, TelegramGameProxy: { receiveEvent } });
   addEventListener("message", (event) => {
     if (event.source !== parent) return;
     const { eventType, eventData } = parse(event.data);
@@ -63,7 +64,9 @@ export function telegramHost(launch, look) {
   /** @param {EventData["theme_params"]} theme */
   const followTheme = (theme) => theme?.bg_color && look.setDark(isDark(theme.bg_color));
   followTheme(parse(launch.get("tgWebAppThemeParams")));
+  let back = () => {};
   listen((type, data) => {
+    if (type === "back_button_pressed") back();
     if (type === "theme_changed") followTheme(data.theme_params);
     if (type === "safe_area_changed") look.setInsets("device", data);
     if (type === "content_safe_area_changed") look.setInsets("host", data);
@@ -85,6 +88,10 @@ export function telegramHost(launch, look) {
       link: new URLSearchParams(location.search).get("game") ?? "",
     }),
     feel: (feeling) => since(6, 1) && post("web_app_trigger_haptic_feedback", HAPTICS[feeling]),
+    onBack(pressed) {
+      back = pressed;
+    },
+    showBack: (visible) => since(6, 1) && post("web_app_setup_back_button", { is_visible: visible }),
     tint(color) {
       if (since(6, 1)) post("web_app_set_background_color", { color });
       if (since(6, 9)) post("web_app_set_header_color", { color });

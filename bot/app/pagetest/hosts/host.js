@@ -43,6 +43,8 @@ function discord([opcode, payload]) {
   return [1, { cmd, evt: null, nonce, data: answers[cmd] }];
 }
 
+window.pressBack = () => frame.contentWindow.postMessage(JSON.stringify({ eventType: "back_button_pressed" }), "*");
+
 addEventListener("message", ({ source, data }) => {
   if (source !== frame.contentWindow) return;
   const answer = { telegram, discord }[query.get("platform")](data);

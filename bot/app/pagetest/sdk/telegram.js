@@ -5,6 +5,8 @@ const query = new URLSearchParams(location.search);
 const app = script.default;
 await new Promise((resolve) => app.onEvent("contentSafeAreaChanged", resolve));
 app.expand();
+app.BackButton.show();
+app.BackButton.hide();
 app.disableVerticalSwipes();
 app.ready();
 app.setBackgroundColor(query.get("color"));

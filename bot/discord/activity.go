@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/bwmarrin/discordgo"
-	"golang.org/x/time/rate"
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
@@ -40,9 +39,7 @@ var (
 // activity holds what is needed to sign players in to the Activity.
 type activity struct {
 	url, secret string
-	// signIns limits the sign-in requests. Without it, a stranger who sends wrong codes could
-	// get the bot's IP address banned by Discord.
-	signIns *rate.Limiter
+	signIns     *signIns
 
 	// identified is closed once appID is set.
 	identified chan struct{}
@@ -51,7 +48,7 @@ type activity struct {
 }
 
 func newActivity(address, secret string) *activity {
-	return &activity{url: address, secret: strings.TrimSpace(secret), signIns: rate.NewLimiter(10, 30), identified: make(chan struct{})}
+	return &activity{url: address, secret: strings.TrimSpace(secret), signIns: newSignIns(), identified: make(chan struct{})}
 }
 
 func (ac *activity) setAppID(appID string) {
@@ -94,6 +91,7 @@ func (i *interaction) LaunchApp(ctx context.Context) error {
 	if i.answered {
 		return fmt.Errorf("%w: only a first answer can open the Activity", chat.ErrExpired)
 	}
+	i.adapter.activity.signIns.expect(i.channel)
 	_, err := i.answerFirst(ctx, answer{kind: launchActivity}, nil)
 	return err
 }
@@ -111,7 +109,7 @@ func (a *Adapter) Prove(ctx context.Context, proof string) (chat.Visit, error) {
 	}
 	app, err := a.appID(ctx)
 	if err == nil {
-		err = a.activity.signIns.Wait(ctx)
+		err = a.activity.signIns.wait(ctx, instance)
 	}
 	var visit chat.Visit
 	if err == nil {

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -109,5 +111,29 @@ func TestCheckListsWhatTheActivityLacks(t *testing.T) {
 		if s.adapter.HostsApp() {
 			t.Error("boards would get a button that nobody can sign in through")
 		}
+	})
+}
+
+func TestWrongCodesKeepNoPlayerOut(t *testing.T) {
+	playActivity(t, fake.ClientSecret, func(t *testing.T, s *scene) {
+		var strangers sync.WaitGroup
+		defer strangers.Wait()
+		signInDuringFlood := func(who fake.User, after time.Duration) {
+			t.Helper()
+			for range 200 {
+				strangers.Go(func() { _, _ = s.adapter.Prove(t.Context(), proof("wrong", "i-999")) })
+			}
+			synctest.Wait()
+			time.Sleep(after)
+			began := time.Now()
+			if _, err := s.adapter.Prove(t.Context(), proof(s.Authorize(who), s.Join(who, lounge))); err != nil || time.Since(began) > 2*time.Second {
+				t.Errorf("%s waited %v: %v", who.Name, time.Since(began), err)
+			}
+		}
+		signInDuringFlood(bo, 200*time.Millisecond) // the page's second attempt
+		if err := s.pressed().line.(chat.AppLauncher).LaunchApp(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		signInDuringFlood(ann, 0)
 	})
 }

@@ -57,6 +57,9 @@ func (d door) Admit(ctx context.Context, name, proof, link string) (swipe.Pass, 
 		return swipe.Pass{}, "", err
 	}
 	visit.Link = cmp.Or(visit.Link, link)
+	if link == swipe.NoLink {
+		visit.Link = ""
+	}
 	pass, err := admit(ctx, p, visit)
 	return pass, visit.Grant, err
 }
@@ -76,7 +79,7 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 	var asked bool
 	enter := func(tx *ledger.Tx) {
 		a := visitor(tx, p, visit)
-		there, g, r := play.OpenLink(tx, a, linked, func(c *store.Chat, byRecord bool) bool {
+		belongs := func(c *store.Chat, byRecord bool) bool {
 			group = c
 			if !asked {
 				tx.Check(errMembershipUnknown)
@@ -86,17 +89,23 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 			}
 			games.SetMembership(tx, c, a.Player.ID, membership == chat.MembershipIn)
 			return membership == chat.MembershipIn
-		})
+		}
+		there, g, r := play.OpenLink(tx, a, linked, belongs)
 		switch s := p.SpeakTo(tx, a.Player, a.Chat); {
 		case r.Is(refuse.Elsewhere):
 			tx.Check(&swipe.Denial{Text: s.Say("app.not_member")})
 		case r != nil:
 			tx.Check(&swipe.Denial{Text: s.Refusal(r)})
 		default:
-			if tx.Chat(there.Chat.ID) == nil {
-				tx.SaveChat(there.Chat)
+			// A puzzle or a duel opens wherever it was dealt, which does not show that its player still belongs there.
+			home := there
+			if there.Chat.ID != a.Chat.ID && g.Terms().Private && !belongs(there.Chat, !groups.HasLeft(tx, there.Chat, a.Player.ID)) {
+				home = a
 			}
-			pass = swipe.Pass{Player: a.Player.ID, Place: there.Place(), Kind: g.Kind, Game: g.ID}
+			if tx.Chat(home.Chat.ID) == nil {
+				tx.SaveChat(home.Chat)
+			}
+			pass = swipe.Pass{Player: a.Player.ID, Home: home.Place()}.For(g)
 		}
 	}
 	err = p.Ledger.Update(ctx, enter)

@@ -3,7 +3,9 @@
 // The page (page/static) slides the tiles at once, and sends each input over a WebSocket
 // (protocol.go). A socket signs in with a platform's proof or with an earlier ticket (socket.go),
 // and then becomes a session (session.go), which plays the inputs through the games' rules
-// (play.go) and sends back what is stored (state.go). A session keeps nothing that the store and the
+// (play.go) and sends back what is stored (state.go, sights.go). What others do reaches it through
+// its game's feed (feeds.go). The page also asks for screens, most of which are the answers to the
+// chat's own commands (screens.go). A session keeps nothing that the store and the
 // ticket do not have, so any process can take over from another.
 package app
 
@@ -16,6 +18,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"chat2048/bot/internal/chat"
@@ -45,6 +48,7 @@ type Server struct {
 
 	limits  limits
 	sockets sockets
+	feeds   feeds
 	rooms   *rooms
 	workers *workers.Group
 }
@@ -54,7 +58,7 @@ func New(bot swipe.Bot, o Options) (*Server, error) {
 	log := cmp.Or(o.Log, slog.New(slog.DiscardHandler))
 	s := &Server{
 		bot: bot, log: log, routes: http.NewServeMux(),
-		limits: defaultLimits(), rooms: newRooms(bot.Store, log), workers: workers.New(log),
+		limits: defaultLimits(), feeds: feeds{byKey: map[feedKey]*feed{}}, rooms: newRooms(bot.Store, log), workers: workers.New(log),
 	}
 	var err error
 	if s.address, err = url.Parse(o.URL); err != nil {
@@ -82,7 +86,10 @@ func (s *Server) route(prefix string) {
 // Run keeps the app in touch with other processes until ctx ends, and then closes every socket.
 // The pages connect again by themselves, and lose nothing. A server runs once.
 func (s *Server) Run(ctx context.Context) {
+	var watcher sync.WaitGroup
+	watcher.Go(func() { s.bot.Games.WatchSignOuts(ctx, s.sockets.signOut) })
 	s.rooms.run(ctx)
+	watcher.Wait()
 	s.workers.Stop(0)
 }
 
@@ -98,7 +105,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // contentPolicy lets the page load its own files and nothing else.
 // With Trusted Types required and no policy allowed, no script can turn a string into markup.
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; " +
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' data:; " +
 	"connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 // setupPatience is how long the page and its socket wait for a platform that cannot be reached.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -29,7 +30,7 @@ const (
 // BenchmarkSockets has players swipe on games of their own, against the real program with its store on disk
 // and its chats' pictures following. Each circles at their pace whether or not answers come. On 5×5 that lasts
 // for minutes, as a person's game does. On 4×4 a game ends, is ranked and is replaced after some 20 seconds.
-// Run it with -benchtime 1x. The memory and CPU are the program's alone.
+// Run it with -benchtime 1x. The memory and CPU are the program's alone, from its start to its end.
 func BenchmarkSockets(b *testing.B) {
 	path := buildProgram(b)
 	for _, load := range []struct{ players, size int }{{500, 5}, {1000, 5}, {500, 4}} {
@@ -39,8 +40,9 @@ func BenchmarkSockets(b *testing.B) {
 				"TELEGRAM_TOKEN", telegramtest.Token, "TELEGRAM_API_URL", telegramtest.NewServer().Listen(b))
 			p.start()
 			var waits []time.Duration
+			var swipes int
 			for b.Loop() {
-				waits = swipeTogether(b, p.address, load.players, load.size)
+				waits, swipes = swipeTogether(b, p.address, load.players, load.size)
 			}
 			status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.process.Process.Pid))
 			must(b, err)
@@ -53,13 +55,14 @@ func BenchmarkSockets(b *testing.B) {
 			b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "median-ms")
 			b.ReportMetric(waits[len(waits)*99/100].Seconds()*1000, "p99-ms")
 			b.ReportMetric(peak*1024/1e6, "peak-MB")
+			b.ReportMetric(used.Seconds()*1e6/float64(swipes), "cpu-µs/swipe")
 			b.ReportMetric(used.Seconds()/(measured+ramp/2).Seconds(), "cores")
 		})
 	}
 }
 
-// swipeTogether returns how long each input waited for its answer.
-func swipeTogether(b *testing.B, address string, players, size int) []time.Duration {
+// swipeTogether returns how long each measured input waited for its answer, and how many inputs there were in all.
+func swipeTogether(b *testing.B, address string, players, size int) ([]time.Duration, int) {
 	conns := make([]*websocket.Conn, players)
 	for i := range conns {
 		conns[i] = dial(b, websocket.DefaultDialer, "ws://"+address+"/socket")
@@ -68,16 +71,18 @@ func swipeTogether(b *testing.B, address string, players, size int) []time.Durat
 	}
 	waits, start := make([][]time.Duration, players), time.Now().Add(2*time.Second)
 	var playing sync.WaitGroup
+	var swipes atomic.Int64
 	for i, conn := range conns {
 		playing.Go(func() {
 			late := ramp * time.Duration(i) / time.Duration(players)
 			unmeasured := int((ramp - late) / pace)
 			all := swipeAtPace(b, conn, size, start.Add(late), unmeasured+int(measured/pace))
+			swipes.Add(int64(len(all)))
 			waits[i] = all[min(unmeasured, len(all)):]
 		})
 	}
 	playing.Wait()
-	return slices.Concat(waits...)
+	return slices.Concat(waits...), int(swipes.Load())
 }
 
 // swipeAtPace counts each wait from when the input was due. It decodes no more than it must, as it shares the cores with the program.

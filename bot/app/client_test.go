@@ -1,8 +1,11 @@
 package app_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,6 +22,7 @@ type client struct {
 	inbox chan []byte
 	// sent is the number of the last input, and the rest is the newest that the server has said.
 	sent     uint64
+	asked    uint64
 	ticket   string
 	words    map[string]string
 	theme    string
@@ -71,6 +75,7 @@ func (c *client) read() (m app.Message, err error) {
 	if m.Welcome != nil {
 		c.ticket, c.words, c.theme = m.Welcome.Ticket, m.Welcome.Words, m.Welcome.Theme
 	}
+	c.ticket = cmp.Or(m.Ticket, c.ticket)
 	if m.Look != nil {
 		c.words, c.theme = m.Look.Words, m.Look.Theme
 	}
@@ -123,6 +128,39 @@ func (c *client) do(a app.Action) app.Message {
 func (c *client) settle() app.Message {
 	c.t.Helper()
 	return c.until(func(app.Message) bool { return c.state.Done == c.sent })
+}
+
+// show asks for a screen, and returns the answer.
+func (c *client) show(s app.Screen) app.Message {
+	c.t.Helper()
+	c.asked++
+	must(c.t, c.conn.WriteJSON(app.Input{Ask: c.asked, Show: &s}))
+	return c.until(func(m app.Message) bool { return m.Shown != nil && m.Shown.Ask == c.asked })
+}
+
+func linksIn(m app.Message) []app.Link {
+	if m.Home != nil {
+		return slices.Concat(m.Home.Games, m.Home.Places)
+	}
+	if m.View != nil {
+		return slices.Concat(m.View.Buttons...)
+	}
+	return nil
+}
+
+// visit goes to Home, and from there follows the links with these labels.
+func (c *client) visit(labels ...string) app.Message {
+	c.t.Helper()
+	m := c.show(app.Screen{Name: "home"})
+	for _, label := range labels {
+		links := linksIn(m)
+		i := slices.IndexFunc(links, func(l app.Link) bool { return strings.Contains(l.Label, label) })
+		if i < 0 {
+			c.t.Fatalf("no link %q among %+v, with the notice %q", label, links, m.Notice)
+		}
+		m = c.show(links[i].Screen)
+	}
+	return m
 }
 
 // openMove returns a direction that is not blocked.

@@ -18,7 +18,7 @@ import (
 
 func (s *session) advise(ctx context.Context, v words.Voice, g *store.Game) message {
 	var best solver.Hint
-	err := s.bot.Coach.Hints.Do(ctx, s.ticket.Player, func() (err error) {
+	err := s.bot.Coach.Hints.Do(ctx, s.player, func() (err error) {
 		best, err = s.bot.Coach.Solver.Hint(ctx, g.Position.Board, g.Rules)
 		return err
 	})
@@ -31,7 +31,7 @@ func (s *session) advise(ctx context.Context, v words.Voice, g *store.Game) mess
 func (s *session) study(ctx context.Context, v words.Voice, g *store.Game) message {
 	var recording coach.Recording
 	var report solver.Report
-	err := s.bot.Coach.Studies.Do(ctx, s.ticket.Player, func() error {
+	err := s.bot.Coach.Studies.Do(ctx, s.player, func() error {
 		err := s.bot.Games.View(ctx, func(tx *ledger.Tx) { recording = coach.ReadRecording(tx, g.ID, g.Position.Moves) })
 		if err != nil || recording.Game.Revision != g.Revision { // an undo has opened the game again
 			return cmp.Or(err, quota.ErrBusy)

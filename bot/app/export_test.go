@@ -3,6 +3,7 @@ package app
 import (
 	"time"
 
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/swipe"
 )
 
@@ -13,6 +14,8 @@ type (
 	Action  = action
 	Message = message
 	State   = state
+	Screen  = screen
+	Link    = link
 )
 
 func NewInput(n uint64, a Action) Input { return input{N: n, action: a} }
@@ -21,6 +24,6 @@ func (s *Server) LimitSockets(all int) { s.limits.sockets = all }
 
 func (s *Server) OpenSockets() int { return s.sockets.count() }
 
-const TicketLife time.Duration = ticketLife
+const TicketLife time.Duration = games.SignInLife
 
 func (s *Server) TicketFor(pass swipe.Pass) string { return s.seal(newTicket(pass, time.Now())) }

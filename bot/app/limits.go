@@ -9,6 +9,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"chat2048/bot/internal/swipe"
 	"chat2048/store"
 )
 
@@ -116,5 +117,14 @@ func (s *sockets) claim(player store.PlayerID, c *claim, limit int) (release fun
 		if len(s.byPlayer[player]) == 0 {
 			delete(s.byPlayer, player)
 		}
+	}
+}
+
+// signOut ends all of a player's sockets.
+func (s *sockets) signOut(player store.PlayerID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, c := range s.byPlayer[player] {
+		c.end(swipe.ErrSignedOut)
 	}
 }

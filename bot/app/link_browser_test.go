@@ -142,7 +142,7 @@ func (r rig) reloadAndGoBack(t *testing.T) {
 	if w.See("#lesson", "Skill"); boardIn(w) != end {
 		t.Errorf("a new game left the review at %v", boardIn(w))
 	}
-	w.Await(`history.back() ?? true`)
+	browserBack(w)
 	w.See(status, "Moves 0")
 }
 
@@ -155,6 +155,7 @@ func (r rig) openTooManyWindows(t *testing.T) {
 			app.Hello{Platform: "telegram", Proof: telegramtest.LaunchData(telegramUser(ann), "", time.Now())})
 	}
 	w.See("#door", "too many windows")
+	w.See("#door-home", "Home")
 	w.Click("#retry", "Play here")
 	moveIn(awaitBoard(w), byKey)
 }

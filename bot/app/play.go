@@ -8,7 +8,7 @@ import (
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
 	"chat2048/bot/internal/games/refuse"
-	"chat2048/bot/internal/views"
+	"chat2048/bot/internal/swipe"
 	"chat2048/bot/internal/words"
 	"chat2048/engine"
 	"chat2048/store"
@@ -16,10 +16,10 @@ import (
 
 // A turn plays a batch of inputs in one transaction, which may run more than once.
 type turn struct {
-	views.Speaker
+	player
 	session *session
-	actor   ledger.Actor
-	game    *store.Game
+	// game is nil if the player has lost theirs.
+	game *store.Game
 
 	// done is the number of the last input that has been played.
 	done  uint64
@@ -35,42 +35,36 @@ type turn struct {
 func (s *session) answer(ctx context.Context, batch []input) error {
 	var t *turn
 	var committed *ledger.Records
-	rights := ledger.RightsUnknown
-	run := func(tx *ledger.Tx) {
-		tx.Expect(s.intent)
-		t = &turn{session: s}
-		t.Speaker, t.actor, t.game = s.find(tx)
-		if t.game != nil {
+	pass, intent := s.shown.pass, s.shown.intent
+	intent.Key = s.ticket.counter()
+	err := s.bot.Update(ctx, pass, func(tx *ledger.Tx, rights ledger.Rights) {
+		if pass.Game != 0 {
+			tx.Expect(intent)
+		}
+		p, g, _, err := find(s.bot, tx, pass)
+		if tx.Check(err); err == nil {
+			t = &turn{player: p, session: s, game: g}
 			t.actor.Rights = rights
 			t.playAll(batch)
+			tx.OnCommit(func(r *ledger.Records) { committed = r })
 		}
-		tx.OnCommit(func(r *ledger.Records) { committed = r })
-	}
-	err := s.bot.Games.Update(ctx, run)
-	if errors.Is(err, ledger.ErrRightsUnknown) {
-		rights = s.bot.RightsOf(ctx, s.shown.Pass)
-		err = s.bot.Games.Update(ctx, run)
-	}
+	})
 	if err != nil {
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && !errors.Is(err, swipe.ErrSignedOut) {
 			s.log.Warn("could not save a move from the app", "error", err)
 		}
 		return err
 	}
 	s.done = t.done
-	t.reply.State, err = s.read(ctx, committed, t.steps)
+	m, err := s.read(ctx, pass, committed, t.steps)
 	if err != nil {
 		return err
 	}
 	if t.coach != nil {
-		s.workers.Go(func(context.Context) {
-			select {
-			case s.later <- t.coach(ctx, t.Voice, t.coached):
-			case <-ctx.Done():
-			}
-		})
+		s.sendLater(ctx, func() message { return t.coach(ctx, t.Voice, t.coached) })
 	}
-	s.send(t.reply)
+	m.Notice, m.Question = cmp.Or(m.Notice, t.reply.Notice), t.reply.Question
+	s.page.write(m)
 	return nil
 }
 
@@ -107,7 +101,7 @@ func (t *turn) play(a action) (r *refuse.Refusal) {
 	}
 	direction, isMove := directionNamed(a.Do)
 	switch {
-	case a.Game != nameOf(g.ID) && (!isMove || !a.Next):
+	case g == nil, a.Game != nameOf(g.ID) && (!isMove || !a.Next):
 		t.reply.Notice = t.Say("app.replaced")
 	case isMove && a.Seen != nil && *a.Seen != g.Revision && play.ModeOf(t.Tx, g, t.actor.Chat) == store.Voting:
 		t.reply.Notice = t.Say("app.late_vote")
@@ -131,7 +125,7 @@ func (t *turn) play(a action) (r *refuse.Refusal) {
 		if r == nil {
 			t.coach, t.coached = t.session.advise, new(*g)
 		}
-	case a.Do == doReview && g.HasEnded():
+	case a.Do == doReview && g.HasEnded(): // from a page that was opened before the upgrade; later ones send a request
 		r = play.Review(t.Tx, t.actor, g, consent)
 		if r == nil {
 			t.coach, t.coached = t.session.study, new(*g)

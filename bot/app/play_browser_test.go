@@ -34,6 +34,18 @@ func TestInTheBrowser(t *testing.T) {
 	t.Run("local page", func(t *testing.T) { playThrough(t, r.newStage(t, 0).localPage(), "Player 1", "Player 2") })
 	t.Run("Telegram", func(t *testing.T) { playThrough(t, r.newStage(t, 0).telegram(telegramGroup, true), "Ann", "Bo") })
 	t.Run("Discord", func(t *testing.T) { playThrough(t, r.newStage(t, 0).discord(), "Ann", "Bo") })
+	t.Run("tour on Telegram", func(t *testing.T) {
+		v := r.newStage(t, 0).telegram(telegramGroup, true)
+		tour(t, v, func() *browsertest.Window {
+			cold := v.url + "/" + telegramFragment(telegramtest.LaunchData(telegramUser(ann), "", time.Now()))
+			return awaitBoard(v.frame(url.Values{"platform": {"telegram"}, "src": {cold}}))
+		}, func(w *browsertest.Window) { w.Await(`pressBack() ?? true`) })
+	})
+	t.Run("tour on the local page", func(t *testing.T) {
+		v := r.newStage(t, 0).localPage()
+		tour(t, v, func() *browsertest.Window { return v.swipe(ann) }, browserBack)
+	})
+	t.Run("a stranger's link", r.openAStrangersLink)
 	t.Run("delay", func(t *testing.T) { r.playAtSpeed(t, false) })
 	t.Run("delay and kill", func(t *testing.T) { r.playAtSpeed(t, true) })
 	t.Run("keyboard", r.playByKeyboard)

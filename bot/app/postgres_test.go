@@ -3,6 +3,7 @@
 package app_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -14,22 +15,60 @@ import (
 	"chat2048/store"
 )
 
+// seatInGroup returns passes to a group's game, for players with these names.
+func (w *world) seatInGroup(names ...string) []swipe.Pass {
+	passes := make([]swipe.Pass, len(names))
+	must(w, w.games.Update(w.Context(), func(tx *ledger.Tx) {
+		here := &store.Chat{ID: "stage:group", Address: "group", Visiting: true}
+		tx.SaveChat(here)
+		for i, name := range names {
+			a := ledger.Actor{Player: tx.Player(store.PlayerID(fmt.Sprint("stage:", i+1))), Chat: here}
+			a.Player.Name = name
+			g, _ := play.Resume(tx, a, store.ChatGame, play.NoChoice)
+			passes[i] = swipe.Pass{Player: a.Player.ID, Home: g.Place}.For(g)
+		}
+	}))
+	return passes
+}
+
+func TestAChangeIsReadOnceHoweverManyWatch(t *testing.T) {
+	url := pgtest.Start(t).URL(t)
+	proxy := pgtest.StartProxy(t, url)
+	playing, watching := newWorld(t, store.Options{URL: url}), newWorld(t, store.Options{URL: proxy.URL})
+	passes := playing.seatInGroup(slices.Repeat([]string{"Player"}, 101)...)
+	mover := playing.connect(app.Hello{Ticket: playing.server.TicketFor(passes[100])})
+	var watchers []*client
+	// The fewest of several moves leaves out the round trips that the process makes for other reasons.
+	tripsWith := func(count int) (fewest int) {
+		for len(watchers) < count {
+			watchers = append(watchers, watching.connect(app.Hello{Ticket: playing.server.TicketFor(passes[len(watchers)])}))
+		}
+		var trips []int
+		for range 5 {
+			before := proxy.RoundTrips()
+			mover.move()
+			for _, c := range watchers {
+				c.until(func(app.Message) bool { return c.state.Moves == mover.state.Moves })
+			}
+			trips = append(trips, proxy.RoundTrips()-before)
+		}
+		return slices.Min(trips)
+	}
+	few, many := tripsWith(3), tripsWith(100)
+	if t.Logf("%d round trips with 3 pages, and %d with 100", few, many); many > few+2 {
+		t.Error("the round trips grow with the pages")
+	}
+
+	must(t, playing.games.Forget(t.Context(), passes[0].Player))
+	watching.expect(watchers[0].end(), "signed out")
+}
+
 func TestAnyProcessServesAnySocket(t *testing.T) {
 	where := store.Options{URL: pgtest.Start(t).URL(t)}
 	one, other := newWorld(t, where), newWorld(t, where)
-	passes := map[store.PlayerID]swipe.Pass{}
-	must(t, one.games.Update(t.Context(), func(tx *ledger.Tx) {
-		here := &store.Chat{ID: "stage:group", Address: "group"}
-		tx.SaveChat(here)
-		for id, name := range map[store.PlayerID]string{"stage:1": "Ann", "stage:2": "Bo"} {
-			a := ledger.Actor{Player: tx.Player(id), Chat: here}
-			a.Player.Name = name
-			g, _ := play.Resume(tx, a, store.ChatGame, play.NoChoice)
-			passes[id] = swipe.Pass{Player: id, Place: g.Place, Game: g.ID}
-		}
-	}))
-	a := one.connect(app.Hello{Ticket: other.server.TicketFor(passes["stage:1"])})
-	b := other.connect(app.Hello{Ticket: one.server.TicketFor(passes["stage:2"])})
+	passes := one.seatInGroup("Ann", "Bo")
+	a := one.connect(app.Hello{Ticket: other.server.TicketFor(passes[0])})
+	b := other.connect(app.Hello{Ticket: one.server.TicketFor(passes[1])})
 	a.until(func(app.Message) bool { return slices.Equal(a.here, []string{"Ann", "Bo"}) })
 	b.until(func(app.Message) bool { return slices.Equal(b.here, []string{"Bo", "Ann"}) })
 

@@ -13,6 +13,7 @@ type (
 		Platform string `json:"platform"`
 		Proof    string `json:"proof"`
 		Link     string `json:"link"`
+		Home     bool   `json:"home"`
 	}
 
 	input struct {
@@ -26,6 +27,7 @@ type (
 	screen struct {
 		Name string `json:"name"`
 		Game string `json:"game,omitempty"`
+		Data string `json:"data,omitempty"`
 	}
 
 	action struct {
@@ -46,12 +48,26 @@ const (
 	doReview = "review"
 )
 
+// The names of screens.
+const (
+	screenHome    = "home"
+	screenGame    = "game"
+	screenReview  = "review"
+	screenCommand = "command"
+	screenButton  = "button"
+	screenSignOut = "sign out"
+)
+
 // The server sends messages.
 type (
 	message struct {
 		Welcome   *welcome    `json:"welcome,omitempty"`
 		Look      *appearance `json:"look,omitempty"`
 		Shown     *answered   `json:"shown,omitempty"`
+		Ticket    string      `json:"ticket,omitempty"`
+		Done      *uint64     `json:"done,omitempty"`
+		Home      *home       `json:"home,omitempty"`
+		View      *view       `json:"view,omitempty"`
 		State     *state      `json:"state,omitempty"`
 		Notice    string      `json:"notice,omitempty"`
 		Question  *question   `json:"question,omitempty"`
@@ -117,6 +133,36 @@ type (
 		Lines      []string `json:"lines,omitempty"`
 		Share      string   `json:"share"`
 		Reviewable bool     `json:"reviewable,omitempty"`
+		Next       *link    `json:"next,omitempty"`
+	}
+
+	link struct {
+		Label   string        `json:"label"`
+		Screen  screen        `json:"screen"`
+		Emoji   string        `json:"emoji,omitempty"`
+		Primary bool          `json:"primary,omitempty"`
+		Line    int           `json:"line,omitempty"`
+		Detail  string        `json:"detail,omitempty"`
+		Board   *engine.Board `json:"board,omitempty"`
+	}
+
+	home struct {
+		Games  []link `json:"games"`
+		Places []link `json:"places"`
+	}
+
+	view struct {
+		Title   string   `json:"title"`
+		Text    string   `json:"text"`
+		Picture *picture `json:"picture,omitempty"`
+		Buttons [][]link `json:"buttons,omitempty"`
+		Edits   bool     `json:"edits,omitempty"`
+		Nested  bool     `json:"nested,omitempty"`
+	}
+
+	picture struct {
+		URL         string `json:"url"`
+		Description string `json:"description"`
 	}
 
 	question struct {

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"chat2048/bot/internal/backoff"
 	"chat2048/store"
 )
 
@@ -56,13 +57,14 @@ type rooms struct {
 type room struct {
 	seats     []*seat
 	elsewhere map[string]roll // by process
-	// company is replaced and never changed, so sessions can share it.
-	company *company
+	// company's names are replaced and never changed, so sessions can share them.
+	company company
 }
 
 // A seat is one session in a room.
 type seat struct {
 	guest
+	place   store.Place
 	changed chan<- struct{}
 }
 
@@ -73,33 +75,37 @@ func newRooms(s *store.Store, log *slog.Logger) *rooms {
 	}
 }
 
-// join has changed nudged whenever the room's company is different, until leave is called.
-func (rs *rooms) join(place store.Place, who guest, changed chan<- struct{}) (leave func()) {
+// join has changed nudged whenever the room's company is different, until the seat is left.
+func (rs *rooms) join(place store.Place, who guest, changed chan<- struct{}) *seat {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	r, known := rs.byPlace[place]
 	if !known {
-		r = &room{elsewhere: map[string]roll{}, company: &company{}}
+		r = &room{elsewhere: map[string]roll{}}
 		rs.byPlace[place] = r
 	}
-	mine := &seat{who, changed}
+	mine := &seat{who, place, changed}
 	r.seats = append(r.seats, mine)
 	r.recount()
 	nudge(changed)
 	rs.owe(place, !known)
-	return func() {
-		rs.mu.Lock()
-		defer rs.mu.Unlock()
-		if r.seats = slices.DeleteFunc(r.seats, func(s *seat) bool { return s == mine }); len(r.seats) == 0 {
-			delete(rs.byPlace, place)
-		}
-		r.recount()
-		rs.owe(place, false)
+	return mine
+}
+
+func (rs *rooms) leave(mine *seat) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	r := rs.byPlace[mine.place]
+	r.seats = slices.DeleteFunc(r.seats, func(s *seat) bool { return s == mine })
+	if len(r.seats) == 0 {
+		delete(rs.byPlace, mine.place)
 	}
+	r.recount()
+	rs.owe(mine.place, false)
 }
 
 // companyIn is for a room that the caller has joined.
-func (rs *rooms) companyIn(place store.Place) *company {
+func (rs *rooms) companyIn(place store.Place) company {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	return rs.byPlace[place].company
@@ -132,7 +138,7 @@ func (r *room) recount() {
 			}
 		}
 	}
-	next := &company{More: all.More}
+	next := company{More: all.More}
 	for _, g := range all.Named {
 		next.Names = append(next.Names, g.Name)
 	}
@@ -167,6 +173,7 @@ func (rs *rooms) run(ctx context.Context) {
 			rs.callRoll(false)
 		case <-rs.owing:
 			rs.tell(ctx)
+			_ = backoff.Sleep(ctx, presenceGap) // what changes meanwhile is told in one go
 		}
 	}
 }

@@ -1,66 +1,165 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"encoding/base64"
 	"slices"
 
+	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/commands"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/views"
+	"chat2048/bot/internal/words"
+	"chat2048/store"
 )
 
-// take answers what the page has sent, in order. Inputs that follow each other share a transaction.
-func (s *session) take(ctx context.Context, batch []input) (err error) {
-	for len(batch) > 0 && err == nil {
-		n := slices.IndexFunc(batch, func(in input) bool { return in.Show != nil })
-		switch n {
-		case -1:
-			return s.answer(ctx, batch)
-		case 0:
-			err = s.show(ctx, batch[0])
-			batch = batch[1:]
-		default:
-			err = s.answer(ctx, batch[:n])
-			batch = batch[n:]
-		}
+// show answers a request for a screen. If that fails the socket ends, and the page asks again on the next.
+func (s *session) show(ctx context.Context, request input) (err error) {
+	var m message
+	switch wanted := *request.Show; wanted.Name {
+	case screenHome:
+		m.Home, err = s.home(ctx)
+	case screenGame:
+		m, err = s.open(ctx, gameNamed(wanted.Game))
+	case screenReview:
+		return s.review(ctx, gameNamed(wanted.Game), request.Ask)
+	case screenCommand:
+		m, err = s.ask(ctx, wanted.Data, "")
+	case screenButton:
+		m, err = s.ask(ctx, "", wanted.Data)
+	case screenSignOut:
+		err = s.bot.Games.Update(ctx, func(tx *ledger.Tx) { s.bot.Games.SignOut(tx, s.player) })
+		return cmp.Or(err, swipe.ErrSignedOut)
+	default:
+		m.Notice = s.shown.voice.Say("error.unreadable")
+	}
+	if err == nil {
+		m.Shown = &answered{Ask: request.Ask}
+		s.page.write(m)
 	}
 	return err
 }
 
-// show answers a request for the session's game, or for its review.
-func (s *session) show(ctx context.Context, request input) error {
-	shown := &answered{Ask: request.Ask}
-	if request.Show.Name != doReview {
-		st, err := s.read(ctx, nil, nil)
+// atHome calls work with the player as they are in the place of their Home.
+func (s *session) atHome(work func(player)) func(*ledger.Tx) {
+	return func(tx *ledger.Tx) {
+		p, err := playerAt(s.bot, tx, s.ticket.Pass, s.ticket.Home)
 		if err == nil {
-			s.send(message{Shown: shown, State: st})
+			_, err = s.ticket.MemberAt(tx, s.ticket.Home)
 		}
-		return err
+		if tx.Check(err); err == nil {
+			work(p)
+		}
 	}
-	return s.bot.Games.View(ctx, func(tx *ledger.Tx) {
-		_, a, g := s.find(tx)
-		if g == nil {
-			return
-		}
-		voice := s.voice
-		if !g.HasEnded() || play.MayReplay(tx, a, g) != nil {
-			s.send(message{Shown: shown, Notice: voice.Say("app.replaced")})
-			return
-		}
-		s.workers.Go(func(context.Context) {
-			m := s.study(ctx, voice, g)
-			m.Shown = shown
-			select {
-			case s.later <- m:
-			case <-ctx.Done():
-			}
-		})
-	})
 }
 
-// send adds the language and the theme to a message, if they have changed.
-func (s *session) send(m message) {
-	if look := s.voice.Language() + s.theme; look != s.told {
-		s.told, m.Look = look, &appearance{vocabularyOf(s.voice), s.theme}
+func (s *session) home(ctx context.Context) (*home, error) {
+	h := &home{}
+	return h, s.bot.Games.View(ctx, s.atHome(func(p player) {
+		for _, entry := range views.HomeGames(p.Speaker, p.actor) {
+			h.Games = append(h.Games, linkOf(entry))
+		}
+		for _, entry := range views.HomePlaces(p.Speaker) {
+			h.Places = append(h.Places, linkOf(entry))
+		}
+	}))
+}
+
+func linkOf(entry views.Shortcut) link {
+	l := link{Label: entry.Label, Emoji: entry.Emoji, Detail: entry.Detail, Line: entry.Line, Primary: entry.Style == chat.Success}
+	if entry.Game != nil {
+		l.Board, l.Screen = &entry.Game.Position.Board, screen{Name: screenGame, Game: nameOf(entry.Game.ID)}
 	}
-	s.page.write(m)
+	switch data, _ := button.Parse(entry.Data); {
+	case data.Action == button.Review:
+		l.Screen = screen{Name: screenReview, Game: nameOf(store.GameID(data.ID))}
+	case commands.WorksInApp(data.Action):
+		l.Screen = screen{Name: screenButton, Data: entry.Data}
+	case entry.Command != "":
+		l.Screen = screen{Name: screenCommand, Data: entry.Command}
+	}
+	return l
+}
+
+// open makes a game the session's: one of the player's own, or that of their Home's chat. With no id it is
+// the one that the session has. If there is no such game, the answer is Home.
+func (s *session) open(ctx context.Context, id store.GameID) (m message, err error) {
+	pass, excuse := s.shown.pass, ""
+	if id != 0 && id != pass.Game {
+		err = s.bot.Games.Update(ctx, s.atHome(func(p player) {
+			g, r := play.Reopen(p.Tx, p.actor, id)
+			pass, excuse = pass.For(g), ""
+			if r != nil {
+				excuse = p.Say("app.replaced")
+			}
+		}))
+	}
+	if err == nil && excuse == "" {
+		m, err = s.read(ctx, pass, nil, nil)
+	}
+	if err == nil && m.State == nil {
+		m.Notice = cmp.Or(m.Notice, excuse)
+		m.Home, err = s.home(ctx)
+	}
+	return m, err
+}
+
+// ask runs one of the chat's commands, or presses one of its buttons.
+func (s *session) ask(ctx context.Context, command, data string) (message, error) {
+	answer, err := s.bot.Ask(ctx, s.shown.pass, command, data)
+	if err != nil {
+		return message{}, err
+	}
+	if answer.Game != nil {
+		m, err := s.read(ctx, s.shown.pass.For(answer.Game), nil, nil)
+		m.Notice = answer.Notice
+		return m, err
+	}
+	// A setting may have changed how the game looks. That comes first, in a message of its own.
+	if answer.Edits {
+		m, err := s.read(ctx, s.shown.pass, nil, nil)
+		if err != nil {
+			return m, err
+		}
+		s.page.write(m)
+	}
+	return message{Notice: answer.Notice, View: viewOf(answer, s.shown.voice)}, nil
+}
+
+// viewOf leaves out the buttons that do not work in the app, and the one that goes back, since the page has its own.
+func viewOf(answer swipe.Answer, voice words.Voice) *view {
+	if answer.View == nil {
+		return nil
+	}
+	v := &view{Title: answer.View.Title, Text: answer.View.Text, Edits: answer.Edits}
+	if file := answer.View.File; file != nil && file.Kind == chat.Picture {
+		v.Picture = &picture{URL: "data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Data), Description: file.Description}
+	}
+	for _, row := range answer.View.Buttons {
+		var links []link
+		for _, b := range row {
+			if l := linkOf(views.Shortcut{Button: b}); b.Label == voice.Say("button.back") {
+				v.Nested = true
+			} else if l.Screen.Name != "" {
+				links = append(links, l)
+			}
+		}
+		v.Buttons = append(v.Buttons, links)
+	}
+	v.Buttons = slices.DeleteFunc(v.Buttons, func(row []link) bool { return len(row) == 0 })
+	return v
+}
+
+// sendLater works a message out in a goroutine of its own, so that no move waits for it.
+func (s *session) sendLater(ctx context.Context, work func() message) {
+	s.workers.Go(func(context.Context) {
+		select {
+		case s.later <- work():
+		case <-ctx.Done():
+		}
+	})
 }

@@ -1,13 +1,15 @@
 package app
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"chat2048/bot/internal/backoff"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/swipe"
 	"chat2048/bot/internal/words"
@@ -17,83 +19,129 @@ import (
 // maxBatch is how many waiting inputs are played in one transaction. Any more wait in the network.
 const maxBatch = 16
 
-// newsGap is the least time between two states that show others' moves, which bounds what a crowd on one board costs.
-const newsGap = 40 * time.Millisecond
+// These are the least times between two messages about what others have done, and about who they are.
+// They bound what a crowd on one board costs, and a page that keeps coming and going.
+const (
+	newsGap     = 40 * time.Millisecond
+	presenceGap = time.Second
+)
 
 // A session is a signed-in socket. One goroutine plays its inputs and writes all its messages, so
-// that its states are in order. Nothing else ever waits for that goroutine, or for the page.
+// that its states are in order. Nothing else ever waits for the page.
 type session struct {
 	*Server
-	page   socket
+	page socket
+	// player is all that other goroutines may read of the session.
+	player store.PlayerID
+	// ticket is the one that the page has.
 	ticket ticket
-	// voice speaks the player's language, as it was at the last reading.
-	voice words.Voice
-	theme string
-	// told names the language and the theme that the page has.
-	told string
-	// intent names what a move reads.
-	intent ledger.Intent
 
 	inputs chan input
 	// later has the messages of work that was done aside.
 	later chan message
-	news  news
-	// company signals that those who are here have changed.
-	company chan struct{}
-	unwatch func()
+	// changed signals that the game has changed, and company that those who have it open have.
+	changed, company chan struct{}
+	// viewer is nil while the session has no game, and seat unless that is a group's.
+	viewer *viewer
+	seat   *seat
 
-	// done is the number of the last input that is stored, and shown is what the page was last sent.
+	// done is the number of the last input that is stored. The page was last sent shown and here.
 	done  uint64
-	shown shown
+	shown sight
+	here  company
+	// lastReview is kept for going back to it.
+	lastReview *pendingReview
 }
 
-func (s *Server) newSession(page socket, t ticket) *session {
+func (s *Server) newSession(page socket, t ticket, browser words.Voice) *session {
 	return &session{
-		Server: s, page: page, ticket: t, shown: shown{Pass: t.Pass}, unwatch: func() {},
+		Server: s, page: page, player: t.Player, ticket: t, shown: sight{pass: t.Pass, voice: browser},
 		inputs: make(chan input, maxBatch), later: make(chan message, 1),
-		news: news{signal: make(chan struct{}, 1)}, company: make(chan struct{}, 1),
+		changed: make(chan struct{}, 1), company: make(chan struct{}, 1),
 	}
 }
 
-func (s *session) run(ctx context.Context, grant string) error {
+// run takes a ticket that has just been issued if fresh is set. grant is for the platform's bridge.
+func (s *session) run(ctx context.Context, fresh bool, grant string) error {
+	if err := s.awaitTurn(ctx); err != nil { // signing in counts as a press
+		return err
+	}
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
-	defer s.sockets.claim(s.ticket.Player, &claim{s.ticket.Page, end}, s.limits.socketsEach)()
-	defer func() { s.unwatch() }()
+	defer func() { s.watch(sight{}) }()
 
-	self, err := s.greet(ctx, grant)
+	// A sign-out ends the player's claims, so the ticket is checked once this one is among them.
+	defer s.sockets.claim(s.player, &claim{s.ticket.Page, end}, s.limits.socketsEach)()
+	err := s.checkTicket(ctx, fresh)
+	if err == nil {
+		err = s.greet(ctx, grant)
+	}
+	if err == nil {
+		s.workers.Go(func(context.Context) {
+			defer close(s.inputs) // what came before the page went is still played
+			err := s.page.readInputs(func(in input) error { return s.queue(ctx, in) })
+			s.log.Debug("stopped reading from a page", "error", err)
+		})
+		err = s.serve(ctx)
+	}
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+// checkTicket refuses one that has been signed out, and reads how many of its inputs are done.
+func (s *session) checkTicket(ctx context.Context, fresh bool) error {
+	return s.bot.Games.View(ctx, func(tx *ledger.Tx) {
+		switch epoch := games.SignInEpoch(tx, s.player); {
+		case fresh:
+			s.ticket.Epoch = epoch
+		case epoch != 0 && epoch != s.ticket.Epoch:
+			tx.Check(swipe.ErrSignedOut)
+		}
+		s.done = tx.Counter(s.ticket.counter())
+	})
+}
+
+func (s *session) greet(ctx context.Context, grant string) error {
+	s.watch(s.shown)
+	m, err := s.read(ctx, s.ticket.Pass, nil, nil)
 	if err != nil {
 		return err
 	}
-	if self.Name != "" {
-		defer s.rooms.join(s.ticket.Place, self, s.company)()
+	platform, _, _ := strings.Cut(string(s.player), ":")
+	m.Look, m.Ticket, m.Welcome = nil, "", &welcome{
+		Ticket: s.seal(s.ticket), Life: s.ticket.Expires.Sub(s.bot.Games.Now()).Milliseconds(), appearance: appearanceOf(s.shown),
+		Grant: grant, Invite: s.setups(ctx)[platform].Invite,
 	}
-	s.workers.Go(func(context.Context) {
-		defer close(s.inputs) // what came before the page went is still played
-		err := s.page.readInputs(func(in input) error { return s.queue(ctx, in) })
-		s.log.Debug("stopped reading from a page", "error", err)
-	})
+	s.page.write(m)
+	return nil
+}
 
+// serve returns nil once the page has gone.
+func (s *session) serve(ctx context.Context) (err error) {
 	beat := time.NewTicker(s.limits.beat)
 	defer beat.Stop()
-	var rested <-chan time.Time
-	for news := s.news.signal; err == nil; {
+	// After a message about others, its channel is nil until the gap has passed.
+	changed, company := s.changed, s.company
+	var newsDue, presenceDue <-chan time.Time
+	for err == nil {
 		select {
 		case in, open := <-s.inputs:
 			if !open {
 				return nil
 			}
 			err = s.take(ctx, s.batchFrom(in))
-		case <-news:
-			var sent bool
-			sent, err = s.follow(ctx, s.news.take())
-			if sent {
-				news, rested = nil, time.After(newsGap)
+		case <-changed:
+			if s.viewer != nil && s.viewer.isBehind(s.shown.version()) {
+				changed, newsDue = nil, time.After(newsGap)
+				err = s.catchUp(ctx)
 			}
-		case <-rested:
-			news = s.news.signal
-		case <-s.company:
-			s.page.write(message{Here: s.rooms.companyIn(s.ticket.Place)})
+		case <-newsDue:
+			changed = s.changed
+		case <-company:
+			if s.tellCompany() {
+				company, presenceDue = nil, time.After(presenceGap)
+			}
+		case <-presenceDue:
+			company = s.company
 		case m := <-s.later:
 			s.page.write(m)
 		case <-beat.C:
@@ -105,49 +153,13 @@ func (s *session) run(ctx context.Context, grant string) error {
 			err = ctx.Err()
 		}
 	}
-	if errors.Is(context.Cause(ctx), errCrowdedOut) {
-		return &swipe.Denial{Text: s.voice.Say("app.crowded")}
-	}
 	return err
-}
-
-// greet sends the welcome. It returns the player as others are to see them, with no name if there can be no others.
-func (s *session) greet(ctx context.Context, grant string) (self guest, err error) {
-	s.watch(s.shown.Game)
-	err = s.bot.Games.View(ctx, func(tx *ledger.Tx) {
-		speaker, a, g := s.find(tx)
-		if g == nil {
-			return
-		}
-		s.done = tx.Counter(s.ticket.counter())
-		if g.Terms().Communal && !a.Chat.Private {
-			self = guest{ID: a.Player.ID, Name: speaker.NameOf(a.Player.ID)}
-		}
-	})
-	if err != nil {
-		return self, err
-	}
-	m := message{}
-	m.State, err = s.read(ctx, nil, nil)
-	if err != nil {
-		return self, err
-	}
-	platform, _, _ := strings.Cut(string(s.ticket.Player), ":")
-	m.Welcome = &welcome{
-		Ticket: s.seal(s.ticket), Life: s.ticket.Expires.Sub(s.bot.Games.Now()).Milliseconds(), appearance: appearance{vocabularyOf(s.voice), s.theme},
-		Grant: grant, Invite: s.setups(ctx)[platform].Invite,
-	}
-	s.told = s.voice.Language() + s.theme
-	s.page.write(m)
-	return self, nil
 }
 
 // queue holds an input back, and never drops it, while the player is over their limit.
 func (s *session) queue(ctx context.Context, in input) error {
-	for !s.bot.Allow(s.ticket.Player) {
-		if err := backoff.Sleep(ctx, 25*time.Millisecond); err != nil {
-			return err
-		}
+	if err := s.awaitTurn(ctx); err != nil {
+		return err
 	}
 	select {
 	case s.inputs <- in:
@@ -155,6 +167,13 @@ func (s *session) queue(ctx context.Context, in input) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+func (s *session) awaitTurn(ctx context.Context) (err error) {
+	for err == nil && !s.bot.Allow(s.player) {
+		err = backoff.Sleep(ctx, 25*time.Millisecond)
+	}
+	return err
 }
 
 func (s *session) batchFrom(first input) []input {
@@ -165,25 +184,17 @@ func (s *session) batchFrom(first input) []input {
 	return batch
 }
 
-// follow shows what someone else has done.
-func (s *session) follow(ctx context.Context, c ledger.Change) (sent bool, err error) {
-	if c.Version <= s.shown.version && c.Kind != ledger.GameReplaced {
-		return false, nil
+// take answers what the page has sent, in order. Inputs that follow each other share a transaction.
+func (s *session) take(ctx context.Context, batch []input) (err error) {
+	for len(batch) > 0 && err == nil {
+		switch n := slices.IndexFunc(batch, func(in input) bool { return in.Show != nil }); n {
+		case -1:
+			return s.answer(ctx, batch)
+		case 0:
+			err, batch = s.show(ctx, batch[0]), batch[1:]
+		default:
+			err, batch = s.answer(ctx, batch[:n]), batch[n:]
+		}
 	}
-	if c.Kind == ledger.GameReplaced {
-		c.Committed = nil // the next game may have moved on since
-	}
-	next, err := s.read(ctx, c.Committed, nil)
-	if err != nil {
-		return false, err
-	}
-	s.send(message{State: next})
-	return true, nil
-}
-
-// watch has a game's changes reported. One that came before is missed, so a reading must follow.
-func (s *session) watch(id store.GameID) {
-	s.unwatch()
-	s.news.follow(id)
-	s.unwatch = s.bot.Games.Watch(id, s.news.put)
+	return err
 }

@@ -63,19 +63,27 @@ func (s *Server) isOwnPage(r *http.Request) bool {
 
 // converse ends with a farewell if there is no use in connecting again. After any other end the page does so.
 func (s *Server) converse(ctx context.Context, page socket, browser words.Voice) {
-	err := s.serve(ctx, page)
-	if denial, ok := errors.AsType[*swipe.Denial](err); ok {
+	voice, err := s.serve(ctx, page, browser)
+	denial, denied := errors.AsType[*swipe.Denial](err)
+	switch {
+	case denied:
 		page.write(message{Farewell: denial.Text})
-	} else if errors.Is(err, chat.ErrUnproven) {
-		page.write(message{Farewell: browser.Say("app.unproven"), SignedOut: true})
+	case errors.Is(err, errCrowdedOut):
+		page.write(message{Farewell: voice.Say("app.crowded")})
+	case errors.Is(err, swipe.ErrSignedOut):
+		page.write(message{Farewell: voice.Say("app.signed_out"), SignedOut: true})
+	case errors.Is(err, swipe.ErrLeft):
+		page.write(message{Farewell: voice.Say("app.not_member"), SignedOut: true})
+	case errors.Is(err, chat.ErrUnproven):
+		page.write(message{Farewell: voice.Say("app.unproven"), SignedOut: true})
 	}
 	s.log.Debug("a socket of the app ended", "error", err)
 }
 
 var errFull = errors.New("the app is full")
 
-// serve signs a page in, and runs its session.
-func (s *Server) serve(ctx context.Context, page socket) error {
+// serve signs a page in, and runs its session. It returns the player's language, or the browser's if it never learns that.
+func (s *Server) serve(ctx context.Context, page socket, browser words.Voice) (words.Voice, error) {
 	var h hello
 	page.conn.SetReadLimit(maxHello)
 	_ = page.conn.SetReadDeadline(time.Now().Add(s.limits.signIn))
@@ -84,18 +92,20 @@ func (s *Server) serve(ctx context.Context, page socket) error {
 	heard()
 	switch {
 	case errors.Is(err, errUnreadable):
-		return chat.ErrUnproven
+		return browser, chat.ErrUnproven
 	case err != nil:
-		return err
+		return browser, err
 	case !s.sockets.enter(s.limits.sockets):
-		return errFull
+		return browser, errFull
 	}
 	defer s.sockets.leave()
 	t, grant, err := s.signIn(ctx, h)
 	if err != nil {
-		return err
+		return browser, err
 	}
-	return s.newSession(page, t).run(ctx, grant)
+	session := s.newSession(page, t, browser)
+	err = session.run(ctx, h.Ticket == "", grant)
+	return session.shown.voice, err
 }
 
 func (s *Server) signIn(ctx context.Context, h hello) (t ticket, grant string, err error) {
@@ -111,6 +121,9 @@ func (s *Server) signIn(ctx context.Context, h hello) (t ticket, grant string, e
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.limits.signIn)
 	defer cancel()
+	if h.Home {
+		h.Link = swipe.NoLink
+	}
 	pass, grant, err := s.bot.Admit(ctx, h.Platform, h.Proof, h.Link)
 	if _, denied := errors.AsType[*swipe.Denial](err); err != nil && !denied && !errors.Is(err, chat.ErrUnproven) {
 		s.log.Warn("could not sign a player in to the app", "error", err)

@@ -1,87 +1,135 @@
 package app
 
 import (
-	"context"
+	"cmp"
 	"strconv"
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
 	"chat2048/bot/internal/games/ranking"
+	"chat2048/bot/internal/games/refuse"
 	"chat2048/bot/internal/swipe"
 	"chat2048/bot/internal/views"
+	"chat2048/bot/internal/words"
 	"chat2048/engine"
 	"chat2048/store"
 )
 
-// shown is what a session has sent of its game.
-type shown struct {
-	// Pass names the game, with its kind and place as they were last seen.
-	swipe.Pass
-	version uint64
-	// position is nil until the page has had one.
-	position *store.Position
+// A sight is all that one player is to be shown of their game, as one transaction has it.
+type sight struct {
+	// err says that the player is signed in no longer. Then nothing else is set.
+	err error
+	// pass names the game, with its kind and place as they are now. Its Game is zero if there is none.
+	pass  swipe.Pass
+	voice words.Voice
+	theme string
+	// excuse says why the player has lost their game.
+	excuse string
+
+	game *store.Game
+	// state lacks what depends on the session: Done and Steps.
+	state state
+	// mover names who made the newest move, if that was someone else.
+	mover string
+	// self is the player as the others at the board see them. It is zero if there can be no others.
+	self guest
+	// intent names what a move will read.
+	intent ledger.Intent
 }
 
 // nameOf writes an id as text, since a script's numbers cannot hold it.
 func nameOf(id store.GameID) string { return strconv.FormatUint(uint64(id), 36) }
 
-func passOf(a ledger.Actor, g *store.Game) swipe.Pass {
-	return swipe.Pass{Player: a.Player.ID, Place: a.Place(), Kind: g.Kind, Game: g.ID}
+// gameNamed is the inverse of nameOf. It returns zero for what is no name.
+func gameNamed(name string) store.GameID {
+	if id, err := strconv.ParseUint(name, 36, 63); err == nil {
+		return store.GameID(id)
+	}
+	return 0
 }
 
-// find returns the session's player and game, and a speaker for them. The app is one player's, so even
-// a chat's game is in their language. If there is no game, it fails the transaction with what the page is to be told.
-func (s *session) find(tx *ledger.Tx) (views.Speaker, ledger.Actor, *store.Game) {
-	t := s.shown.Pass
-	if g := tx.Game(t.Game); g != nil && g.Owner == t.Player {
-		t.Place, t.Kind = g.Place, g.Kind // its owner may have taken it elsewhere, or made it their own
-	}
-	a := ledger.Actor{Player: tx.Player(t.Player), Chat: tx.Chat(t.Place.Chat), Topic: t.Place.Topic, InApp: true}
-	platform := s.bot.PlatformOf(t.Place.Chat)
-	if a.Chat == nil || platform == nil {
-		tx.Check(chat.ErrUnproven)
-		return views.Speaker{}, a, nil
-	}
-	speaker := platform.SpeakTo(tx, a.Player, a.Chat)
-	s.voice, s.theme = speaker.Voice, speaker.Preferences().Theme
-	g, r := play.Current(tx, a, t.Kind, t.Game)
-	if r != nil {
-		tx.Check(&swipe.Denial{Text: speaker.Refusal(r)})
-	}
-	return speaker, a, g
+func intentOf(in *store.Chat, place store.Place, player store.PlayerID, game store.GameID) ledger.Intent {
+	return ledger.Intent{Place: place, Server: in.Server, Private: in.Private, Player: player, Game: game}
 }
 
-// read returns the next state to send, and takes it for shown. It uses the records of a commit,
-// and the steps that the session made in it, if it has them.
-func (s *session) read(ctx context.Context, committed *ledger.Records, made []engine.Step) (next *state, err error) {
-	for next == nil && err == nil {
-		err = s.bot.Games.ViewFrom(ctx, committed, func(tx *ledger.Tx) {
-			if committed == nil && s.intent.Game != 0 {
-				tx.Expect(s.intent)
-			}
-			switch speaker, a, g := s.find(tx); {
-			case g == nil:
-			case g.ID != s.shown.Game: // it is read again, once no change can be missed
-				s.shown, committed = shown{Pass: passOf(a, g)}, nil
-				s.watch(g.ID)
-			default:
-				next = s.stateOf(speaker, a, g)
-				next.Steps = s.stepsTo(speaker, a, g, made)
-				s.shown = shown{passOf(a, g), g.Post.Version, new(g.Position)}
-				s.intent = ledger.Intent{
-					Place: a.Place(), Server: a.Chat.Server, Private: a.Chat.Private, Player: a.Player.ID, Game: g.ID, Key: s.ticket.counter(),
-				}
-			}
-		})
-	}
-	return next, err
+// A player is the holder of a pass, in a transaction. The app is theirs alone, so even a chat's game is in their language.
+type player struct {
+	views.Speaker
+	actor ledger.Actor
 }
 
-func (s *session) stateOf(speaker views.Speaker, a ledger.Actor, g *store.Game) *state {
-	tx, caption := speaker.Tx, views.CaptionOf(speaker, g)
-	st := &state{
-		Done: s.done, Game: nameOf(g.ID), Revision: g.Revision,
+func playerAt(bot swipe.Bot, tx *ledger.Tx, pass swipe.Pass, place store.Place) (player, error) {
+	a, err := pass.ActorAt(tx, place)
+	platform := bot.PlatformOf(place.Chat)
+	if err != nil || platform == nil {
+		return player{}, cmp.Or(err, chat.ErrUnproven)
+	}
+	return player{platform.SpeakTo(tx, a.Player, a.Chat), a}, nil
+}
+
+// find returns a pass's player, in the place of its game, and that game or the one that has replaced it.
+// If there is none, the refusal says why, unless the pass had none.
+func find(bot swipe.Bot, tx *ledger.Tx, pass swipe.Pass) (player, *store.Game, *refuse.Refusal, error) {
+	if g := tx.Game(pass.Game); g != nil && g.Owner == pass.Player {
+		pass = pass.For(g) // its owner may have taken it elsewhere, or made it their own
+	}
+	p, err := playerAt(bot, tx, pass, pass.Place)
+	if err != nil || pass.Game == 0 {
+		return p, nil, nil, err
+	}
+	g, r := play.Current(tx, p.actor, pass.Kind, pass.Game)
+	return p, g, r, nil
+}
+
+// A reader works out the sights of one game, in one transaction.
+type reader struct {
+	bot swipe.Bot
+	tx  *ledger.Tx
+	// captions are the same for everyone who reads one language, and that of a finished game reads leaderboards.
+	captions map[captionKey]views.Caption
+}
+
+type captionKey struct {
+	game     store.GameID
+	language string
+}
+
+func newReader(bot swipe.Bot, tx *ledger.Tx) reader {
+	return reader{bot, tx, map[captionKey]views.Caption{}}
+}
+
+func (r reader) sightOf(pass swipe.Pass) sight {
+	p, g, refusal, err := find(r.bot, r.tx, pass)
+	if err != nil {
+		return sight{err: err}
+	}
+	seen := sight{pass: pass.For(g), voice: p.Voice, theme: p.Preferences().Theme, game: g}
+	if refusal != nil {
+		seen.excuse = p.Refusal(refusal)
+	}
+	if g == nil {
+		return seen
+	}
+	seen.state, seen.intent = r.stateOf(p, g, pass.Home), intentOf(p.In, g.Place, pass.Player, g.ID)
+	if g.Terms().Communal && !p.In.Private {
+		seen.self = guest{ID: pass.Player, Name: p.NameOf(pass.Player)}
+		if mover := play.LastMover(r.tx, g); mover != pass.Player && play.ModeOf(r.tx, g, p.In) != store.Voting {
+			seen.mover = p.NameOf(mover)
+		}
+	}
+	return seen
+}
+
+func (r reader) stateOf(p player, g *store.Game, home store.Place) state {
+	tx, a, key := r.tx, p.actor, captionKey{g.ID, p.Voice.Language()}
+	caption, known := r.captions[key]
+	if !known {
+		caption = views.CaptionOf(p.Speaker, g)
+		r.captions[key] = caption
+	}
+	st := state{
+		Game: nameOf(g.ID), Revision: g.Revision,
 		Board: g.Position.Board, Score: g.Position.Score, Moves: g.Position.Moves,
 		Capped: g.Rules == engine.Capped, Won: g.HasWon(), Best: ranking.ScoreToBeat(a, g),
 		Title: caption.Title, Status: caption.Status, Notes: caption.Lines,
@@ -100,24 +148,26 @@ func (s *session) stateOf(speaker views.Speaker, a ledger.Actor, g *store.Game) 
 	}
 	if g.HasEnded() {
 		st.Notes, st.Result = nil, &result{Lines: caption.Lines, Share: caption.Boast, Reviewable: play.MayReplay(tx, a, g) == nil}
+		if !st.Renew {
+			st.Result.Next = new(linkOf(views.Shortcut{Button: views.NextStep(p.Speaker, g, cmp.Or(tx.Chat(home.Chat), a.Chat))}))
+		}
 	}
 	return st
 }
 
-// stepsTo returns the moves since the position that was shown. Most often those are just the session's own.
-func (s *session) stepsTo(speaker views.Speaker, a ledger.Actor, g *store.Game, made []engine.Step) (steps []step) {
-	if s.shown.position == nil || g.Position.Moves <= s.shown.position.Moves {
+// stepsSince returns the moves that have been made in a sight's game since it had so many. Most often those are just the session's own.
+func (seen sight) stepsSince(moves int, made []engine.Step) (steps []step) {
+	fresh := seen.game.Position.Moves - moves
+	if fresh <= 0 {
 		return nil
 	}
-	if fresh := g.Position.Moves - s.shown.position.Moves; fresh != len(made) {
-		made = newestSteps(g, fresh)
+	if fresh != len(made) {
+		made = newestSteps(seen.game, fresh)
 	}
 	for _, m := range made {
 		steps = append(steps, stepOf(m))
 	}
-	if mover := play.LastMover(speaker.Tx, g); mover != a.Player.ID && play.ModeOf(speaker.Tx, g, a.Chat) != store.Voting {
-		steps[len(steps)-1].By = speaker.NameOf(mover)
-	}
+	steps[len(steps)-1].By = seen.mover
 	return steps
 }
 

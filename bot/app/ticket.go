@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -8,11 +9,9 @@ import (
 	"encoding/json"
 	"time"
 
+	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/swipe"
 )
-
-// ticketLife is how long a page plays on one sign-in.
-const ticketLife = 24 * time.Hour
 
 // A ticket lets a page connect again, to any process, without the platform's proof.
 type ticket struct {
@@ -20,10 +19,12 @@ type ticket struct {
 	// Page names the counter of the page's inputs, which is kept for as long as the ticket lasts.
 	Page    string
 	Expires time.Time
+	// Epoch is the player's [games.SignInEpoch] at the sign-in.
+	Epoch uint64 `json:",omitempty"`
 }
 
 func newTicket(pass swipe.Pass, now time.Time) ticket {
-	return ticket{Pass: pass, Page: rand.Text(), Expires: now.Add(ticketLife).Truncate(time.Second)}
+	return ticket{Pass: pass, Page: rand.Text(), Expires: now.Add(games.SignInLife).Truncate(time.Second)}
 }
 
 func (t ticket) counter() string { return "app:" + t.Page }
@@ -52,5 +53,6 @@ func (s *Server) unseal(sealed string) (t ticket, ok bool) {
 	}
 	mac, body := raw[:sha256.Size], raw[sha256.Size:]
 	ok = hmac.Equal(mac, s.sign(body)) && json.Unmarshal(body, &t) == nil && s.bot.Games.Now().Before(t.Expires)
+	t.Home = cmp.Or(t.Home, t.Place) // the last release's tickets have none
 	return t, ok
 }

@@ -90,6 +90,8 @@ type Button struct {
 	Style ButtonStyle
 	// OpensApp says that URL is the app's address, which the platform should open inside its own client.
 	OpensApp bool
+	// Line, if set, is the line of the view's text that the button is about, from 1. The app makes the two one row.
+	Line int
 	// Filler marks a button that only holds a place in its row. It is disabled where that is possible.
 	Filler bool
 }

@@ -13,7 +13,7 @@ import (
 // canReplyPrivately reports whether an answer can be shown to the player alone.
 func (t *turn) canReplyPrivately() bool {
 	_, interactive := t.event.Responder.(chat.Interaction)
-	return interactive || t.In.Private
+	return interactive || t.In.Private || t.actor.InApp
 }
 
 // everyone returns a speaker in the chat's language, for an answer that is meant for all who are there.

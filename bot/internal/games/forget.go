@@ -41,6 +41,7 @@ func (s *Service) Forget(ctx context.Context, id store.PlayerID) error {
 			return
 		}
 		contest.Withdraw(tx, id)
+		s.SignOut(tx, id)
 		for _, job := range tx.PendingJobs() {
 			if job.Player == id {
 				tx.Complete(job)

@@ -14,6 +14,7 @@ package games
 
 import (
 	"log/slog"
+	"sync/atomic"
 
 	"golang.org/x/sync/singleflight"
 
@@ -30,6 +31,7 @@ type Service struct {
 	*ledger.Ledger
 	store     *store.Store
 	deletions singleflight.Group
+	onSignOut atomic.Pointer[func(store.PlayerID)]
 }
 
 // New returns the service for a store. The log and the sources may be nil.

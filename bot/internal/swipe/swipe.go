@@ -4,10 +4,12 @@ package swipe
 
 import (
 	"context"
+	"errors"
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/coach"
 	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/views"
 	"chat2048/bot/internal/words"
@@ -34,6 +36,8 @@ type Door interface {
 	// Admit has a platform check a player's proof, and opens the game that the link or their visit leads to.
 	// It fails with [chat.ErrUnproven], a [*Denial], or an error that is worth another attempt.
 	Admit(ctx context.Context, platform, proof, link string) (pass Pass, grant string, err error)
+	// Ask runs one of the chat's commands for a player, or else presses one of its buttons, in the place of their Home.
+	Ask(ctx context.Context, p Pass, command, data string) (Answer, error)
 	// RightsOf never returns [ledger.RightsUnknown].
 	RightsOf(ctx context.Context, p Pass) ledger.Rights
 	// Allow takes one press from the player's rate limit, which the chats share.
@@ -45,7 +49,66 @@ type Pass struct {
 	Player store.PlayerID
 	Place  store.Place
 	Kind   store.Kind
-	Game   store.GameID
+	// Game is zero if the player has lost theirs.
+	Game store.GameID
+	// Home is a place that the player is known to belong to. The app's Home shows its games, standings and settings.
+	Home store.Place
+}
+
+// NoLink, given to [Door.Admit] as the link, passes over any that the proof holds.
+const NoLink = "-"
+
+// These end a sign-in.
+var (
+	// ErrSignedOut says that a player has signed out, or that their data has been deleted.
+	ErrSignedOut = errors.New("the player is signed out")
+	// ErrLeft says that a player is no longer in the group of their Home.
+	ErrLeft = errors.New("the player has left the group")
+)
+
+// For returns the pass for another game, which may be nil.
+func (p Pass) For(g *store.Game) Pass {
+	if g == nil {
+		return Pass{Player: p.Player, Place: p.Home, Home: p.Home}
+	}
+	return Pass{Player: p.Player, Place: g.Place, Kind: g.Kind, Game: g.ID, Home: p.Home}
+}
+
+// ActorAt returns the pass's player in a place. It fails for one whose data has been deleted, so that no input stores them again.
+func (p Pass) ActorAt(tx *ledger.Tx, place store.Place) (ledger.Actor, error) {
+	a := ledger.Actor{Player: tx.Player(p.Player), Chat: tx.Chat(place.Chat), Topic: place.Topic, InApp: true}
+	if a.Chat == nil || tx.IsStranger(a.Player) {
+		return a, ErrSignedOut
+	}
+	return a, nil
+}
+
+// MemberAt is ActorAt for what only a group's members may see. It fails with [ErrLeft] for a player who has left it.
+func (p Pass) MemberAt(tx *ledger.Tx, place store.Place) (ledger.Actor, error) {
+	a, err := p.ActorAt(tx, place)
+	if err == nil && groups.HasLeft(tx, a.Chat, p.Player) {
+		return a, ErrLeft
+	}
+	return a, err
+}
+
+// Update runs work in a transaction. If that needs the player's rights in the pass's place, it looks them up and runs it again.
+func (b Bot) Update(ctx context.Context, p Pass, work func(*ledger.Tx, ledger.Rights)) error {
+	err := b.Games.Update(ctx, func(tx *ledger.Tx) { work(tx, ledger.RightsUnknown) })
+	if !errors.Is(err, ledger.ErrRightsUnknown) {
+		return err
+	}
+	rights := b.RightsOf(ctx, p)
+	return b.Games.Update(ctx, func(tx *ledger.Tx) { work(tx, rights) })
+}
+
+// An Answer is what a command or a button leads to in the app: a game or a view, or neither, and perhaps a notice.
+type Answer struct {
+	Game *store.Game
+	View *chat.View
+	// Edits says that the view takes the place of the one whose button was pressed.
+	Edits  bool
+	Notice string
 }
 
 // A Denial says, in the player's language, why someone who has proven who they are gets no game.

@@ -29,7 +29,7 @@ func History(s Speaker, page int) chat.View {
 		number := strconv.Itoa(page*historyLength+i+1) + ". "
 		text = append(text, number+historyLine(s, g))
 		study := func(key string, action button.Action) chat.Button {
-			return chat.Button{Label: number + s.Say(key), Data: button.Data{Action: action, ID: uint64(g.ID)}.String()}
+			return chat.Button{Label: number + s.Say(key), Data: button.Data{Action: action, ID: uint64(g.ID)}.String(), Line: i + 1}
 		}
 		var row []chat.Button
 		if g.HasEnded() { // a review would mark any other as assisted

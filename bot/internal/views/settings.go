@@ -67,6 +67,7 @@ func Menu(s Speaker, menu string, settings []Setting, private bool) chat.View {
 	for _, setting := range settings {
 		b := menuButton(s, "setting."+setting.Name, menu, setting.Name)
 		text = append(text, s.Say("settings.line", words.Text("Setting", b.Label), words.Text("Choice", s.Say("choice."+setting.Chosen))))
+		b.Line = len(text)
 		buttons = append(buttons, b)
 	}
 	return chat.View{Title: s.Say("settings." + menu), Text: lines(text...), Buttons: rows(append(inRows(2, buttons), otherMenus(s, menu, private))...), Private: true}

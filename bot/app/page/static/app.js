@@ -1,5 +1,6 @@
 import { Connection } from "./connection.js";
 import { every, part, toast, write } from "./dom.js";
+import { Door } from "./door.js";
 import { fit } from "./fit.js";
 import { Game } from "./game.js";
 import { Sheet } from "./sheet.js";
@@ -14,17 +15,27 @@ import { Trail } from "./trail.js";
 /** How many milliseconds the sign-in waits for an earlier page's inputs to be delivered, so that its board has them. */
 const LEFTOVERS = 10000;
 
-/** Signs in, and shows the screen that the trail ends in: the door, the game or a sheet. */
+/** @type {Screen} */
+const HOME = { name: "home" };
+
+/** Signs in, and shows the screen that the trail ends in. */
 export class App {
   #host;
   #look;
   #words;
   #connection;
+  #door;
   #game;
   #sheet;
   #trail = new Trail();
   #keeper = new Keeper(this.#trail.opening);
   #signedIn = false;
+  /** Whether the player has chosen Home at the door, in place of the game that their link names. */
+  #homeward = false;
+  /** @type {Screen | undefined} the button that was pressed, until its answer says where it leads */
+  #pressed;
+  /** Whether an unanswered request may have changed the game that the server takes inputs for. */
+  #switching = false;
 
   /**
    * @param {Host} host
@@ -40,34 +51,48 @@ export class App {
       receive: (message) => this.#receive(message),
       changed: () => this.#showLink(),
     });
-    this.#game = new Game(host, words, this.#connection, (screen) => this.#trail.go(screen));
-    this.#sheet = new Sheet(words);
+    const follow = this.#follow.bind(this);
+    this.#door = new Door(words);
+    this.#game = new Game(host, words, this.#connection, follow);
+    this.#sheet = new Sheet(words, follow);
   }
 
   async start() {
     this.#trail.onMove = () => this.#enter();
+    for (const button of every(".home")) button.onclick = () => this.#follow(HOME);
     for (const button of every(".back")) button.onclick = () => this.#back();
+    part("retry").onclick = () => this.#signIn();
+    part("door-home").onclick = () => this.#signIn(true);
     this.#host.onBack?.(() => this.#back());
     addEventListener("keydown", (event) => {
       const unclaimed = !event.defaultPrevented && !document.querySelector("dialog[open]");
       if (event.key === "Escape" && unclaimed && this.#trail.previous) this.#back();
     });
     addEventListener("online", () => this.#connection.hurry());
-    this.#knock();
+    this.#display("door");
+    this.#door.showConnecting();
     await Promise.race([deliverLeftovers(openSocket), new Promise((resolve) => setTimeout(resolve, LEFTOVERS))]);
+    this.#signIn();
+  }
+
+  #signIn(homeward = false) {
+    this.#homeward = homeward;
+    if (homeward) this.#trail.replace(HOME);
+    this.#door.showConnecting();
     this.#connection.connect();
   }
 
   /** @returns {Promise<Hello>} */
   async #hello() {
     const ticket = this.#keeper.earlierTicket();
+    if (ticket) return { ticket, reloaded: true };
     // Without proof the server has a farewell ready.
-    return ticket ? { ticket, reloaded: true } : this.#host.prove().catch(() => ({}));
+    return { ...(await this.#host.prove().catch(() => ({}))), home: this.#homeward };
   }
 
   /** @param {Message} message */
   #receive(message) {
-    const { welcome, shown, notice, farewell } = message;
+    const { welcome, state, shown, notice, farewell } = message;
     if (farewell) return this.#shut(farewell, message.signedOut);
     const look = welcome ?? message.look;
     if (look) {
@@ -79,17 +104,36 @@ export class App {
       this.#keeper.signIn(welcome.life);
       this.#host.welcomed?.(welcome);
     }
-    if (welcome && !this.#signedIn) {
-      this.#signedIn = true;
-      this.#enter(true);
-    }
+    const lostGame = message.done !== undefined && this.#trail.current.name === "game" && !this.#switching && !shown;
+    if (lostGame) this.#trail.replace(HOME);
+    const opening = welcome !== undefined && !this.#signedIn;
+    this.#signedIn ||= opening;
+    if (opening || lostGame) this.#enter(opening);
     if (shown) this.#arrive(message);
     else if (notice) toast(notice);
     if (look) fit();
     // A new game takes the place of the old one on the trail too.
-    if (message.state && this.#trail.current.name === "game" && !part("game").hidden) {
-      this.#trail.replace({ name: "game", game: message.state.game });
-    }
+    if (state && this.#game.isPlaying) this.#trail.replace({ name: "game", game: state.game });
+  }
+
+  /**
+   * Goes where a link leads. A button of the chat's may lead to a game, a view or just a notice, so the screen stays until its answer.
+   * @param {Screen} screen
+   * @param {HTMLElement} [button]
+   */
+  #follow(screen, button) {
+    if (screen.name !== "button" && screen.name !== "command") return this.#trail.go(screen);
+    this.#request(screen);
+    this.#pressed = screen;
+    button?.setAttribute("aria-busy", "true");
+  }
+
+  /** @param {Screen} [screen] */
+  #request(screen) {
+    this.#pressed = undefined;
+    this.#switching ||= screen !== undefined && screen.name !== "home" && screen.name !== "review";
+    for (const button of every("[aria-busy]")) button.removeAttribute("aria-busy");
+    this.#connection.request(screen);
   }
 
   /**
@@ -99,26 +143,39 @@ export class App {
   #enter(opening) {
     if (!this.#signedIn) return;
     const screen = this.#trail.current;
+    const game = this.#game.state?.game;
     toast("");
-    if (screen.name === "game" && this.#game.state && (opening || screen.game === this.#game.state.game)) {
-      this.#connection.request();
+    if (screen.name === "game" && game && !this.#switching && (screen.game === game || (opening && !screen.game))) {
+      this.#request();
       this.#display("game");
       return this.#game.play();
     }
-    this.#connection.request(screen);
+    this.#request(screen);
     this.#display("sheet");
     this.#sheet.await(screen);
   }
 
   /**
-   * Shows the answer to the request for a screen.
+   * Shows the answer to the newest request.
    * @param {Message} message
    */
-  #arrive({ state, review, notice }) {
-    if (!state && !review) return this.#sheet.excuse(notice ?? "");
-    this.#display("game");
+  #arrive({ state, review, home, view, notice = "" }) {
+    const pressed = this.#pressed;
+    this.#request();
+    this.#switching = false;
+    if (pressed && !state && !view) return toast(notice);
+    if (pressed && view?.edits && this.#sheet.nested && !view.nested) return this.#trail.back();
+    if (pressed && view?.edits && this.#sheet.nested === Boolean(view.nested)) this.#trail.replace(pressed);
+    else if (pressed) this.#trail.add(pressed);
+
+    if (home) this.#trail.replace(HOME); // it also stands in for a game that is gone
+    this.#display(state || review ? "game" : "sheet");
     if (review) this.#game.review(review);
-    else this.#game.play();
+    else if (state) this.#game.play();
+    else if (view) this.#sheet.showView(view);
+    else if (home) this.#sheet.showHome(home, this.#host.knowsPlayer ? undefined : () => this.#request({ name: "sign out" }));
+    else return this.#sheet.excuse(notice);
+    if (notice) toast(notice);
   }
 
   #back() {
@@ -129,11 +186,13 @@ export class App {
   /** @param {"door" | "game" | "sheet"} shown */
   #display(shown) {
     this.#game.leave();
+    /** @type {HTMLDialogElement} */ (part("question")).close();
     for (const id of ["door", "game", "sheet"]) part(id).hidden = id !== shown;
-    const behind = this.#signedIn && this.#trail.previous !== undefined;
-    this.#host.showBack?.(behind);
+    const behind = this.#signedIn ? this.#trail.previous : undefined;
+    this.#host.showBack?.(behind !== undefined);
     for (const button of every(".back")) {
-      button.hidden = !behind && !this.#host.leave;
+      // Beside a board there is no room for two buttons that lead to Home.
+      button.hidden = behind ? shown === "game" && behind.name === "home" : !this.#host.leave;
       button.setAttribute("aria-label", this.#words.say(behind ? "app.go_back" : "app.back"));
     }
   }
@@ -147,35 +206,22 @@ export class App {
     for (const banner of every(".link")) write(banner, text);
   }
 
-  /** Shows the door while the page signs in. */
-  #knock() {
-    this.#display("door");
-    part("door").classList.remove("shut");
-    write(part("door-text"), this.#words.say("app.connecting"));
-  }
-
   /**
-   * Says why the server has sent the page away, and offers the way back in.
    * @param {string} reason
    * @param {boolean} [signedOut]
    */
   #shut(reason, signedOut) {
+    this.#request();
     if (signedOut) {
+      // The inputs of a sign-in that has ended must not be sent under the next.
+      this.#connection.unanswered = [];
       this.#connection.ticket = "";
       this.#keeper.signOut();
+      this.#trail.replace({ name: "game" });
     }
-    this.#signedIn = false;
-    /** @type {HTMLDialogElement} */ (part("question")).close();
+    this.#signedIn = this.#switching = false;
     this.#display("door");
-    part("door").classList.add("shut");
-    write(part("door-text"), reason);
-    write(part("retry"), this.#words.say(signedOut ? "app.retry" : "app.play_here"));
-    part("retry").onclick = () => {
-      // The inputs of a sign-in that has ended must not be sent under the next.
-      if (signedOut) this.#connection.unanswered = [];
-      this.#knock();
-      this.#connection.connect();
-    };
+    this.#door.showFarewell(reason, { known: !signedOut, hasTicket: Boolean(this.#connection.ticket) });
   }
 }
 

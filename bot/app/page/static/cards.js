@@ -2,7 +2,8 @@
 
 import { animate, element, part, write } from "./dom.js";
 
-/** @import { Action, Question, Screen, State } from "./protocol.js" */
+/** @import { Action, Question, State } from "./protocol.js" */
+/** @import { Follow } from "./sheet.js" */
 /** @import { Words } from "./words.js" */
 
 /**
@@ -41,15 +42,18 @@ export function celebrate() {
   animate(banner, swell, { duration: 1700 });
 }
 
-/** @typedef {(screen: Screen) => void} Follow */
-
 /** The card that a finished game gets. It can be put aside, to see the board. */
 export class ResultCard {
   #words;
+  #follow;
   #ended = false;
 
-  /** @param {Words} words */
-  constructor(words) {
+  /**
+   * @param {Words} words
+   * @param {Follow} follow
+   */
+  constructor(words, follow) {
+    this.#follow = follow;
     this.#words = words;
     part("close").onclick = () => this.#raise(false);
     part("result").onclick = () => this.#raise(true);
@@ -64,13 +68,18 @@ export class ResultCard {
    * @param {State} state
    * @param {boolean} watched is whether the game was on the screen before this state
    */
-  show({ result, score, renew }, watched) {
+  show({ game, result, score, renew }, watched) {
     if (result) {
       write(part("card-title"), this.#words.say("board.over"));
       write(part("card-score"), this.#words.figure(score));
       write(part("card-text"), (result.lines ?? []).join("\n"));
       part("again").hidden = !renew;
       part("review").hidden = !result.reviewable;
+      part("review").onclick = () => this.#follow({ name: "review", game });
+      const { next } = result;
+      part("next").hidden = !next;
+      part("next").onclick = () => next && this.#follow(next.screen, part("next"));
+      write(part("next"), next?.label ?? "");
     }
     if (watched && this.#ended === Boolean(result)) return;
     this.#ended = Boolean(result);

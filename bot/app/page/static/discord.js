@@ -62,6 +62,7 @@ export function discordHost(launch, clientId) {
   ready.catch(() => {}); // a page that has a ticket never waits for it
 
   return {
+    knowsPlayer: true,
     async prove() {
       await ready;
       const asked = { client_id: clientId, response_type: "code", prompt: "none", scope: ["identify"] };

@@ -42,7 +42,7 @@ export class Game {
    * @param {Host} host
    * @param {Words} words
    * @param {Connection} connection
-   * @param {import("./cards.js").Follow} follow takes a next step from the end of a game
+   * @param {import("./sheet.js").Follow} follow takes a next step from the end of a game
    */
   constructor(host, words, connection, follow) {
     this.#host = host;
@@ -50,7 +50,7 @@ export class Game {
     this.#connection = connection;
     this.#board = new Board(words);
     this.#panel = new Panel(words);
-    this.#card = new ResultCard(words);
+    this.#card = new ResultCard(words, follow);
     this.#reviewer = new Reviewer(words, (position, step) => this.#recall(position, step));
 
     listen((direction, held) => this.#move(direction, held));
@@ -59,8 +59,11 @@ export class Game {
     part("new").onclick = part("again").onclick = () => this.#send({ do: "new" });
     part("size").onclick = () => this.#chooseSize();
     part("share").onclick = () => this.#share();
-    part("review").onclick = () => follow({ name: "review", game: this.state?.game });
     new ResizeObserver(fit).observe(document.body);
+  }
+
+  get isPlaying() {
+    return this.#showing === "play";
   }
 
   /** Shows the game in play. */
@@ -85,7 +88,8 @@ export class Game {
   }
 
   /** @param {Message} message */
-  receive({ welcome, state, notice, question, hint, here }) {
+  receive({ welcome, state, notice, question, hint, here, done }) {
+    if (done !== undefined) this.state = undefined;
     if (welcome) this.#invite = welcome.invite ?? "";
     if (state) {
       const before = state.game === this.state?.game ? this.state : undefined;

@@ -5,6 +5,7 @@
  * @typedef {object} Host
  * @property {() => Promise<Hello>} prove
  * @property {(text: string, invite: string) => Promise<boolean>} share is false if the host has no way to
+ * @property {boolean} [knowsPlayer] says that the host can sign its player in at any time, so that there is no use in signing out
  * @property {(welcome: Welcome) => void} [welcomed]
  * @property {(feeling: Feeling) => void} [feel]
  * @property {(color: string) => void} [tint] gives the host's own bars the page's colour
@@ -22,6 +23,7 @@
  */
 export function localHost(launch) {
   return {
+    knowsPlayer: true,
     prove: async () => ({ platform: "web", proof: launch.toString() }),
     share: async () => false,
     leave: () => location.assign(`../?${launch}`),

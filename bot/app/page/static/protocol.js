@@ -10,6 +10,7 @@
  * @property {string} [platform]
  * @property {string} [proof]
  * @property {string} [link] names the game that a button was for
+ * @property {boolean} [home] asks for no link to be followed, not even one in the proof
  */
 
 /**
@@ -27,9 +28,34 @@
 /**
  * What the page can show.
  * @typedef {object} Screen
- * @property {"game" | "review"} name
- * @property {string} [game]
- * @property {string} [data]
+ * @property {"home" | "game" | "review" | "command" | "button" | "sign out"} name
+ * @property {string} [game] of a game or a review
+ * @property {string} [data] is the name of one of the chat's commands, or the data of one of its buttons
+ */
+
+/**
+ * A button that leads to a screen.
+ * @typedef {object} Link
+ * @property {string} label
+ * @property {Screen} screen
+ * @property {string} [emoji]
+ * @property {boolean} [primary]
+ * @property {number} [line] is the line of its view's text that it is about, from 1
+ * @property {string} [detail]
+ * @property {number[]} [board] is that of a game to go on with
+ */
+
+/** @typedef {{games: Link[], places: Link[]}} Home */
+
+/**
+ * One of the chat's messages.
+ * @typedef {object} View
+ * @property {string} title
+ * @property {string} text
+ * @property {{url: string, description: string}} [picture]
+ * @property {Link[][]} [buttons]
+ * @property {boolean} [edits] says that it takes the place of the view whose button was pressed
+ * @property {boolean} [nested] says that it is a step down from another view, which a choice or Back returns to
  */
 
 /** @typedef {{ask: number, show: Screen}} Request is answered after the inputs that came before it */
@@ -92,7 +118,7 @@
  * @property {number} left milliseconds of the round
  */
 
-/** @typedef {{lines?: string[], share: string, reviewable?: boolean}} Result */
+/** @typedef {{lines?: string[], share: string, reviewable?: boolean, next?: Link}} Result */
 
 /** @typedef {{text: string, yes: string, action: Action}} Question */
 
@@ -120,6 +146,8 @@
  * @property {State} [state]
  * @property {number} [done] stands in for a state's while there is no game
  * @property {Shown} [shown]
+ * @property {Home} [home]
+ * @property {View} [view]
  * @property {string} [notice]
  * @property {Question} [question]
  * @property {Hint} [hint]

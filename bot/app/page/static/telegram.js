@@ -82,6 +82,7 @@ export function telegramHost(launch, look) {
   post("web_app_ready");
 
   return {
+    knowsPlayer: true,
     prove: async () => ({
       platform: "telegram",
       proof: launch.get("tgWebAppData") ?? "",

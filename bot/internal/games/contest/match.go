@@ -48,6 +48,16 @@ func liveMatches(tx *ledger.Tx, id store.PlayerID) (matches []*store.Match) {
 	return matches
 }
 
+// UnfinishedSides returns a player's games in the matches that they have yet to finish.
+func UnfinishedSides(tx *ledger.Tx, id store.PlayerID) (games []*store.Game) {
+	for _, m := range liveMatches(tx, id) {
+		if g := tx.Game(m.SideOf(id).Game); g != nil && !g.HasEnded() {
+			games = append(games, g)
+		}
+	}
+	return games
+}
+
 // dealSides gives every side a game of the same tiles, in the actor's place.
 func dealSides(tx *ledger.Tx, a ledger.Actor, m *store.Match, kind store.Kind) {
 	seed := tx.NewSeed()

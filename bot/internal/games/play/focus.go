@@ -65,6 +65,23 @@ func Current(tx *ledger.Tx, a ledger.Actor, kind store.Kind, id store.GameID) (*
 	return ifPlayable(a, g)
 }
 
+// Reopen opens a game of the actor's own, wherever it is, or one of their chat's. If it has been replaced, it opens the next.
+func Reopen(tx *ledger.Tx, a ledger.Actor, id store.GameID) (*store.Game, *refuse.Refusal) {
+	g := tx.Game(id)
+	if g == nil || tx.Chat(g.Place.Chat) == nil {
+		return nil, refuse.GameGone.Always()
+	}
+	if r := MayPlay(a, g); r != nil {
+		return nil, r
+	}
+	a.Chat, a.Topic = tx.Chat(g.Place.Chat), g.Place.Topic
+	g, r := Current(tx, a, g.Kind, id)
+	if r != nil {
+		return nil, r
+	}
+	return Open(tx, a, g), nil
+}
+
 // successor returns the game that has replaced an old one in the actor's place, or nil. The old one is nil if it was deleted.
 func successor(tx *ledger.Tx, a ledger.Actor, kind store.Kind, old *store.Game) *store.Game {
 	// A solo game that moved here from a group has no seat here, and nor has the one that replaced it. Only the focus leads to that.

@@ -1,0 +1,128 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/swipe"
+	"chat2048/engine"
+)
+
+// How a session keeps its page up to date with the game.
+
+// read returns the message that shows the game of a pass, which becomes the session's. It uses
+// the records of a commit, and the steps that the session made in it, if it has them.
+func (s *session) read(ctx context.Context, pass swipe.Pass, committed *ledger.Records, made []engine.Step) (message, error) {
+	for {
+		var seen sight
+		err := s.bot.Games.ViewFrom(ctx, committed, func(tx *ledger.Tx) {
+			if committed == nil && pass == s.shown.pass && s.shown.game != nil {
+				tx.Expect(s.shown.intent)
+			}
+			seen = newReader(s.bot, tx).sightOf(pass)
+			tx.Check(seen.err)
+		})
+		if err != nil {
+			return message{}, err
+		}
+		if !s.watch(seen) {
+			return s.present(seen, made), nil
+		}
+		pass, committed = seen.pass, nil
+	}
+}
+
+// catchUp shows what someone else has done.
+func (s *session) catchUp(ctx context.Context) error {
+	seen, err := s.viewer.read(ctx)
+	var m message
+	switch {
+	case err != nil || seen.err != nil:
+		return cmp.Or(err, seen.err)
+	case seen.pass == s.shown.pass && seen.version() <= s.shown.version():
+		return nil // the page has had it with an answer
+	case s.watch(seen):
+		m, err = s.read(ctx, seen.pass, nil, nil)
+	default:
+		m = s.present(seen, nil)
+	}
+	if err == nil {
+		s.page.write(m)
+	}
+	return err
+}
+
+func (seen sight) version() uint64 {
+	if seen.game == nil {
+		return 0
+	}
+	return seen.game.Post.Version
+}
+
+// watch puts the session on the feed and in the room of a sight's game, and takes it off any other.
+// It reports whether a change of that game may have been missed, so that it must be read again.
+func (s *session) watch(seen sight) (again bool) {
+	pass := seen.pass
+	if s.seat != nil && (s.seat.place != pass.Place || s.seat.guest != seen.self) {
+		s.rooms.leave(s.seat)
+		s.seat = nil
+		nudge(s.company)
+	}
+	if s.seat == nil && seen.self != (guest{}) {
+		s.seat = s.rooms.join(pass.Place, seen.self, s.company)
+	}
+
+	if s.viewer != nil && (pass.Game == 0 || s.viewer.feed.key != feedKeyOf(pass)) {
+		s.feeds.leave(s.viewer)
+		s.viewer = nil
+	}
+	switch {
+	case pass.Game == 0:
+		return false
+	case s.viewer == nil:
+		s.viewer = s.feeds.join(s.bot, pass, s.changed)
+		return true
+	}
+	return s.viewer.feed.follow(pass.Game)
+}
+
+// present returns the message that brings the page from what it has to a sight, and takes that for shown.
+func (s *session) present(seen sight, made []engine.Step) message {
+	m, before := message{Notice: seen.excuse}, s.shown
+	s.shown = seen
+	if seen.theme != before.theme || seen.voice.Language() != before.voice.Language() {
+		m.Look = new(appearanceOf(seen))
+	}
+	if seen.pass != s.ticket.Pass { // so that a new socket comes back to this game
+		s.ticket.Pass = seen.pass
+		m.Ticket = s.seal(s.ticket)
+	}
+	if seen.game == nil {
+		m.Done = new(s.done)
+		return m
+	}
+	m.State = new(seen.state)
+	m.State.Done = s.done
+	if before.game != nil && before.game.ID == seen.game.ID {
+		m.State.Steps = seen.stepsSince(before.game.Position.Moves, made)
+	}
+	return m
+}
+
+func appearanceOf(seen sight) appearance { return appearance{vocabularyOf(seen.voice), seen.theme} }
+
+// tellCompany sends who has the game open, unless the page knows that already. It reports whether it did.
+func (s *session) tellCompany() bool {
+	here := company{Names: []string{}}
+	if s.seat != nil {
+		here = s.rooms.companyIn(s.seat.place)
+	}
+	if here.More == s.here.More && slices.Equal(here.Names, s.here.Names) {
+		return false
+	}
+	s.here = here
+	s.page.write(message{Here: &here})
+	return true
+}

@@ -8,6 +8,7 @@ import (
 
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/views"
 	"chat2048/store"
 )
 
@@ -170,7 +171,7 @@ func (f *feed) readFor(ctx context.Context, game store.GameID, viewers []*viewer
 				tx.Expect(intentOf(in, v.pass.Place, v.pass.Player, game))
 			}
 		}
-		r := newReader(f.bot, tx)
+		r := reader{f.bot, tx, map[captionKey]views.Caption{}}
 		for _, v := range viewers {
 			pass := v.pass
 			pass.Game = game

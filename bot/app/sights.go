@@ -21,7 +21,7 @@ func (s *session) read(ctx context.Context, pass swipe.Pass, committed *ledger.R
 			if committed == nil && pass == s.shown.pass && s.shown.game != nil {
 				tx.Expect(s.shown.intent)
 			}
-			seen = newReader(s.bot, tx).sightOf(pass)
+			seen = reader{bot: s.bot, tx: tx}.sightOf(pass)
 			tx.Check(seen.err)
 		})
 		if err != nil {

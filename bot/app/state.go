@@ -86,17 +86,14 @@ func find(bot swipe.Bot, tx *ledger.Tx, pass swipe.Pass) (player, *store.Game, *
 type reader struct {
 	bot swipe.Bot
 	tx  *ledger.Tx
-	// captions are the same for everyone who reads one language, and that of a finished game reads leaderboards.
+	// captions, if set, keeps them for the next sight. They are the same for everyone
+	// who reads one language, and that of a finished game reads leaderboards.
 	captions map[captionKey]views.Caption
 }
 
 type captionKey struct {
 	game     store.GameID
 	language string
-}
-
-func newReader(bot swipe.Bot, tx *ledger.Tx) reader {
-	return reader{bot, tx, map[captionKey]views.Caption{}}
 }
 
 func (r reader) sightOf(pass swipe.Pass) sight {
@@ -126,6 +123,8 @@ func (r reader) stateOf(p player, g *store.Game, home store.Place) state {
 	caption, known := r.captions[key]
 	if !known {
 		caption = views.CaptionOf(p.Speaker, g)
+	}
+	if r.captions != nil {
 		r.captions[key] = caption
 	}
 	st := state{

@@ -93,8 +93,8 @@ func bestIn(tally *store.Tally, g *store.Game) int64 {
 }
 
 func findRecord(tally *store.Tally, g *store.Game) (int, bool) {
-	return slices.BinarySearchFunc(tally.Records, g, func(r store.Record, g *store.Game) int {
-		return cmp.Or(cmp.Compare(r.Class, classOf(g)), cmp.Compare(r.Size, g.Size()))
+	return slices.BinarySearchFunc(tally.Records, store.Record{Class: classOf(g), Size: g.Size()}, func(r, wanted store.Record) int {
+		return cmp.Or(cmp.Compare(r.Class, wanted.Class), cmp.Compare(r.Size, wanted.Size))
 	})
 }
 

@@ -19,9 +19,12 @@ discord:
   controls: buttons
   # With webhook.listen, interactions arrive at /discord instead of over the gateway.
   public_key: ""
-  # From the portal's OAuth2 page. It lets players sign in to the Activity. Or name a file, with client_secret_file.
+  # Only for the Activity: it signs players in there. From the portal's OAuth2 page. Or name a file, with client_secret_file.
   client_secret: ""
   client_secret_file: ""
+  # Where Swipe launches the Activity of an application that is not verified: the ids of servers, with commas
+  # between them, or all. Elsewhere it gives a link to the browser.
+  activity_in: ""
 
 game:
   # How boards look until a chat or a player chooses: auto, text, emoji, picture or animated.

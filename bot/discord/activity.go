@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -20,10 +21,6 @@ import (
 )
 
 const (
-	// launchActivity is the type of first answer that opens the Activity. It takes no message.
-	launchActivity discordgo.InteractionResponseType = 12
-	// embeddedFlag is set on an application that has Activities enabled.
-	embeddedFlag = 1 << 17
 	// Discord may take a moment to list a player in the Activity's instance, so the look-up is repeated.
 	instanceTries = 4
 	instanceLag   = 400 * time.Millisecond
@@ -31,43 +28,53 @@ const (
 
 var errSecretRefused = errors.New("the client secret was refused by Discord: check discord.client_secret")
 
-var (
-	_ chat.AppHost     = (*Adapter)(nil)
-	_ chat.AppLauncher = (*interaction)(nil)
-)
+var _ interface {
+	chat.AppHost
+	chat.BrowserHost
+} = (*Adapter)(nil)
 
-// activity holds what is needed to sign players in to the Activity.
+// activity holds what is needed to launch the Activity, and to sign players in to it.
 type activity struct {
 	url, secret string
-	signIns     *signIns
+	// servers is [Options.ActivityIn].
+	servers []string
+	signIns *signIns
+	// secretRefused is true if Discord refused the client secret at the latest sign-in.
+	secretRefused atomic.Bool
 
-	// identified is closed once appID is set.
+	// identified is closed once app is set.
 	identified chan struct{}
 	once       sync.Once
-	appID      string
+	app        application
 }
 
-func newActivity(address, secret string) *activity {
-	return &activity{url: address, secret: strings.TrimSpace(secret), signIns: newSignIns(), identified: make(chan struct{})}
+func newActivity(o Options) *activity {
+	return &activity{url: o.AppURL, secret: strings.TrimSpace(o.ClientSecret), servers: o.ActivityIn, signIns: newSignIns(), identified: make(chan struct{})}
 }
 
-func (ac *activity) setAppID(appID string) {
+func (ac *activity) setApplication(app application) {
 	ac.once.Do(func() {
-		ac.appID = appID
+		ac.app = app
 		close(ac.identified)
 	})
 }
 
-// HostsApp reports whether the app has an address, and the client secret that signs players in is set.
-func (a *Adapter) HostsApp() bool { return a.activity.url != "" && a.activity.secret != "" }
+// HostsApp reports whether the app has an address. That is all that a sign-in link needs.
+func (a *Adapter) HostsApp() bool { return a.activity.url != "" }
+
+// AppURL returns the app's address.
+func (a *Adapter) AppURL() string { return a.activity.url }
 
 // AppSetup allows Discord's clients to show the app in a frame. They load it through Discord's proxy.
 func (a *Adapter) AppSetup(ctx context.Context) chat.AppSetup {
 	setup := chat.AppSetup{Framers: []string{"https://discord.com", "https://*.discord.com", "https://discordapp.com", "https://*.discordapp.com"}}
-	setup.FrameParameter = "frame_id"
+	setup.FrameParameter, setup.StaysOpen = "frame_id", true
 	if id, err := a.appID(ctx); err == nil {
-		setup.ClientID, setup.Origin, setup.Invite = id, "https://"+id+".discordsays.com", "https://discord.com/activities/"+id
+		setup.ClientID, setup.Origin, setup.Invite = id, "https://"+id+".discordsays.com", installLink+id
 		setup.Framers = append(setup.Framers, setup.Origin)
+		if a.activity.runsIn(AllServers) {
+			setup.Invite = "https://discord.com/activities/" + id
+		}
 	}
 	return setup
 }
@@ -76,24 +83,10 @@ func (a *Adapter) AppSetup(ctx context.Context) chat.AppSetup {
 func (a *Adapter) appID(ctx context.Context) (string, error) {
 	select {
 	case <-a.activity.identified:
-		return a.activity.appID, nil
+		return a.activity.app.ID, nil
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
-}
-
-// LaunchApp opens the Activity for the player.
-func (i *interaction) LaunchApp(ctx context.Context) error {
-	if err := i.lock.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer i.lock.Release(1)
-	if i.answered {
-		return fmt.Errorf("%w: only a first answer can open the Activity", chat.ErrExpired)
-	}
-	i.adapter.activity.signIns.expect(i.channel)
-	_, err := i.answerFirst(ctx, answer{kind: launchActivity}, nil)
-	return err
 }
 
 var instanceShape = regexp.MustCompile(`^[\w-]{1,200}$`)
@@ -102,6 +95,9 @@ var instanceShape = regexp.MustCompile(`^[\w-]{1,200}$`)
 // the Activity's instance. The channel is taken from the instance, because the parameters that the
 // page was launched with can be forged.
 func (a *Adapter) Prove(ctx context.Context, proof string) (chat.Visit, error) {
+	if a.activity.secret == "" {
+		return chat.Visit{}, fmt.Errorf("%w: discord.client_secret is not set", chat.ErrUnproven)
+	}
 	fields, err := url.ParseQuery(proof)
 	code, instance := fields.Get("code"), fields.Get("instance")
 	if err != nil || code == "" || !instanceShape.MatchString(instance) {
@@ -114,6 +110,7 @@ func (a *Adapter) Prove(ctx context.Context, proof string) (chat.Visit, error) {
 	var visit chat.Visit
 	if err == nil {
 		visit.Grant, err = a.requestToken(ctx, app, url.Values{"grant_type": {"authorization_code"}, "code": {code}})
+		a.activity.secretRefused.Store(errors.Is(err, errSecretRefused))
 	}
 	if err == nil {
 		visit.User, err = a.userOfToken(ctx, visit.Grant)
@@ -184,32 +181,4 @@ func (a *Adapter) instanceChat(ctx context.Context, app, instance string, player
 			return chat.Chat{}, err
 		}
 	}
-}
-
-// CheckApp lists what is still to be done before the app opens on Discord.
-func (a *Adapter) CheckApp(ctx context.Context) (missing []string, err error) {
-	defer a.rest.http.CloseIdleConnections()
-	app, err := a.identify(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if app.Flags&embeddedFlag == 0 {
-		target := a.activity.url
-		if u, err := url.Parse(target); err == nil {
-			target = u.Host + strings.TrimSuffix(u.Path, "/")
-		}
-		missing = append(missing, "Activities are off: in the developer portal, under Activities, map / to "+target+" and tick Enable Activities")
-	}
-	if len(app.Redirects) == 0 {
-		missing = append(missing, "the application has no OAuth2 redirect, so nobody can sign in to the Activity: "+
-			"in the developer portal, under OAuth2, add any redirect, such as https://127.0.0.1")
-	}
-	if a.activity.secret == "" {
-		return append(missing, "discord.client_secret is not set, so boards have no Swipe button: copy it from the portal's OAuth2 page"), nil
-	}
-	_, err = a.requestToken(ctx, app.ID, url.Values{"grant_type": {"client_credentials"}, "scope": {"identify"}})
-	if errors.Is(err, errSecretRefused) {
-		return missing, err
-	}
-	return missing, nil // Any other failure does not mean that the secret is wrong.
 }

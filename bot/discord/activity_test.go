@@ -19,7 +19,7 @@ func playActivity(t *testing.T, secret string, test func(*testing.T, *scene)) {
 	t.Helper()
 	stage(t, func(t *testing.T, s *scene) {
 		s.options.AppURL, s.options.ClientSecret = "https://play.example/", secret
-		s.Change(func(set *fake.Settings) { set.Activities = true })
+		s.Change(func(set *fake.Settings) { set.Activities, set.Verified = true, true })
 		s.start()
 		test(t, s)
 	})
@@ -80,36 +80,14 @@ func TestAWrongClientSecretIsNamedAndStopsNothingElse(t *testing.T) {
 		if log := s.log.String(); !strings.Contains(log, "discord.client_secret") || strings.Contains(log, "stale-secret") {
 			t.Errorf("the log is:\n%s", log)
 		}
+		if err := s.pressed().line.(chat.AppLauncher).LaunchApp(t.Context()); !errors.Is(err, chat.ErrNoLaunch) {
+			t.Errorf("a launch that nobody can sign in to: %v", err)
+		}
 		if _, err := s.adapter.CheckApp(t.Context()); err == nil || !strings.Contains(err.Error(), "discord.client_secret") {
 			t.Errorf("CheckApp: %v", err)
 		}
 		if _, err := s.adapter.Send(t.Context(), chat.Place{Chat: lounge.ID}, chat.View{Text: "still here"}); err != nil {
 			t.Error(err)
-		}
-	})
-}
-
-func TestCheckWantsAnOAuth2Redirect(t *testing.T) {
-	playActivity(t, fake.ClientSecret, func(t *testing.T, s *scene) {
-		for _, lacking := range []bool{false, true} {
-			s.Change(func(set *fake.Settings) { set.NoRedirect = lacking })
-			missing, err := s.adapter.CheckApp(t.Context())
-			if err != nil || strings.Contains(strings.Join(missing, "\n"), "no OAuth2 redirect") != lacking {
-				t.Errorf("with NoRedirect %t, got %q, %v", lacking, missing, err)
-			}
-		}
-	})
-}
-
-func TestCheckListsWhatTheActivityLacks(t *testing.T) {
-	playActivity(t, "", func(t *testing.T, s *scene) {
-		s.Change(func(set *fake.Settings) { set.Activities = false })
-		missing, err := s.adapter.CheckApp(t.Context())
-		if all := strings.Join(missing, "\n"); err != nil || !strings.Contains(all, "map / to play.example ") || !strings.Contains(all, "discord.client_secret") {
-			t.Errorf("got %q, %v", missing, err)
-		}
-		if s.adapter.HostsApp() {
-			t.Error("boards would get a button that nobody can sign in through")
 		}
 	})
 }

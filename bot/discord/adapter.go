@@ -39,8 +39,10 @@ type Options struct {
 	Webhook bool
 	// PublicKey is the application's public key, in hexadecimal.
 	PublicKey string
-	// AppURL is the address of the app's page, and ClientSecret signs players in to it. The Activity needs both.
+	// AppURL is the address of the app's page. ClientSecret signs players in to it where it runs as an Activity.
 	AppURL, ClientSecret string
+	// ActivityIn has the ids of the servers in which the Activity runs although the application is not verified, or [AllServers].
+	ActivityIn []string
 	// Log may be nil.
 	Log *slog.Logger
 }
@@ -87,7 +89,7 @@ func New(o Options) (*Adapter, error) {
 	a := &Adapter{
 		log:      cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
 		controls: cmp.Or(chat.Controls(o.Controls), chat.Buttons),
-		activity: newActivity(o.AppURL, o.ClientSecret),
+		activity: newActivity(o),
 	}
 	if a.controls != chat.Buttons && a.controls != chat.Reactions && a.controls != chat.Both {
 		return nil, fmt.Errorf("discord.controls is %q: want buttons, reactions or both", o.Controls)
@@ -157,7 +159,10 @@ func (a *Adapter) serve(ctx context.Context, s *session) error {
 		a.log.Warn("Discord will not deliver interactions", "err", err)
 	}
 	a.reactions.botID = chat.UserID(app.Bot.ID)
-	a.activity.setAppID(app.ID)
+	a.activity.setApplication(app)
+	for _, reason := range a.activity.lacks(app) {
+		a.log.Warn("Swipe gives a link to the browser, and does not launch the Activity", "reason", reason)
+	}
 	s.workers.Go(func(ctx context.Context) { a.register(ctx, app, s.core.Commands()) })
 	s.workers.Go(func(ctx context.Context) { a.provideTiles(ctx, s.core, app.ID) })
 

@@ -19,6 +19,12 @@ const (
 	userInstall   = 1
 )
 
+// embeddedFlag is set on an application that has Activities enabled.
+const embeddedFlag = 1 << 17
+
+// installLink, followed by an application's id, offers to add it to a server or an account.
+const installLink = "https://discord.com/oauth2/authorize?client_id="
+
 // invitePermissions lists every permission that the bot uses, except Manage Messages.
 const invitePermissions = discordgo.PermissionViewChannel | discordgo.PermissionSendMessages |
 	discordgo.PermissionSendMessagesInThreads | discordgo.PermissionEmbedLinks | discordgo.PermissionAttachFiles |
@@ -39,6 +45,15 @@ type application struct {
 func (app application) allows(install int) bool {
 	_, on := app.Installs[install]
 	return on || len(app.Installs) == 0
+}
+
+func (app application) hasActivities() bool { return app.Flags&embeddedFlag != 0 }
+
+// lacksRedirect reports whether the application is known to have no OAuth2 redirect. Discord may leave the list out.
+func (app application) lacksRedirect() bool { return app.Redirects != nil && len(app.Redirects) == 0 }
+
+func (app application) isVerified() bool {
+	return (app.Bot.PublicFlags|discordgo.UserFlags(app.Bot.Flags))&discordgo.UserFlagVerifiedBot != 0
 }
 
 // identify fetches the application and the bot user that the token belongs to.
@@ -79,7 +94,7 @@ func (a *Adapter) Check(ctx context.Context) (name string, inviteLinks []string,
 	if err != nil {
 		return "", nil, err
 	}
-	link := "https://discord.com/oauth2/authorize?client_id=" + app.ID
+	link := installLink + app.ID
 	if app.allows(serverInstall) {
 		permissions := int64(invitePermissions)
 		if a.controls == chat.Reactions || a.controls == chat.Both {

@@ -36,7 +36,9 @@ type interaction struct {
 	pressed        chat.MessageID // empty for a command
 	// canReact is false where the bot is not a member.
 	canReact bool
-	arrived  time.Time
+	// canLaunch is true where the Activity is sure to run.
+	canLaunch bool
+	arrived   time.Time
 
 	lock       *semaphore.Weighted // lets one call in at a time, and guards the fields below
 	deferTimer *time.Timer
@@ -73,6 +75,7 @@ func (a *Adapter) newInteraction(in *incoming) *interaction {
 	i := &interaction{
 		adapter: a, id: in.ID, token: in.Token, app: in.App, channel: in.channelID(), pressed: in.Message.ID,
 		canReact: !in.visiting(), arrived: time.Now(), lock: semaphore.NewWeighted(1),
+		canLaunch: allowsActivities(in.Channel.Type) && a.activity.runsIn(in.GuildID),
 	}
 	i.lock.TryAcquire(1) // The timer's function must not read deferTimer before it is set.
 	defer i.lock.Release(1)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"net/http"
+	"strings"
 
 	"chat2048/bot"
 	"chat2048/bot/discord"
@@ -37,7 +38,7 @@ func (a *app) newPlatforms() (platforms, error) {
 	if c := a.cfg.Discord; c.Token != "" {
 		options := discord.Options{
 			Token: c.Token, APIURL: c.APIURL, Controls: c.Controls, Webhook: c.PublicKey != "", PublicKey: c.PublicKey,
-			AppURL: a.cfg.AppURL(), ClientSecret: c.ClientSecret, Log: a.log,
+			AppURL: a.cfg.AppURL(), ClientSecret: c.ClientSecret, ActivityIn: strings.Fields(c.ActivityIn), Log: a.log,
 		}
 		p.discord, err = discord.New(options)
 		if err != nil {

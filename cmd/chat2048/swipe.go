@@ -40,9 +40,6 @@ func (s *services) serveApp(b *bot.Bot) error {
 		}
 		return nil
 	}
-	if cfg.Discord.Token != "" && cfg.Discord.ClientSecret == "" {
-		s.app.log.Warn("the app is off on Discord until discord.client_secret is set")
-	}
 	server, err := s.startApp(b, cfg.AppURL())
 	if err != nil {
 		return err
@@ -62,9 +59,6 @@ func (a *app) checkApp(ctx context.Context, p platforms) (err error) {
 		unset := "app.listen and app.url"
 		if a.cfg.App.Listen != "" {
 			unset = "app.url"
-		}
-		if p.discord != nil && a.cfg.Discord.ClientSecret == "" {
-			unset += ", and discord.client_secret for Discord"
 		}
 		fmt.Fprintf(a.out, "app: off, except on the local page; to turn it on, set %s\n", unset)
 		return nil

@@ -58,7 +58,11 @@ func (s *Server) grantToken(r *http.Request, body []byte) (int, any) {
 func (s *Server) currentUser(r *http.Request, _ []byte) (int, any) {
 	token, isPlayer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 	if !isPlayer {
-		return http.StatusOK, object{"id": BotID, "username": "Tiles", "bot": true}
+		bot := object{"id": BotID, "username": "Tiles", "bot": true}
+		if s.settings.Verified {
+			bot["public_flags"] = 1 << 16
+		}
+		return http.StatusOK, bot
 	}
 	who, known := s.activities.tokens[token]
 	if !known {

@@ -147,7 +147,7 @@ func (in *Interaction) wire(id string) object {
 			event["context"] = 2
 		}
 	}
-	event["channel"] = object{"id": c.ID, "type": kind}
+	event["channel"] = object{"id": c.ID, "type": cmp.Or(int(c.Type), kind)}
 	return event
 }
 

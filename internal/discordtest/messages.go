@@ -23,6 +23,8 @@ const Usual = 274878024768
 type Channel struct {
 	ID, Server string
 	Thread     bool
+	// Type, if set, is that of a channel which is no text channel, public thread or direct message.
+	Type discordgo.ChannelType
 	// Visiting says that the bot is not a member, and is used here through a user's install.
 	Visiting bool
 	// Permissions are the bot's.

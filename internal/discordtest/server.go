@@ -45,6 +45,8 @@ type Settings struct {
 	// Greeting replaces the gateway's hello, and Handshake its answer to an identify or a resume.
 	// Each is a frame in JSON, a close code in decimal, or "silence".
 	Greeting, Handshake string
+	// Verified gives the bot the flag of an application that Discord has verified.
+	Verified bool
 	// SameSession gives every session one id, as some compatible servers do.
 	SameSession bool
 	// Activities gives the application an Entry Point command.

@@ -8,6 +8,9 @@ import (
 // ErrUnproven says that the app's page could not prove who its player is: the proof is wrong, too old or missing.
 var ErrUnproven = errors.New("the player is not proven")
 
+// ErrNoLaunch says that the platform's client is not sure to run the app here, so no launch was tried.
+var ErrNoLaunch = errors.New("the app may not run here")
+
 // An AppHost is a [Platform] whose clients can show the app. To open the app, either it is also
 // an [AppLinker], or the responders of its presses are [AppLauncher]s.
 type AppHost interface {
@@ -33,6 +36,8 @@ type AppSetup struct {
 	FrameParameter string
 	// Invite is a link that leads a player's friends to the bot.
 	Invite string
+	// StaysOpen says that a launch does not load the page again if it is open, so the page must follow launches itself.
+	StaysOpen bool
 }
 
 // A Visit is what the platform has confirmed about someone who opened the app.
@@ -55,6 +60,14 @@ type AppLinker interface {
 
 // An AppLauncher is a [Responder] that can answer a press by opening the app for its player.
 type AppLauncher interface {
-	// LaunchApp opens the app. It must be the first answer to the press.
+	// LaunchApp opens the app. It must be the first answer to the press. If it fails, with
+	// [ErrNoLaunch] or otherwise, the press can still be given another answer.
 	LaunchApp(ctx context.Context) error
+}
+
+// A BrowserHost is an [AppHost] whose players get a sign-in link for their browser where the app is not launched.
+// Its presses must be [Interaction]s, since nobody else may see the link.
+type BrowserHost interface {
+	// AppURL returns the app's public address.
+	AppURL() string
 }

@@ -23,7 +23,8 @@ func followSwipeLink(t *turn, link string) delivery.Answer {
 	return reply(chat.View{Text: t.Say("app.open"), Buttons: [][]chat.Button{{swipe}}}, "")
 }
 
-// pressSwipe launches the app. A launch can carry no data, so the game is made the player's focus, where the app finds it.
+// pressSwipe launches the app, or else gives a sign-in link. The platform passes no data to the app
+// that it launches, so the game is made the player's focus, where the app finds it.
 func pressSwipe(t *turn, d button.Data) delivery.Answer {
 	if t.AppHost() == nil || d.ID == 0 {
 		return t.tell("button.unknown")
@@ -31,12 +32,18 @@ func pressSwipe(t *turn, d button.Data) delivery.Answer {
 	if _, r := play.GameFor(t.Tx, t.actor, store.GameID(d.ID)); r != nil && !r.Is(refuse.NotYours) {
 		return t.refuse(r)
 	}
-	a, _, r := play.OpenLink(t.Tx, t.actor, store.GameID(d.ID), func(*store.Chat, bool) bool { return false })
+	a, g, r := play.OpenLink(t.Tx, t.actor, store.GameID(d.ID), func(*store.Chat, bool) bool { return false })
 	if r != nil {
 		return t.refuse(r)
 	}
 	if a.Rights == ledger.RightsModerator {
 		groups.RememberModerator(t.Tx, a.Player.ID, a.Chat.ID)
 	}
-	return delivery.Launch{Otherwise: delivery.Notice(t.Say("app.unopened"))}
+	host, ok := t.Adapter.(chat.BrowserHost)
+	if !ok {
+		return delivery.Launch{Otherwise: t.tell("app.unopened")}
+	}
+	// Browsers send a fragment to no server, so neither a proxy's log nor a link preview gets the secret.
+	open := chat.Button{Label: t.Say("app.in_browser"), URL: host.AppURL() + "#signin=" + t.games.AddLaunch(t.Tx, t.actor, g)}
+	return delivery.Launch{Otherwise: reply(chat.View{Text: t.Say("app.link"), Buttons: [][]chat.Button{{open}}, Private: true}, "")}
 }

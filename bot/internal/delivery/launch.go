@@ -2,25 +2,33 @@ package delivery
 
 import (
 	"context"
+	"errors"
 
 	"chat2048/bot/internal/chat"
 )
 
-// A Launch opens the app for the player who pressed. If the platform will not, they get the notice.
-type Launch struct{ Otherwise Notice }
+// A Launch opens the app for the player who pressed.
+type Launch struct {
+	// Otherwise is the [Notice] or the [Reply] that they get if the platform will not.
+	Otherwise Answer
+}
 
 func (ob *outbox) launch(o *Origin, l Launch) {
 	launcher, ok := o.responder.(chat.AppLauncher)
 	if !ok {
-		ob.notify(o, string(l.Otherwise))
+		ob.say(o, l.Otherwise)
 		return
 	}
 	ob.forEvent(o, func(ctx context.Context) {
-		calling, cancel := context.WithTimeout(ctx, callDeadline)
+		ctx, cancel := context.WithTimeout(ctx, callDeadline)
 		defer cancel()
-		if err := launcher.LaunchApp(calling); err != nil {
-			ob.Log.Warn("could not open the app; chat2048 check may say why", "platform", ob.traits.Name, "error", err)
-			ob.acknowledge(ctx, o, string(l.Otherwise))
+		err := launcher.LaunchApp(ctx)
+		if err == nil {
+			return
 		}
+		if !errors.Is(err, chat.ErrNoLaunch) {
+			ob.Log.Warn("could not open the app; chat2048 check may say why", "platform", ob.traits.Name, "error", err)
+		}
+		ob.say(o, l.Otherwise)
 	})
 }

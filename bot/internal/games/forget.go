@@ -47,6 +47,7 @@ func (s *Service) Forget(ctx context.Context, id store.PlayerID) error {
 				tx.Complete(job)
 			}
 		}
+		deleteLaunches(tx, id)
 		tx.ErasePlayer(id)
 	})
 }

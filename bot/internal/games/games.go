@@ -29,6 +29,7 @@ import (
 // A Service is a ledger that knows all the rules. It is safe for concurrent use.
 type Service struct {
 	*ledger.Ledger
+	onLaunch  atomic.Pointer[func(store.PlayerID)]
 	store     *store.Store
 	deletions singleflight.Group
 	onSignOut atomic.Pointer[func(store.PlayerID)]

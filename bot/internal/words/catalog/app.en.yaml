@@ -2,6 +2,9 @@
 
 app.swipe: "Swipe to play"
 app.open: "Tap the button to play with swipes."
+app.in_browser: "Open in browser"
+app.link: "This link signs you in, so keep it to yourself. It works once, within 10 minutes."
+app.link_used: "This link has been used, or is more than 10 minutes old. For a new one, press the Swipe button under a board in Discord."
 app.score: "Score"
 app.best: "Best"
 app.board: "2048 board"

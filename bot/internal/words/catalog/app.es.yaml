@@ -2,6 +2,9 @@
 
 app.swipe: "Deslizar para jugar"
 app.open: "Toca el botón para jugar deslizando."
+app.in_browser: "Abrir en el navegador"
+app.link: "Este enlace inicia tu sesión, así que no lo compartas. Sirve una sola vez, durante 10 minutos."
+app.link_used: "Este enlace ya se ha usado o tiene más de 10 minutos. Para recibir otro, pulsa el botón Deslizar de un tablero en Discord."
 app.score: "Puntuación"
 app.best: "Récord"
 app.board: "Tablero de 2048"

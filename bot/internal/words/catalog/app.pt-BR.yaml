@@ -2,6 +2,9 @@
 
 app.swipe: "Deslizar para jogar"
 app.open: "Toque no botão para jogar deslizando."
+app.in_browser: "Abrir no navegador"
+app.link: "Este link entra na sua conta, então não o compartilhe. Ele funciona uma vez, em até 10 minutos."
+app.link_used: "Este link já foi usado ou tem mais de 10 minutos. Para receber outro, toque no botão Deslizar de um tabuleiro no Discord."
 app.score: "Pontuação"
 app.best: "Recorde"
 app.board: "Tabuleiro de 2048"

@@ -2,6 +2,9 @@
 
 app.swipe: "滑动游玩"
 app.open: "点击按钮，用滑动来玩。"
+app.in_browser: "在浏览器中打开"
+app.link: "此链接会以你的身份登录，请勿分享。它在 10 分钟内有效，只能使用一次。"
+app.link_used: "此链接已被使用，或已超过 10 分钟。要获取新链接，请在 Discord 中点击棋盘下方的“滑动游玩”按钮。"
 app.score: "得分"
 app.best: "最高"
 app.board: "2048 棋盘"

@@ -22,7 +22,7 @@ const (
 // Config holds the settings in force. An empty string means that a setting is off.
 type Config struct {
 	Telegram struct{ Token, APIURL string }
-	Discord  struct{ Token, APIURL, Controls, PublicKey, ClientSecret string }
+	Discord  struct{ Token, APIURL, Controls, PublicKey, ClientSecret, ActivityIn string }
 	Game     struct{ Style, TimeZone string }
 	Store    struct{ Path, URL string }
 	Backup   struct {
@@ -50,6 +50,7 @@ func (c *Config) settings() []setting {
 		bind("discord.controls", &c.Discord.Controls, "buttons", oneOf("buttons", "reactions", "both")),
 		bind("discord.public_key", &c.Discord.PublicKey, "", orOff(parsePublicKey)),
 		bind("discord.client_secret", &c.Discord.ClientSecret, "", parseToken).masked(maskWhole),
+		bind("discord.activity_in", &c.Discord.ActivityIn, "", orOff(parseServers)),
 		bind("game.style", &c.Game.Style, "auto", oneOf("auto", "text", "emoji", "picture", "animated")),
 		bind("game.time_zone", &c.Game.TimeZone, "UTC", parseTimeZone),
 		bind("store.path", &c.Store.Path, "", parseStoreFile).asPath(),

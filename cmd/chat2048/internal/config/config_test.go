@@ -117,6 +117,7 @@ func TestMistakesGetTheFileTheLineAndWhatWasExpected(t *testing.T) {
 		"game:\n  time_zone: Mars/Olympus":              ":2: game.time_zone: expected the IANA name",
 		"discord:\n  client_secret: hush hush":          ":2: discord.client_secret: expected the token alone",
 		"web:\n  listen: 99999":                         ":2: web.listen: expected host:port",
+		"discord:\n  activity_in: 12, My Server":        `:2: discord.activity_in: expected all, or the ids of servers`,
 		"game:\n  style: [text]":                        ":2: game.style: expected one plain value",
 		"game:\n  style: text\n  Style: auto":           ":3: game.style: expected only one of this and",
 		"discord:\n  public_key: abc":                   ":2: discord.public_key: expected the application's public key",

@@ -137,6 +137,20 @@ func parsePublicKey(text string) (string, error) {
 	return strings.ToLower(text), nil
 }
 
+// parseServers reads "all", or Discord's ids of servers. It returns them with a space between each two.
+func parseServers(text string) (string, error) {
+	if strings.EqualFold(text, "all") {
+		return "all", nil
+	}
+	ids := strings.Fields(strings.ReplaceAll(text, ",", " "))
+	for _, id := range ids {
+		if _, err := strconv.ParseUint(id, 10, 64); err != nil {
+			return "", fmt.Errorf("expected all, or the ids of servers with commas between them, not %q", id)
+		}
+	}
+	return strings.Join(ids, " "), nil
+}
+
 var hostSyntax = regexp.MustCompile(`^[\w.:%-]*$`)
 
 // parseAddress reads host:port. A port alone means that port on 127.0.0.1.

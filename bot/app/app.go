@@ -1,7 +1,7 @@
 // Package app serves the swipe app: a page on which the stored games are played at the speed of a thumb.
 //
 // The page (page/static) slides the tiles at once, and sends each input over a WebSocket
-// (protocol.go). A socket signs in with a platform's proof or with an earlier ticket (socket.go),
+// (protocol.go). A socket signs in with a platform's proof, a link or an earlier ticket (socket.go),
 // and then becomes a session (session.go), which plays the inputs through the games' rules
 // (play.go) and sends back what is stored (state.go, sights.go). What others do reaches it through
 // its game's feed (feeds.go). The page also asks for screens, most of which are the answers to the
@@ -88,6 +88,7 @@ func (s *Server) route(prefix string) {
 func (s *Server) Run(ctx context.Context) {
 	var watcher sync.WaitGroup
 	watcher.Go(func() { s.bot.Games.WatchSignOuts(ctx, s.sockets.signOut) })
+	watcher.Go(func() { s.bot.Games.WatchLaunches(ctx, s.sockets.launch, func() { s.sockets.launch("") }) })
 	s.rooms.run(ctx)
 	watcher.Wait()
 	s.workers.Stop(0)

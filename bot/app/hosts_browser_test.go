@@ -221,10 +221,16 @@ type onDiscord struct {
 	channel discordtest.Channel
 }
 
+// discord has the Activity set up.
 func (s *stage) discord() onDiscord {
+	s.set("DISCORD_CLIENT_SECRET", discordtest.ClientSecret)
+	return s.discordWith(func(set *discordtest.Settings) { set.Activities, set.Verified = true, true })
+}
+
+func (s *stage) discordWith(portal func(*discordtest.Settings)) onDiscord {
 	v := onDiscord{s, discordtest.OnLoopback(s.t), discordtest.Channel{ID: "100", Server: "1", Permissions: discordtest.Usual}}
-	v.api.Change(func(set *discordtest.Settings) { set.Activities = true })
-	s.set("DISCORD_TOKEN", discordtest.Token, "DISCORD_CLIENT_SECRET", discordtest.ClientSecret, "DISCORD_API_URL", v.api.URL)
+	v.api.Change(portal)
+	s.set("DISCORD_TOKEN", discordtest.Token, "DISCORD_API_URL", v.api.URL)
 	s.start()
 	s.t.Cleanup(s.kill)
 	eventually(s.t, "the gateway", func() bool { return len(v.api.Handshakes()) > 0 })
@@ -243,8 +249,8 @@ func (v onDiscord) command(who person, name, size string) {
 	v.api.Command(discordUser(who), v.channel, name, options...)
 }
 
-// answerTo returns the type of the first answer to a press.
-func (v onDiscord) answerTo(who person, label string) int {
+// answerTo returns a press once it has its first answer.
+func (v onDiscord) answerTo(who person, label string) *discordtest.Interaction {
 	var press *discordtest.Interaction
 	eventually(v.t, "the button "+label, func() bool {
 		for _, m := range slices.Backward(v.api.Messages(v.channel.ID)) {
@@ -256,7 +262,7 @@ func (v onDiscord) answerTo(who person, label string) int {
 		}
 		return press != nil && press.Answer() != 0
 	})
-	return press.Answer()
+	return press
 }
 
 func (v onDiscord) press(who person, label string) { v.answerTo(who, label) }
@@ -273,7 +279,7 @@ func (v onDiscord) launch(who person) url.Values {
 }
 
 func (v onDiscord) swipe(who person) *browsertest.Window {
-	if answer := v.answerTo(who, "Swipe"); answer != 12 {
+	if answer := v.answerTo(who, "Swipe").Answer(); answer != 12 {
 		v.t.Fatalf("Swipe got an answer of type %d", answer)
 	}
 	return awaitBoard(v.frame(url.Values{"platform": {"discord"}, "code": {v.api.Authorize(discordUser(who))}, "src": {"/?" + v.launch(who).Encode()}}))

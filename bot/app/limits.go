@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -49,8 +50,9 @@ type sockets struct {
 
 // A claim is one signed-in socket of a player's.
 type claim struct {
-	page string
-	end  context.CancelCauseFunc
+	page     string
+	end      context.CancelCauseFunc
+	launched chan<- struct{}
 }
 
 // await counts a socket as silent until heard is called. Beyond the limit it closes the oldest such socket, and
@@ -126,5 +128,18 @@ func (s *sockets) signOut(player store.PlayerID) {
 	defer s.mu.Unlock()
 	for _, c := range s.byPlayer[player] {
 		c.end(swipe.ErrSignedOut)
+	}
+}
+
+// launch signals a press of Swipe to the player's sockets, or to all if the id is empty.
+func (s *sockets) launch(player store.PlayerID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	claims := s.byPlayer[player]
+	if player == "" {
+		claims = slices.Concat(slices.Collect(maps.Values(s.byPlayer))...)
+	}
+	for _, c := range claims {
+		nudge(c.launched)
 	}
 }

@@ -45,6 +45,12 @@ func TestInTheBrowser(t *testing.T) {
 		v := r.newStage(t, 0).localPage()
 		tour(t, v, func() *browsertest.Window { return v.swipe(ann) }, browserBack)
 	})
+	t.Run("tour by Discord's link", func(t *testing.T) {
+		v := r.newStage(t, 0).discordByLink()
+		tour(t, v, func() *browsertest.Window { return v.swipe(ann) }, browserBack)
+	})
+	t.Run("sign-in link", r.signInByLink)
+	t.Run("another board in the Activity", r.switchTheActivity)
 	t.Run("a stranger's link", r.openAStrangersLink)
 	t.Run("delay", func(t *testing.T) { r.playAtSpeed(t, false) })
 	t.Run("delay and kill", func(t *testing.T) { r.playAtSpeed(t, true) })

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"chat2048/bot/app"
+	"chat2048/bot/internal/conversation"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
 	"chat2048/bot/internal/swipe"
@@ -88,4 +89,22 @@ func TestAnyProcessServesAnySocket(t *testing.T) {
 	if moved.move(); moved.state.Moves != 5 {
 		t.Errorf("three inputs again and a new one led to move %d", moved.state.Moves)
 	}
+}
+
+func TestALaunchReachesAnyProcess(t *testing.T) {
+	where := store.Options{URL: pgtest.Start(t).URL(t)}
+	one, other := newLauncherWorld(t, where), newLauncherWorld(t, where)
+	activity := other.connect(helloOf(ann, ""))
+	eventually(t, "the bot", func() bool { return one.host.Core() != nil })
+	one.host.Type(ann, group, conversation.Command{Name: "play", Options: []conversation.Option{{Value: "3"}}})
+	eventually(t, "the board", func() bool { return len(one.host.Messages(ann, group)) > 0 })
+	secret := one.pressSwipe(ann, one.host.Messages(ann, group)[0])
+
+	if activity.follow(); activity.state.Board.Size() != 3 {
+		t.Errorf("the Activity has %+v", activity.state)
+	}
+	if tab := other.connect(app.Hello{Secret: secret, Holder: "a"}); tab.state.Game != activity.state.Game {
+		t.Errorf("the link leads to %+v", tab.state)
+	}
+	one.expectUsed(app.Hello{Secret: secret, Holder: "b"})
 }

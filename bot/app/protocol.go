@@ -14,6 +14,8 @@ type (
 		Proof    string `json:"proof"`
 		Link     string `json:"link"`
 		Home     bool   `json:"home"`
+		Secret   string `json:"secret"`
+		Holder   string `json:"holder"`
 	}
 
 	input struct {
@@ -55,6 +57,7 @@ const (
 	screenReview  = "review"
 	screenCommand = "command"
 	screenButton  = "button"
+	screenLaunch  = "launch"
 	screenSignOut = "sign out"
 )
 
@@ -74,6 +77,7 @@ type (
 		Hint      *hint       `json:"hint,omitempty"`
 		Review    *review     `json:"review,omitempty"`
 		Here      *company    `json:"here,omitempty"`
+		Launched  bool        `json:"launched,omitempty"`
 		Farewell  string      `json:"farewell,omitempty"`
 		SignedOut bool        `json:"signedOut,omitempty"`
 	}

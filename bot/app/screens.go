@@ -31,6 +31,8 @@ func (s *session) show(ctx context.Context, request input) (err error) {
 		m, err = s.ask(ctx, wanted.Data, "")
 	case screenButton:
 		m, err = s.ask(ctx, "", wanted.Data)
+	case screenLaunch:
+		m, err = s.followLaunch(ctx)
 	case screenSignOut:
 		err = s.bot.Games.Update(ctx, func(tx *ledger.Tx) { s.bot.Games.SignOut(tx, s.player) })
 		return cmp.Or(err, swipe.ErrSignedOut)

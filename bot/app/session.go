@@ -41,6 +41,8 @@ type session struct {
 	later chan message
 	// changed signals that the game has changed, and company that those who have it open have.
 	changed, company chan struct{}
+	// launched signals that the player may have pressed Swipe.
+	launched chan struct{}
 	// viewer is nil while the session has no game, and seat unless that is a group's.
 	viewer *viewer
 	seat   *seat
@@ -57,7 +59,7 @@ func (s *Server) newSession(page socket, t ticket, browser words.Voice) *session
 	return &session{
 		Server: s, page: page, player: t.Player, ticket: t, shown: sight{pass: t.Pass, voice: browser},
 		inputs: make(chan input, maxBatch), later: make(chan message, 1),
-		changed: make(chan struct{}, 1), company: make(chan struct{}, 1),
+		changed: make(chan struct{}, 1), company: make(chan struct{}, 1), launched: make(chan struct{}, 1),
 	}
 }
 
@@ -71,10 +73,11 @@ func (s *session) run(ctx context.Context, fresh bool, grant string) error {
 	defer func() { s.watch(sight{}) }()
 
 	// A sign-out ends the player's claims, so the ticket is checked once this one is among them.
-	defer s.sockets.claim(s.player, &claim{s.ticket.Page, end}, s.limits.socketsEach)()
+	defer s.sockets.claim(s.player, &claim{s.ticket.Page, end, s.launched}, s.limits.socketsEach)()
 	err := s.checkTicket(ctx, fresh)
 	if err == nil {
 		err = s.greet(ctx, grant)
+		nudge(s.launched) // for a press while the page had no socket
 	}
 	if err == nil {
 		s.workers.Go(func(context.Context) {
@@ -93,6 +96,9 @@ func (s *session) checkTicket(ctx context.Context, fresh bool) error {
 		switch epoch := games.SignInEpoch(tx, s.player); {
 		case fresh:
 			s.ticket.Epoch = epoch
+			if s.ticket.Follows {
+				s.ticket.Launch = games.NewestLaunch(tx, s.player).ID
+			}
 		case epoch != 0 && epoch != s.ticket.Epoch:
 			tx.Check(swipe.ErrSignedOut)
 		}
@@ -142,6 +148,8 @@ func (s *session) serve(ctx context.Context) (err error) {
 			}
 		case <-presenceDue:
 			company = s.company
+		case <-s.launched:
+			err = s.tellLaunch(ctx)
 		case m := <-s.later:
 			s.page.write(m)
 		case <-beat.C:

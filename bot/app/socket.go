@@ -74,6 +74,8 @@ func (s *Server) converse(ctx context.Context, page socket, browser words.Voice)
 		page.write(message{Farewell: voice.Say("app.signed_out"), SignedOut: true})
 	case errors.Is(err, swipe.ErrLeft):
 		page.write(message{Farewell: voice.Say("app.not_member"), SignedOut: true})
+	case errors.Is(err, errLinkUsed):
+		page.write(message{Farewell: voice.Say("app.link_used"), SignedOut: true})
 	case errors.Is(err, chat.ErrUnproven):
 		page.write(message{Farewell: voice.Say("app.unproven"), SignedOut: true})
 	}
@@ -121,6 +123,10 @@ func (s *Server) signIn(ctx context.Context, h hello) (t ticket, grant string, e
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.limits.signIn)
 	defer cancel()
+	if h.Secret != "" {
+		t, err = s.useLink(ctx, h)
+		return t, "", err
+	}
 	if h.Home {
 		h.Link = swipe.NoLink
 	}
@@ -128,7 +134,12 @@ func (s *Server) signIn(ctx context.Context, h hello) (t ticket, grant string, e
 	if _, denied := errors.AsType[*swipe.Denial](err); err != nil && !denied && !errors.Is(err, chat.ErrUnproven) {
 		s.log.Warn("could not sign a player in to the app", "error", err)
 	}
-	return newTicket(pass, s.bot.Games.Now()), grant, err
+	if err != nil {
+		return t, "", err
+	}
+	t = newTicket(pass, s.bot.Games.Now())
+	t.Follows = s.setups(ctx)[h.Platform].StaysOpen
+	return t, grant, nil
 }
 
 // errUnreadable stands for the decoder's own errors, which can quote the message.

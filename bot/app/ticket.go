@@ -21,6 +21,9 @@ type ticket struct {
 	Expires time.Time
 	// Epoch is the player's [games.SignInEpoch] at the sign-in.
 	Epoch uint64 `json:",omitempty"`
+	// Follows says that the page switches to the game of each later press of Swipe. Launch is the id of the last that it has had.
+	Follows bool   `json:",omitempty"`
+	Launch  string `json:",omitempty"`
 }
 
 func newTicket(pass swipe.Pass, now time.Time) ticket {

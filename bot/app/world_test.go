@@ -81,13 +81,15 @@ func (host) Membership(_ context.Context, _ chat.Chat, user chat.UserID) (chat.M
 // A world is one process with the bot and the app.
 type world struct {
 	*testing.T
-	host   host
-	where  store.Options
-	log    logBook
-	games  *games.Service
-	server *app.Server
-	dialer *websocket.Dialer
-	stop   func()
+	host host
+	// platform is the host as the bot sees it.
+	platform chat.Platform
+	where    store.Options
+	log      logBook
+	games    *games.Service
+	server   *app.Server
+	dialer   *websocket.Dialer
+	stop     func()
 }
 
 type logBook struct {
@@ -112,7 +114,12 @@ func inWorld(t *testing.T, test func(*world)) {
 }
 
 func newWorld(t *testing.T, where store.Options) *world {
-	w := &world{T: t, host: host{chattest.New(false)}, where: where}
+	h := host{chattest.New(false)}
+	return newWorldOn(t, where, h, h)
+}
+
+func newWorldOn(t *testing.T, where store.Options, h host, platform chat.Platform) *world {
+	w := &world{T: t, host: h, platform: platform, where: where}
 	t.Cleanup(func() {
 		if log := w.log.text.String(); strings.Contains(log, strings.TrimSpace(proofPrefix)) || t.Failed() {
 			t.Errorf("the log, which must hold no proof:\n%s", log)
@@ -128,7 +135,7 @@ func (w *world) start() {
 	must(w, err)
 	b, err := bot.New(bot.Options{Store: s, Log: log, Style: "text", Pacing: true, Sources: ledger.Seeded(1)})
 	must(w, err)
-	b.Add(w.host)
+	b.Add(w.platform)
 	w.games = b.ForApp().Games
 	w.server, err = app.New(b.ForApp(), app.Options{URL: "https://play.example/2048/", Log: log})
 	must(w, err)

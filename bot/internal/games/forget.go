@@ -47,7 +47,6 @@ func (s *Service) Forget(ctx context.Context, id store.PlayerID) error {
 				tx.Complete(job)
 			}
 		}
-		deleteLaunches(tx, id)
 		tx.ErasePlayer(id)
 	})
 }

@@ -23,8 +23,9 @@ func epochKey(tx *ledger.Tx, id store.PlayerID) string {
 // SignInEpoch returns the epoch that a player's sign-in must have. It is zero, which allows any, unless they have signed out lately.
 func SignInEpoch(tx *ledger.Tx, id store.PlayerID) uint64 { return tx.Counter(epochKey(tx, id)) }
 
-// SignOut ends all of a player's sign-ins to the app.
+// SignOut ends all of a player's sign-ins to the app, and their sign-in links.
 func (s *Service) SignOut(tx *ledger.Tx, id store.PlayerID) {
+	deleteLaunches(tx, id)
 	epoch := max(SignInEpoch(tx, id)+1, uint64(tx.Now.Unix()))
 	tx.SetCounter(epochKey(tx, id), epoch, tx.Now.Add(SignInLife+time.Hour)) // the hour is for a process whose clock is behind
 	if s.store.Shared() {

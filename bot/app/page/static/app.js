@@ -109,6 +109,10 @@ export class App {
     const opening = welcome !== undefined && !this.#signedIn;
     this.#signedIn ||= opening;
     if (opening || lostGame) this.#enter(opening);
+    if (message.launched) {
+      this.#trail.replace({ name: "launch" });
+      this.#enter();
+    }
     if (shown) this.#arrive(message);
     else if (notice) toast(notice);
     if (look) fit();

@@ -1,7 +1,7 @@
 /** @import { Hello, Welcome } from "./protocol.js" */
 
 /**
- * What the page is shown in: a platform's client, or the local page.
+ * What the page is shown in: a platform's client, a plain browser, or the local page.
  * @typedef {object} Host
  * @property {() => Promise<Hello>} prove
  * @property {(text: string, invite: string) => Promise<boolean>} share is false if the host has no way to

@@ -1,4 +1,5 @@
 import { App } from "./app.js";
+import { browserHost } from "./browser.js";
 import { discordHost } from "./discord.js";
 import { part } from "./dom.js";
 import { localHost } from "./host.js";
@@ -18,7 +19,7 @@ function findHost() {
   // Any site may frame the page at such an address, so there it takes no proof but Discord's.
   if (query.has("frame_id")) return discordHost(query, setup.clients.discord ?? "");
   if (fragment.has("tgWebAppVersion") || fragment.has("tgWebAppData")) return telegramHost(fragment, look);
-  return localHost(fragment);
+  return "web" in setup.clients ? localHost(fragment) : browserHost(fragment);
 }
 
 const host = findHost();

@@ -3,10 +3,12 @@
 /** @typedef {"left" | "right" | "up" | "down"} Direction */
 
 /**
- * The first message: a ticket from an earlier welcome, or else the platform's proof.
+ * The first message: a ticket from an earlier welcome, a sign-in link's secret, or else the platform's proof.
  * @typedef {object} Hello
  * @property {string} [ticket]
  * @property {boolean} [reloaded] says that the ticket is from before a reload, and that inputs are numbered anew
+ * @property {string} [secret] is that of a sign-in link
+ * @property {string} [holder] is random. A link that has been used works again only with the same one.
  * @property {string} [platform]
  * @property {string} [proof]
  * @property {string} [link] names the game that a button was for
@@ -28,7 +30,7 @@
 /**
  * What the page can show.
  * @typedef {object} Screen
- * @property {"home" | "game" | "review" | "command" | "button" | "sign out"} name
+ * @property {"home" | "game" | "review" | "command" | "button" | "launch" | "sign out"} name
  * @property {string} [game] of a game or a review
  * @property {string} [data] is the name of one of the chat's commands, or the data of one of its buttons
  */
@@ -153,6 +155,7 @@
  * @property {Hint} [hint]
  * @property {Review} [review]
  * @property {Company} [here]
+ * @property {boolean} [launched] says that the player has pressed Swipe again. The screen "launch" is that game.
  * @property {string} [farewell] says why there is no use in connecting again
  * @property {boolean} [signedOut] comes with a farewell after which the ticket is of no use
  */

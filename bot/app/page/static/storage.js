@@ -6,10 +6,13 @@ import { Connection } from "./connection.js";
 
 /** In sessionStorage, which ends with the tab: the ticket, so that a reload stays signed in. */
 const TICKET = "chat2048 ticket";
+/** In sessionStorage, from the opening of a sign-in link to the welcome: its secret. */
+const LINK = "chat2048 link";
 /** In localStorage, for as long as a page has unanswered inputs: those, with the ticket that they were made under. */
 const UNANSWERED = "chat2048 unanswered ";
 
 /** @typedef {{ticket: string, expires: number, opening?: string, unanswered?: Input[]}} Kept */
+/** @typedef {{secret: string, holder: string}} SignInLink */
 
 /**
  * Storage can be refused or full, and then even naming it throws.
@@ -31,6 +34,14 @@ function attempt(use) {
 function read(json) {
   const kept = attempt(() => JSON.parse(json ?? ""));
   return kept?.ticket && kept.expires > Date.now() ? kept : undefined;
+}
+
+/** @returns {SignInLink | undefined} */
+export const keptLink = () => attempt(() => JSON.parse(sessionStorage.getItem(LINK) ?? ""));
+
+/** @param {SignInLink | undefined} link */
+export function keepLink(link) {
+  attempt(() => (link ? sessionStorage.setItem(LINK, JSON.stringify(link)) : sessionStorage.removeItem(LINK)));
 }
 
 /** One page's part of the storage. Each load of the page numbers its inputs anew, so no two tabs share a count. */

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"chat2048/internal/browsertest"
 	"chat2048/internal/discordtest"
 )
@@ -45,7 +47,8 @@ func (r rig) signInByLink(t *testing.T) {
 	other := r.browser.Open(t, link, browsertest.Phone())
 	other.See("#door", "For a new one, press the Swipe button")
 	other.Await(`location.hash === "" && $$("[role=gridcell]").length === 0`)
-	other.Await(`location.assign(%s) ?? true`, v.link(ann))
+	other.Do(chromedp.Navigate(v.link(ann)))
+	eventually(t, "the page to load again", func() bool { return !strings.Contains(other.Address(), "#") })
 	expectMoves(awaitBoard(other), 2)
 
 	fromHome(other, "Sign out")

@@ -91,6 +91,7 @@ func New(o Options) (*Bot, error) {
 	log := cmp.Or(o.Log, slog.New(slog.DiscardHandler))
 	b := &Bot{options: o, log: log, workers: workers.New(log), renderer: render.New(), games: games.New(o.Store, delivery.Boards{}, log, o.Sources)}
 	b.coach = coach.New(o.Solver, b.games.Ledger, b.workers, log)
+	b.games.Advisor = b.coach.Advise
 	b.intake = newIntake(b.games.Ledger, b.workers, log, o.Pacing)
 	b.memberChecks = lanes.OfTasks[ledger.Job](b.workers, lanes.Limits{PerLane: 1, Total: 4096, Workers: 8})
 	b.metrics = newMetrics(b)

@@ -174,7 +174,7 @@ func (in *intake) apply(ctx context.Context, batch []*arrival) {
 		in.apply(ctx, batch[:len(batch)/2])
 		in.apply(ctx, batch[len(batch)/2:])
 	case errors.Is(err, ledger.ErrRightsUnknown):
-		in.park(batch[0])
+		in.park(batch[0], err)
 	default:
 		in.log.Error("gave up on an event", "platform", batch[0].platform.Name, "event", batch[0].ID, "error", err)
 		in.reject(batch[0], "broken", "error.internal", nil)

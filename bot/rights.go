@@ -2,9 +2,11 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games/ledger"
 	"chat2048/store"
 )
 
@@ -23,14 +25,20 @@ const (
 
 func (a *arrival) asker() asker { return asker{a.place(), a.User.ID} }
 
-// park sets an event aside while its user's rights are looked up.
-func (in *intake) park(a *arrival) {
+// park sets an event aside while its user's rights, or the membership that the cause names, are looked up.
+func (in *intake) park(a *arrival, cause error) {
 	in.mu.Lock()
 	in.parked[a.asker()] = []*arrival{a}
 	in.mu.Unlock()
 	in.workers.Go(func(ctx context.Context) {
-		found := &arrival{platform: a.platform, Event: chat.Event{Chat: a.Chat, User: a.User}, lookedUp: true}
+		found := &arrival{platform: a.platform, Event: chat.Event{Chat: a.Chat, User: a.User, Rights: a.Rights}, lookedUp: true}
 		defer in.lanes.Force(a.place(), found)
+		if unknown, ok := errors.AsType[*ledger.MembershipUnknownError](cause); ok {
+			membership, _ := a.platform.membership(ctx, unknown.Group, a.User.ID) // a failure is an answer too: unknown
+			a.Membership = &membership
+			return
+		}
+		found.Rights = chat.RightsNone
 		if a.platform.isModerator(ctx, chat.Place{Chat: a.Chat.ID}, a.User.ID) {
 			found.Rights = chat.RightsModerator
 		}

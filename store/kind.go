@@ -9,6 +9,7 @@ const (
 	SoloGame
 	DailyGame
 	DuelGame
+	RaceGame
 )
 
 // Terms are all that sets one kind of game apart from the others. Code asks for the term that
@@ -34,6 +35,8 @@ type Terms struct {
 	// InMatch says that the game is one side of [Game.Match]. Its moves join the player's
 	// totals only when the match ends, since a rival could read them there.
 	InMatch bool
+	// Timed says that the record plays a [Series] of games against the clock.
+	Timed bool
 }
 
 // Terms returns the terms of a kind of game. It panics for a kind that has none.
@@ -43,5 +46,6 @@ func (k Kind) Terms() Terms {
 		SoloGame:  {Seated: true, Restartable: true, Runs: true, Assistable: true, Ranked: true},
 		DailyGame: {Private: true, Daily: true},
 		DuelGame:  {Private: true, InMatch: true},
+		RaceGame:  {Private: true, InMatch: true, Timed: true},
 	}[k]
 }

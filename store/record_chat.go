@@ -127,6 +127,8 @@ type Seat struct {
 	Game GameID `cbor:"3,keyasint,omitzero" json:"game,omitzero"`
 	// Focus is the game that the player last opened or moved here.
 	Focus GameID `cbor:"4,keyasint,omitzero" json:"focus,omitzero"`
+	// Race is the place's latest race, in the seat with no player.
+	Race MatchID `cbor:"5,keyasint,omitzero" json:"race,omitzero"`
 }
 
 // A Member is a player who has played or been seen in a chat, with their part in its shared games.

@@ -61,6 +61,8 @@ const (
 	ReminderTimer
 	// CardTimer brings a chat's [Card] up to date.
 	CardTimer
+	// RaceTimer takes a race through its rounds.
+	RaceTimer
 )
 
 // A Timer is work that is due at some time. Kind and Subject together identify it.

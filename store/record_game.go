@@ -51,6 +51,7 @@ type Game struct {
 	Crowd *crowdSummary `cbor:"23,keyasint,omitzero" json:"crowd,omitzero"`
 	// Rating is set some moments after a daily puzzle is finished.
 	Rating Rating `cbor:"24,keyasint,omitzero" json:"rating,omitzero"`
+	Series Series `cbor:"60,keyasint,omitzero" json:"series,omitzero"`
 	// Home is set in a solo game that moved from a group to the private chat, and in the games that
 	// replace it there. It is the chat in the group, whose leaderboards they still count for.
 	Home ChatID `cbor:"25,keyasint,omitzero" json:"home,omitzero"`

@@ -29,6 +29,8 @@ type Match struct {
 	Sides []Side `cbor:"10,keyasint,omitzero" json:"sides,omitzero"`
 	// Deadline is when the present state ends by itself.
 	Deadline time.Time `cbor:"6,keyasint,omitzero" json:"expires,omitzero"`
+	// Race is nil in a duel.
+	Race *Race `cbor:"60,keyasint,omitzero" json:"race,omitzero"`
 	// Size is the boards' size. Zero is the smallest.
 	Size int `cbor:"7,keyasint,omitzero" json:"size,omitzero"`
 	// Open lets anyone accept the challenge. The second side has no player until then.
@@ -43,10 +45,13 @@ type Match struct {
 type Side struct {
 	Player PlayerID `cbor:"1,keyasint,omitzero" json:"player,omitzero"`
 	Game   GameID   `cbor:"2,keyasint,omitzero" json:"game,omitzero"`
-	// Done says that the side has ended its game, with Score.
+	// Done says that the side has ended its game, with Score. In a race it says that the side left after moving.
 	Done     bool  `cbor:"3,keyasint,omitzero" json:"done,omitzero"`
 	Score    int64 `cbor:"4,keyasint,omitzero" json:"score,omitzero"`
 	Resigned bool  `cbor:"5,keyasint,omitzero" json:"resigned,omitzero"`
+	// These are for races. Results has the rounds that the side was in.
+	Results []RoundResult `cbor:"6,keyasint,omitzero" json:"results,omitzero"`
+	Bot     *Bot          `cbor:"7,keyasint,omitzero" json:"bot,omitzero"`
 }
 
 // IsLive reports whether the match is offered or being played.

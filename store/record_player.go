@@ -24,6 +24,7 @@ type Player struct {
 	TopTiles     []int     `cbor:"8,keyasint,omitzero" json:"top_tiles,omitzero"`
 	Daily        Daily     `cbor:"9,keyasint,omitzero" json:"daily,omitzero"`
 	Duels        DuelTally `cbor:"10,keyasint,omitzero" json:"duels,omitzero"`
+	Races        RaceTally `cbor:"60,keyasint,omitzero" json:"races,omitzero"`
 	// RecentSkills holds the latest reviewed games, oldest first.
 	RecentSkills []Skill `cbor:"11,keyasint,omitzero" json:"recent_skills,omitzero"`
 	// Reminder asks for a reminder of the daily puzzle.

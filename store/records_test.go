@@ -45,6 +45,9 @@ func (f *filler) fill(v reflect.Value) {
 		v.SetInt(-1<<(v.Type().Bits()-2) - int64(f.n%60))
 	case v.CanUint():
 		v.SetUint(1<<(v.Type().Bits()-2) + uint64(f.n%60))
+	case kind == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		f.fill(v.Elem())
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
 			f.fill(v.Field(i))

@@ -55,6 +55,17 @@ const (
 	History     Action = "past"   // Number page, Asker
 	OpenHistory Action = "games"  // none
 
+	Race       Action = "race"  // none
+	JoinRace   Action = "join"  // ID race, Arg signature if it is in a private chat
+	StartRace  Action = "go"    // ID race
+	AddBot     Action = "bot"   // ID race
+	LeaveRace  Action = "leave" // ID race
+	CallOff    Action = "stop"  // ID race
+	CallOffYes Action = "stop!" // ID race, Asker
+	RaceAgain  Action = "rerun" // ID race
+	GiveUp     Action = "skip"  // ID game
+	RaceTable  Action = "races" // Arg period
+
 	// These have the fields of Top. Those about one player have a mark of that player as Asker, and obey anyone.
 	Entries     Action = "rows"
 	Entry       Action = "row"

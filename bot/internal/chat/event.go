@@ -117,6 +117,8 @@ type Event struct {
 	Chat        Chat
 	User        User
 	Rights      Rights
+	// Membership is set by the core alone, once it has looked up whether the user is in a group that the event leads to.
+	Membership *Membership
 
 	// Command is the command's name in lower case. The core answers unknown ones.
 	// It is empty for other text in a private chat, all of which is then in Args.

@@ -21,6 +21,7 @@ import (
 
 // A Solver is what the coach needs of a [solver.Solver]. Tests that are not about the coach pass a quick one.
 type Solver interface {
+	Rank(context.Context, engine.Board, engine.Rules, solver.Budget) ([]solver.Choice, error)
 	Hint(context.Context, engine.Board, engine.Rules) (solver.Hint, error)
 	Study(ctx context.Context, r engine.Rules, turns []solver.Turn, last engine.Board) (solver.Report, error)
 	Play(context.Context, engine.Game, solver.Player) (engine.Game, []engine.Direction, error)

@@ -20,6 +20,8 @@ func (h *Handler) Announcement(tx *ledger.Tx, job ledger.Job) *delivery.Announce
 		return reminder(h.platform.SpeakTo(tx, tx.Player(job.Player), &store.Chat{Private: true}))
 	case job.Kind == ledger.UpdateCard:
 		return dailyCard(h.platform, tx, job)
+	case job.Kind == ledger.UpdateRaceCard:
+		return raceCard(h.platform, tx, job)
 	case in == nil:
 		return nil
 	}
@@ -30,6 +32,8 @@ func (h *Handler) Announcement(tx *ledger.Tx, job ledger.Job) *delivery.Announce
 		a.View = views.Hello(s)
 	case kind == ledger.PostSummary:
 		a.View = views.Standings(s, job.Day)
+	case kind == ledger.PostChampion && views.HasChampion(s, job.Day):
+		a.View = views.Champion(s, job.Day)
 	case kind == ledger.PostResult && g != nil:
 		a.Draft = views.SharedResult(s, g)
 	case kind == ledger.PostFirstWin && g != nil:

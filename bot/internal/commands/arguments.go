@@ -19,7 +19,7 @@ import (
 func newVocabulary(catalog *words.Catalog) typed.Vocabulary {
 	v := typed.Vocabulary{}
 	for _, language := range words.Languages() {
-		for meaning := range strings.FieldsSeq("left right up down classic capped chat server global day week all daily yesterday " + typed.Filler) {
+		for meaning := range strings.FieldsSeq("left right up down classic capped chat server global day week all daily yesterday races rounds " + typed.Filler) {
 			v.Add(meaning, catalog.Voice("", language).Say("typed."+meaning))
 		}
 	}

@@ -38,6 +38,8 @@ func move(t *turn, g *store.Game, d engine.Direction) delivery.Answer {
 	switch {
 	case r.Is(refuse.Blocked):
 		return delivery.Board{Game: g}
+	case r != nil && g.Terms().Timed:
+		return raceBoard(t, g, r)
 	case r != nil:
 		return t.refuse(r)
 	}

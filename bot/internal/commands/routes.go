@@ -42,7 +42,7 @@ func commandRoutes() []command {
 	game := []chat.Option{size, {Name: "rules", Choices: []string{engine.Classic.String(), engine.Capped.String()}}}
 	user := chat.Option{Name: "user", Kind: chat.UserOption}
 	duelSize := chat.Option{Name: size.Name, Kind: size.Kind, Choices: size.Choices[:contest.LargestDuel-engine.MinSize+1]}
-	table := []chat.Option{{Name: "scope", Choices: ranking.Scopes()}, {Name: "period", Choices: append(ranking.Table{}.Periods(), dailyTable)}, size}
+	table := []chat.Option{{Name: "scope", Choices: ranking.Scopes()}, {Name: "period", Choices: append(ranking.Table{}.Periods(), dailyTable, raceTable)}, size}
 	return []command{
 		{name: "play", run: playTogether, options: game, anonymous: true},
 		{name: "solo", run: playSolo, options: game},
@@ -52,6 +52,7 @@ func commandRoutes() []command {
 		{name: "hint", run: onFocusedBoard(withoutConsent(hint))},
 		{name: "daily", run: typeDaily},
 		{name: "duel", run: typeDuel, options: []chat.Option{user, duelSize}},
+		{name: "race", run: typeRace, options: []chat.Option{roundsOption()}},
 		{name: "top", run: top, options: table, anonymous: true},
 		{name: "stats", run: stats, options: []chat.Option{user}},
 		{name: "history", run: history},
@@ -103,6 +104,16 @@ func buttonRoutes() map[button.Action]buttonHandler {
 		button.Rematch:     onDuel(rematch),
 		button.Resign:      onGame(withoutConsent(resign)),
 		button.ResignYes:   onYes(resign),
+		button.Race:        asButton(typeRace),
+		button.JoinRace:    pressJoin,
+		button.StartRace:   raceButton(contest.StartRace),
+		button.AddBot:      raceButton(contest.AddBot),
+		button.LeaveRace:   raceButton(contest.LeaveRace),
+		button.CallOff:     callOff(play.Consent{}),
+		button.CallOffYes:  forAsker(callOff(play.Consent{Given: true})),
+		button.RaceAgain:   onRace(asMember(raceAgain)),
+		button.GiveUp:      onGame(giveUp),
+		button.RaceTable:   turnRaceTable,
 		button.Top:         onPage(turnPage),
 		button.Entries:     listEntries,
 		button.Entry:       replayEntry,

@@ -37,6 +37,8 @@ func start(t *turn) delivery.Answer {
 		return settings(t)
 	case views.LinkDuel:
 		return onDuel(openDuel)(t, named)
+	case views.LinkRace:
+		return followRaceLink(t, rest)
 	case views.LinkPrivacy:
 		return privacy(t)
 	case views.LinkReview:

@@ -44,6 +44,9 @@ func readTable(t *turn, in *store.Chat, args string) (tb ranking.Table, bad stri
 }
 
 func top(t *turn) delivery.Answer {
+	if asksForRaces(t) {
+		return topRaces(t)
+	}
 	tb, bad := readTable(t, t.In, t.event.Args)
 	if bad != "" {
 		return t.tell("top.bad_option", views.Word(bad))

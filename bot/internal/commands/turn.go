@@ -165,7 +165,7 @@ func updateRecords(t *turn) {
 
 // chatLocale returns the chat's own locale. If the platform has none, a chat takes that of the last player who started something for everyone.
 func chatLocale(e chat.Event, last string) string {
-	if slices.Contains([]string{"play", "new", "daily", "duel"}, e.Command) || e.Data == (button.Data{Action: button.Play}).String() {
+	if slices.Contains([]string{"play", "new", "daily", "duel", "race"}, e.Command) || e.Data == (button.Data{Action: button.Play}).String() {
 		return cmp.Or(e.Chat.Locale, e.User.Locale, last)
 	}
 	return cmp.Or(e.Chat.Locale, last, e.User.Locale)

@@ -31,6 +31,8 @@ type boardWriter struct {
 	replyTo chat.MessageID
 	// interactionOnly says that the board can be written in no other way.
 	interactionOnly bool
+	// timed is the game's [store.Terms.Timed].
+	timed bool
 	// sendKey is the [chat.View.Key] of a message that is being sent, and sendVersion what its first attempt showed.
 	sendKey     string
 	sendVersion uint64
@@ -163,7 +165,7 @@ func (w *boardWriter) prepare(ctx context.Context, committed *ledger.Records) (c
 		if i := w.interaction; i.isLive() && i.place == c.to.place && (c.replaces == "" || c.replaces == i.reaches) {
 			c.through = i.Interaction
 		}
-		w.interactionOnly = needsInteraction(g, here)
+		w.interactionOnly, w.timed = needsInteraction(g, here), g.Terms().Timed
 		cannotPost := here.Embedded || g.Closed && !w.wanted
 		c.unreachable = c.through == nil && (w.interactionOnly || c.to.closed) || c.replaces == "" && cannotPost
 	})

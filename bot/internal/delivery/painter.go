@@ -52,6 +52,8 @@ type board struct {
 	idleSince time.Time
 	// saved is the version that the store knows to be shown.
 	saved uint64
+	// unwatch is set while the board follows what other processes do to its game.
+	unwatch func()
 }
 
 // A redraw asks for a board to be brought up to date.
@@ -189,6 +191,7 @@ func (p *painter) attempt(ctx context.Context, b *board) {
 	defer p.mu.Unlock()
 	b.busy, b.writing, b.waiting = false, false, v.queued || v.err != nil
 	b.idleSince, b.retryAt = time.Now(), time.Time{}
+	p.follow(b)
 	switch {
 	case ctx.Err() != nil:
 		return
@@ -198,6 +201,17 @@ func (p *painter) attempt(ctx context.Context, b *board) {
 		b.pauses.Reset()
 	}
 	p.start(b)
+}
+
+// follow redraws a timed game's board after a timer in another process has changed it, if only this one has its interaction.
+func (p *painter) follow(b *board) {
+	if b.unwatch == nil && b.writer.timed && b.writer.keepsInteraction() && p.Store.Shared() {
+		b.unwatch = p.Ledger.Watch(b.writer.game, func(c ledger.Change) {
+			if c.Committed == nil && c.Kind != ledger.GameMoved {
+				p.request(c.Game, redraw{version: c.Version, deferred: c.InApp})
+			}
+		})
+	}
 }
 
 // retry has a failed attempt repeated, unless a request leads to another first.
@@ -246,6 +260,9 @@ func (p *painter) tidy(ctx context.Context, quiet time.Duration) {
 		case b.writer.drawn > b.saved:
 			shown[id] = b.writer.drawn
 		case !b.isActive() && !b.writer.keepsInteraction():
+			if b.unwatch != nil {
+				b.unwatch()
+			}
 			delete(p.boards, id)
 		}
 	}

@@ -7,13 +7,14 @@
 //	groups   a group's settings and members
 //	ranking  best scores, leaderboards and streaks
 //	play     seats, moves, help and voting
-//	contest  the daily puzzle, and matches
+//	contest  the daily puzzle, duels and races
 //
 // This package connects them, and has the few rules that reach across all of them.
 package games
 
 import (
 	"log/slog"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/singleflight"
@@ -23,6 +24,7 @@ import (
 	"chat2048/bot/internal/games/play"
 	"chat2048/bot/internal/games/ranking"
 	"chat2048/bot/internal/games/refuse"
+	"chat2048/engine"
 	"chat2048/store"
 )
 
@@ -33,11 +35,17 @@ type Service struct {
 	store     *store.Store
 	deletions singleflight.Group
 	onSignOut atomic.Pointer[func(store.PlayerID)]
+	// Advisor chooses the moves of a race's bots. Set it before the timers run.
+	Advisor contest.Advisor
+
+	mu    sync.Mutex
+	feeds map[store.MatchID]*raceFeed
 }
 
 // New returns the service for a store. The log and the sources may be nil.
 func New(s *store.Store, boards ledger.Boards, log *slog.Logger, sources *ledger.Sources) *Service {
-	return &Service{store: s, Ledger: ledger.New(ledger.Options{
+	service := &Service{store: s, feeds: map[store.MatchID]*raceFeed{}}
+	service.Ledger = ledger.New(ledger.Options{
 		Store: s, Log: log, Sources: sources, Boards: boards, Finish: finish,
 		Timers: map[store.TimerKind]ledger.TimerRule{
 			store.JobTimer:      ledger.JobTimer(),
@@ -46,8 +54,10 @@ func New(s *store.Store, boards ledger.Boards, log *slog.Logger, sources *ledger
 			store.SummaryTimer:  contest.SummaryTimer(),
 			store.ReminderTimer: contest.ReminderTimer(),
 			store.CardTimer:     contest.CardTimer(),
+			store.RaceTimer:     contest.RaceTimer(func(b engine.Board) []engine.Direction { return service.Advisor(b) }),
 		},
-	})}
+	})
+	return service
 }
 
 // finish counts the result of a game that has ended, as its terms say.
@@ -57,6 +67,8 @@ func finish(tx *ledger.Tx, g *store.Game) {
 		ranking.Finish(tx, g)
 	case terms.Daily:
 		contest.FinishDaily(tx, g)
+	case terms.Timed:
+		contest.DealNext(tx, g)
 	case terms.InMatch:
 		contest.FinishSide(tx, g)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games/contest"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
 	"chat2048/bot/internal/words"
@@ -41,6 +42,7 @@ func viewOf(kind store.Kind) kindView {
 		store.SoloGame:  {"kind.solo", soloTitle, casualLines, casualButtons},
 		store.DailyGame: {"kind.daily", dailyTitle, dailyLines, dailyButtons},
 		store.DuelGame:  {"kind.duel", duelBoardTitle, duelLines, duelButtons},
+		store.RaceGame:  {"kind.race", raceBoardTitle, raceLines, raceButtons},
 	}[kind]
 }
 
@@ -49,12 +51,13 @@ const creditedPlayers = 5
 
 // Board returns the message that shows a game in a chat. justWon celebrates its 2048.
 func (p *Platform) Board(tx *ledger.Tx, g *store.Game, in *store.Chat, justWon bool) chat.Draft {
+	g = contest.AsShown(tx, g)
 	b, kind := board{Speaker: p.boardSpeaker(tx, g, in), game: g, ended: g.HasEnded()}, viewOf(g.Kind)
 	lk, text := b.lookOf(g), []string{status(b)}
 	if justWon {
 		text = append(text, b.Say("board.won"))
 	}
-	if g.IsOver() {
+	if g.IsOver() && !g.Terms().Timed {
 		text = append(text, b.Say("board.over"))
 	}
 	d := chat.Draft{View: chat.View{

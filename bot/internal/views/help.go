@@ -12,9 +12,9 @@ func waysToPlay(s Speaker) [][]chat.Button {
 		return styled(chat.Primary, s.button(emoji, key, button.Data{Action: action}))
 	}
 	if s.In.IsGroup() {
-		return [][]chat.Button{{start("👥", "button.play_together", button.Play), start("👤", "button.play_solo", button.Solo)}, {DailyButton(s)}}
+		return [][]chat.Button{{start("👥", "button.play_together", button.Play), start("👤", "button.play_solo", button.Solo)}, {DailyButton(s), RaceButton(s)}}
 	}
-	return [][]chat.Button{{start("🎮", "button.play", button.Play)}, {DailyButton(s)}}
+	return [][]chat.Button{{start("🎮", "button.play", button.Play), RaceButton(s)}, {DailyButton(s)}}
 }
 
 // Hello introduces the bot to a group.

@@ -18,10 +18,10 @@ import (
 func keyboard(b board, controls chat.Controls) (all [][]chat.Button) {
 	g := b.game
 	switch {
-	case g.Closed && g.Position.Moves == 0:
+	case g.Closed && g.Position.Moves == 0 && !g.Terms().Timed:
 		return nil
 	case controls == chat.Reactions:
-	case b.ended:
+	case g.Closed, b.ended && !g.Terms().Timed:
 		all = rows([]chat.Button{filler("left", "🏁")}, []chat.Button{filler("right", "·")})
 	default:
 		all = ArrowKeys(button.Data{Action: button.Move, ID: uint64(g.ID)})
@@ -118,7 +118,7 @@ func studyButtons(b board) []chat.Button {
 // swipeButton opens the game in the app. There is none unless there is something to do with the game there.
 func swipeButton(b board) []chat.Button {
 	g := b.game
-	if b.AppHost() == nil || g.Closed || b.ended && !g.Terms().Restartable {
+	if b.AppHost() == nil || g.Closed || b.ended && !g.Terms().Restartable && !g.Terms().Timed {
 		return nil
 	}
 	swipe := chat.Button{Data: button.Data{Action: button.Swipe, ID: uint64(g.ID)}.String()}

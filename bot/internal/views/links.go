@@ -18,6 +18,7 @@ const (
 	LinkHistory  = "history"
 	LinkModerate = "mod"
 	LinkPrivacy  = "privacy"
+	LinkRace     = "race"
 	LinkReplay   = "replay"
 	LinkReview   = "review"
 	LinkSettings = "settings"

@@ -78,6 +78,9 @@ func otherLines(s Speaker, p *store.Player) (text []string) {
 	if p.Duels != (store.DuelTally{}) {
 		text = append(text, s.Say("stats.duels", duelTally(p.Duels)...))
 	}
+	if p.Races.Played > 0 {
+		text = append(text, s.Say("stats.races", words.Number("Played", p.Races.Played), words.Number("Won", p.Races.Won)))
+	}
 	if skill, reviewed := ranking.MeanSkill(p); reviewed > 0 {
 		text = append(text, s.Say("stats.skill", words.Number("Skill", skill), words.Number("Count", reviewed)))
 	}

@@ -1,4 +1,4 @@
-// Package contest has the games in which players are dealt the same tiles: the daily puzzle, and matches.
+// Package contest has the games in which players are dealt the same tiles: the daily puzzle, duels and races.
 package contest
 
 import (
@@ -65,7 +65,11 @@ func usedDailyKey(tx *ledger.Tx, id store.PlayerID, day store.Day) string {
 // Withdraw takes a player whose data is about to be deleted out of all contests.
 func Withdraw(tx *ledger.Tx, id store.PlayerID) {
 	for _, m := range liveMatches(tx, id) {
-		resign(tx, m, id)
+		if m.Race != nil {
+			leaveRace(tx, m, id)
+		} else {
+			resign(tx, m, id)
+		}
 	}
 	if day := tx.Player(id).Daily.Day; day >= tx.Today()-1 { // yesterday may still be today in another time zone
 		tx.Remember(usedDailyKey(tx, id, day), tx.EndOf(day+1))

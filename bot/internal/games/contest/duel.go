@@ -33,7 +33,7 @@ func rivalOf(m *store.Match, id store.PlayerID) store.PlayerID {
 // DuelFor returns a duel of the actor's, or an open challenge. They must be in its chat or in their private one.
 func DuelFor(tx *ledger.Tx, a ledger.Actor, id store.MatchID) (*store.Match, *refuse.Refusal) {
 	switch m := tx.Match(id); {
-	case m == nil || m.Place.Chat != a.Chat.ID && !a.Chat.Private:
+	case m == nil || m.Race != nil || m.Place.Chat != a.Chat.ID && !a.Chat.Private:
 		return nil, refuse.DuelGone.Always()
 	case m.SideOf(a.Player.ID) == nil && !m.Open:
 		return nil, refuse.NotYourDuel.Always()
@@ -44,7 +44,7 @@ func DuelFor(tx *ledger.Tx, a ledger.Actor, id store.MatchID) (*store.Match, *re
 
 // UnfinishedDuel returns the latest duel in which the actor has yet to finish their game. One in their chat goes first.
 func UnfinishedDuel(tx *ledger.Tx, a ledger.Actor) (found *store.Match, _ *refuse.Refusal) {
-	for _, m := range liveMatches(tx, a.Player.ID) {
+	for _, m := range liveDuels(tx, a.Player.ID) {
 		unfinished := m.State == store.MatchPlaying && !m.SideOf(a.Player.ID).Done
 		if unfinished && (found == nil || m.Place.Chat == a.Chat.ID || found.Place.Chat != a.Chat.ID) {
 			found = m
@@ -65,7 +65,7 @@ func Challenge(tx *ledger.Tx, a ledger.Actor, opponent store.PlayerID, size int)
 		return nil, r
 	}
 	started := 0
-	for _, m := range liveMatches(tx, id) {
+	for _, m := range liveDuels(tx, id) {
 		switch {
 		case rivalOf(m, id) != opponent:
 		case m.State == store.MatchOffered && m.Place.Chat == a.Chat.ID:
@@ -125,7 +125,7 @@ func Accept(tx *ledger.Tx, a ledger.Actor, m *store.Match) *refuse.Refusal {
 	); r != nil {
 		return r
 	}
-	for _, other := range liveMatches(tx, id) {
+	for _, other := range liveDuels(tx, id) {
 		if other.State == store.MatchPlaying && rivalOf(other, id) == challenger {
 			return refuseSecondDuel(other, id)
 		}
@@ -196,7 +196,7 @@ func HeadToHead(tx *ledger.Tx, latest *store.Match) (tally store.DuelTally) {
 	})
 	tx.DB.Expect(store.Reads{Matches: both})
 	for _, id := range both {
-		if m := tx.Match(id); m != nil && m.State == store.MatchFinished && !m.Ended.After(latest.Ended) {
+		if m := tx.Match(id); m != nil && m.Race == nil && m.State == store.MatchFinished && !m.Ended.After(latest.Ended) {
 			addOutcome(&tally, m, first)
 		}
 	}

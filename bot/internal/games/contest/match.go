@@ -36,6 +36,11 @@ func saveMatch(tx *ledger.Tx, m *store.Match) {
 	}
 }
 
+// liveDuels is liveMatches without the races.
+func liveDuels(tx *ledger.Tx, id store.PlayerID) []*store.Match {
+	return slices.DeleteFunc(liveMatches(tx, id), func(m *store.Match) bool { return m.Race != nil })
+}
+
 // liveMatches returns a player's matches that are offered or being played, oldest first.
 func liveMatches(tx *ledger.Tx, id store.PlayerID) (matches []*store.Match) {
 	ids, err := tx.DB.OpenMatches(id)
@@ -96,7 +101,7 @@ func Resign(tx *ledger.Tx, a ledger.Actor, g *store.Game, c play.Consent) *refus
 	m := tx.Match(g.Match)
 	r := cmp.Or(
 		play.MayPlay(a, g), c.CoversGame(g), play.MustBeOpen(g),
-		refuse.DuelGone.If(m == nil || m.State != store.MatchPlaying), refuse.ConfirmResign.AskIf(!c.Given),
+		refuse.DuelGone.If(m == nil || m.Race != nil || m.State != store.MatchPlaying), refuse.ConfirmResign.AskIf(!c.Given),
 	)
 	if r == nil {
 		resign(tx, m, a.Player.ID)

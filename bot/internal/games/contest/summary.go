@@ -52,6 +52,7 @@ func queueSummary(tx *ledger.Tx, t store.Timer) {
 	scheduleSummary(tx, c)
 	day := tx.Today() - 1
 	job := ledger.Job{Kind: ledger.PostSummary, Day: day, Place: summaryPlace(tx, c, day)}
+	queueChampion(tx, c, job.Place)
 	if len(ranking.Ranks(tx, ranking.Standings(day, c), 0, 1)) > 0 && job.Place.Chat != "" && !tx.Remembers(job.Key()) {
 		tx.Remember(job.Key(), tx.EndOf(day+ranking.StandingsKept))
 		tx.Enqueue(job)

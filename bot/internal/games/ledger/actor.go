@@ -30,6 +30,12 @@ const (
 // ErrRightsUnknown asks for the transaction to be run again, with the actor's rights known.
 var ErrRightsUnknown = errors.New("the actor's rights must be looked up")
 
+// A MembershipUnknownError is an [ErrRightsUnknown] that asks whether the actor is in a group other than their chat.
+type MembershipUnknownError struct{ Group *store.Chat }
+
+func (*MembershipUnknownError) Error() string { return "the actor's membership must be looked up" }
+func (*MembershipUnknownError) Unwrap() error { return ErrRightsUnknown }
+
 // Place is where the actor is.
 func (a Actor) Place() store.Place { return store.Place{Chat: a.Chat.ID, Topic: a.Topic} }
 

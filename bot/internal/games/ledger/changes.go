@@ -26,7 +26,9 @@ const (
 type Change struct {
 	Kind  ChangeKind
 	Place store.Place
+	// Game is zero in a change to Match itself, which only those who watch that are told of.
 	Game  store.GameID
+	Match store.MatchID
 	// Version is the game's [store.Post.Version]. Changes from different transactions may arrive out of order.
 	Version uint64
 	// InApp says that a player made the change in the app, so nobody is waiting for the chat's board.
@@ -66,9 +68,16 @@ func (tx *Tx) TouchAs(by Actor, g *store.Game, kind ChangeKind) {
 	tx.Report(by, g, kind)
 }
 
+// ReportMatch adds a change that says that a match looks different.
+func (tx *Tx) ReportMatch(id store.MatchID) {
+	if c := (Change{Kind: GameChanged, Match: id}); !slices.Contains(tx.changes, c) {
+		tx.changes = append(tx.changes, c)
+	}
+}
+
 // Report adds a change to the transaction without saving the game. It replaces an earlier one of the same kind.
 func (tx *Tx) Report(by Actor, g *store.Game, kind ChangeKind) {
-	c := Change{Kind: kind, Game: g.ID, Place: g.Place, Version: g.Post.Version, InApp: by.InApp, Committed: tx.cache}
+	c := Change{Kind: kind, Game: g.ID, Match: g.Match, Place: g.Place, Version: g.Post.Version, InApp: by.InApp, Committed: tx.cache}
 	tx.changes = append(slices.DeleteFunc(tx.changes, func(old Change) bool {
 		old.Version = c.Version
 		return old == c

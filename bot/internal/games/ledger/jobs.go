@@ -23,6 +23,9 @@ const (
 	// PostSummary and UpdateCard have Day. The place of UpdateCard is the group that has the card.
 	PostSummary JobKind = "day-ended"
 	UpdateCard  JobKind = "card-changed"
+	// UpdateRaceCard has Match. PostChampion has the Monday of the week as Day.
+	UpdateRaceCard JobKind = "race-changed"
+	PostChampion   JobKind = "week-ended"
 	// PostResult, PostFirstWin and PostRecord have Game. The last two also have Player, unless the game is shared.
 	PostResult   JobKind = "result-shared"
 	PostFirstWin JobKind = "first-win"

@@ -86,14 +86,16 @@ func (l *Ledger) Update(ctx context.Context, work func(*Tx)) error {
 		}
 	case errors.Is(err, store.ErrUnknownOutcome): // a job that was saved is started by its timer
 		for _, c := range tx.changes {
-			l.publish(Change{Kind: GameChanged, Game: c.Game, Place: c.Place, Version: UnknownVersion})
+			l.publish(Change{Kind: GameChanged, Game: c.Game, Match: c.Match, Place: c.Place, Version: UnknownVersion})
 		}
 	}
 	return err
 }
 
 func (l *Ledger) publish(c Change) {
-	l.onChange(c)
+	if c.Game != 0 {
+		l.onChange(c)
+	}
 	l.watchers.tell(c)
 }
 

@@ -13,13 +13,24 @@ import (
 // newsTopic carries the changes of games between the processes that share a store.
 const (
 	newsTopic  = "games"
-	newsFormat = "%s %d %d %t"
+	newsFormat = "%s %d %d %t %d"
 )
 
 // Watch has each committed change of a game passed to see, which must not block, until stop is called.
 // Those of other processes come only while [Ledger.Listen] runs, and have no Place.
 func (l *Ledger) Watch(id store.GameID, see func(Change)) (stop func()) {
-	return l.watchers.add(id, &see)
+	return l.watchers.add(subject{game: id}, &see)
+}
+
+// WatchMatch is Watch for a match and all its games.
+func (l *Ledger) WatchMatch(id store.MatchID, see func(Change)) (stop func()) {
+	return l.watchers.add(subject{match: id}, &see)
+}
+
+// A subject is what can be watched: either a game or a match.
+type subject struct {
+	game  store.GameID
+	match store.MatchID
 }
 
 // Listen passes the changes that other processes make to the watchers here, until ctx ends.
@@ -32,12 +43,12 @@ func (l *Ledger) Listen(ctx context.Context) {
 	}
 	l.options.Store.Listen(ctx, newsTopic, func(news string) {
 		var c Change
-		if _, err := fmt.Sscanf(news, newsFormat, &c.Kind, &c.Game, &c.Version, &c.InApp); err == nil {
+		if _, err := fmt.Sscanf(news, newsFormat, &c.Kind, &c.Game, &c.Version, &c.InApp, &c.Match); err == nil {
 			l.watchers.tell(c)
 		}
 	}, func() { // changes may have been missed
 		for _, id := range l.watchers.watched() {
-			l.watchers.tell(Change{Kind: GameChanged, Game: id, Version: UnknownVersion})
+			l.watchers.tell(Change{Kind: GameChanged, Game: id.game, Match: id.match, Version: UnknownVersion})
 		}
 	})
 }
@@ -46,7 +57,7 @@ func (l *Ledger) Listen(ctx context.Context) {
 func (tx *Tx) tellOtherProcesses() {
 	for _, c := range tx.changes {
 		if tx.Ledger.options.Store.Shared() {
-			tx.Check(tx.DB.Tell(newsTopic, fmt.Sprintf(newsFormat, c.Kind, c.Game, c.Version, c.InApp)))
+			tx.Check(tx.DB.Tell(newsTopic, fmt.Sprintf(newsFormat, c.Kind, c.Game, c.Version, c.InApp, c.Match)))
 		}
 	}
 }
@@ -56,37 +67,37 @@ type watchers struct {
 	firstAdded chan struct{}
 
 	mu sync.Mutex
-	// byGame's slices are replaced and never changed, so that they can be read without the lock.
-	byGame map[store.GameID][]*func(Change)
+	// bySubject's slices are replaced and never changed, so that they can be read without the lock.
+	bySubject map[subject][]*func(Change)
 }
 
-func (w *watchers) add(id store.GameID, see *func(Change)) (remove func()) {
+func (w *watchers) add(id subject, see *func(Change)) (remove func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.byGame == nil {
-		w.byGame = map[store.GameID][]*func(Change){}
+	if w.bySubject == nil {
+		w.bySubject = map[subject][]*func(Change){}
 		close(w.firstAdded)
 	}
-	w.byGame[id] = append(slices.Clip(w.byGame[id]), see)
+	w.bySubject[id] = append(slices.Clip(w.bySubject[id]), see)
 	return func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.byGame[id] = slices.DeleteFunc(slices.Clone(w.byGame[id]), func(other *func(Change)) bool { return other == see })
-		if len(w.byGame[id]) == 0 {
-			delete(w.byGame, id)
+		w.bySubject[id] = slices.DeleteFunc(slices.Clone(w.bySubject[id]), func(other *func(Change)) bool { return other == see })
+		if len(w.bySubject[id]) == 0 {
+			delete(w.bySubject, id)
 		}
 	}
 }
 
-func (w *watchers) watched() []store.GameID {
+func (w *watchers) watched() []subject {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return slices.Collect(maps.Keys(w.byGame))
+	return slices.Collect(maps.Keys(w.bySubject))
 }
 
 func (w *watchers) tell(c Change) {
 	w.mu.Lock()
-	watching := w.byGame[c.Game]
+	watching := slices.Concat(w.bySubject[subject{game: c.Game}], w.bySubject[subject{match: c.Match}])
 	w.mu.Unlock()
 	for _, see := range watching {
 		(*see)(c)

@@ -107,6 +107,7 @@ func MayReplay(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 	}
 	return cmp.Or(
 		refuse.DayNotOver.If(g.Terms().Daily && g.Day >= tx.Today()),
+		refuse.RaceNotOver.If(g.Terms().Timed && cmp.Or(tx.Match(g.Match), &store.Match{State: store.MatchFinished}).IsLive()),
 		refuse.MatchNotOver.If(g.Terms().InMatch && !g.Closed),
 		refuse.NothingToStudy.If(g.Position.Moves == 0),
 	)

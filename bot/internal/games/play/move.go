@@ -37,7 +37,7 @@ func ModeOf(tx *ledger.Tx, g *store.Game, c *store.Chat) store.Mode {
 
 // Move makes one move, or votes for it. In a game that is over, every move is [refuse.Blocked].
 func Move(tx *ledger.Tx, a ledger.Actor, g *store.Game, d engine.Direction) (Result, *refuse.Refusal) {
-	if r := cmp.Or(MustBePerson(a), MayPlay(a, g), MustBeOpen(g)); r != nil {
+	if r := cmp.Or(MustBePerson(a), MayPlay(a, g), MustBeOpen(g), MustBeInTime(tx, g)); r != nil {
 		return Result{}, r
 	}
 	return makeMoves(tx, a, g, d)

@@ -85,6 +85,11 @@ func MustBeOpen(g *store.Game) *refuse.Refusal {
 	return refuse.ContestEnded.If(g.Closed)
 }
 
+// MustBeInTime refuses a timed game outside its round, whether or not a timer has ended that yet.
+func MustBeInTime(tx *ledger.Tx, g *store.Game) *refuse.Refusal {
+	return refuse.NoRound.If(g.Terms().Timed && !tx.Now.Before(g.Series.Ends))
+}
+
 // Deal saves a new game of the actor's, in their place.
 func Deal(tx *ledger.Tx, a ledger.Actor, kind store.Kind, v Variant, seed engine.Seed) *store.Game {
 	id := store.GameID(tx.NewID())

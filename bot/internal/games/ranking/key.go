@@ -13,6 +13,8 @@ import (
 type Leaderboard struct {
 	// Size is that of the games which are ranked, or zero for the daily puzzle.
 	Size int
+	// Races adds up the points from races. Size is then zero.
+	Races bool
 	// Period is PeriodDay, PeriodWeek or PeriodAll. Day is that day, that week's Monday, or zero.
 	Period string
 	Day    store.Day
@@ -25,7 +27,8 @@ type Leaderboard struct {
 // key encodes a leaderboard for the store, and parseKey is its inverse. Keys are stored, so these forms never change:
 //
 //	top/4/all/global    top/4/2030-01-07/chat=telegram:-900    top/4/2030-W02/server=discord:77
-//	daily/21921         daily/2030-W02/chat=discord:server:77  unranked/<any of those>
+//	daily/21921         daily/2030-W02/chat=discord:server:77  races/all/chat=telegram:-900
+//	unranked/<any of those>
 func (l Leaderboard) key() string {
 	when := PeriodAll
 	switch {
@@ -38,7 +41,9 @@ func (l Leaderboard) key() string {
 		when = l.Day.Date().Format(time.DateOnly)
 	}
 	parts := []string{"daily", when}
-	if l.Size > 0 {
+	if l.Races {
+		parts[0] = "races"
+	} else if l.Size > 0 {
 		parts = []string{"top", strconv.Itoa(l.Size), when}
 	}
 	switch platform, server, isServer := strings.Cut(string(l.Chat), ":server:"); {
@@ -58,6 +63,7 @@ func (l Leaderboard) key() string {
 func parseKey(key string) (l Leaderboard) {
 	key, l.Hidden = strings.CutPrefix(key, "unranked/")
 	kind, rest, _ := strings.Cut(key, "/")
+	l.Races = kind == "races"
 	if kind == "top" {
 		var size string
 		size, rest, _ = strings.Cut(rest, "/")

@@ -25,7 +25,7 @@ option.rules: "classic（经典）或 capped（封顶：两个 2048 不会合并
 option.moves: "最多 64 步：左下右上、ldru 或 left down right up"
 option.user: "另一位玩家"
 option.scope: "本聊天（chat）、本服务器（server）或所有人（global）"
-option.period: "今天（day）、本周（week）、全部时间（all）或每日挑战（daily）"
+option.period: "今天（day）、本周（week）、全部时间（all）、每日挑战（daily）或竞速（races）"
 
 command.unknown: "没有“{{.Word}}”这个命令。用 {{.Slash}}help 查看全部命令。"
 command.text: "请输入 ldru 这样的走法，或使用命令。用 {{.Slash}}help 查看全部命令。"
@@ -122,7 +122,7 @@ game.not_yours: "这是 {{.Name}} 的棋盘。用 {{.Slash}}solo 开一局自己
 game.replaced: "这局游戏已被新的一局取代。用 {{.Slash}}play 或 {{.Slash}}solo 打开新的一局。"
 game.ended: "这局游戏已结束。"
 game.over: "这局游戏已结束。用 {{.Slash}}new 再开一局吧。"
-game.contest: "每日挑战和对决只能用按钮来玩，且只有一次机会。用 {{.Slash}}play 或 {{.Slash}}solo 回到普通游戏。"
+game.contest: "每日挑战、对决和竞速只能用按钮来玩，且不能求助。用 {{.Slash}}play 或 {{.Slash}}solo 回到普通游戏。"
 
 play.bad_option: "“{{.Word}}”在这里不可用。边长只能选一个（3、4、5 或 6），规则只能选 classic 或 capped 之一。"
 play.in_progress: "已有一局游戏在进行，就是这局。想重新开始，请用 {{.Slash}}new {{.Options}}。"
@@ -316,7 +316,7 @@ setting.mode_about: "自由：任何人随时都能走。\n轮流：同一个人
 setting.assistance: "撤销和提示"
 setting.assistance_about: "多人游戏中是否允许撤销、提示和中途复盘。使用后，该局会标记为“有辅助”。"
 setting.summary: "每日总结"
-setting.summary_about: "是否在每天结束后发布每日挑战的最终排名。"
+setting.summary_about: "是否在每天结束后发布每日挑战的最终排名，并在每周结束后公布竞速冠军。"
 setting.home: "主场"
 setting.home_about: "发布每日卡片和公告的频道或话题。不设置时，就发在进行游戏的地方。"
 setting.reminder: "提醒"
@@ -347,7 +347,7 @@ choice.ru: "Русский"
 choice.zh: "中文"
 
 privacy.title: "你的数据"
-privacy.kept: "你开始玩之后，机器人会保存你的用户 ID、名字和语言；你在它见过你的群组里的昵称和用户名；你的设置；你的各局游戏及其每一步和所在的聊天；以及你的统计、技术分、排名、每日挑战成绩和对决。它不会保存你的任何消息。\n\n除非你在 {{.Slash}}settings 中公开名字，否则你的名字、统计和上榜游戏的回放只在你玩过的群组里可见。\n\n如果你被移出排行榜，即使删除数据，也会留下一条编码后的记录。"
+privacy.kept: "你开始玩之后，机器人会保存你的用户 ID、名字和语言；你在它见过你的群组里的昵称和用户名；你的设置；你的各局游戏及其每一步和所在的聊天；以及你的统计、技术分、排名、每日挑战成绩、对决和竞速。它不会保存你的任何消息。\n\n除非你在 {{.Slash}}settings 中公开名字，否则你的名字、统计和上榜游戏的回放只在你玩过的群组里可见。\n\n如果你被移出排行榜，即使删除数据，也会留下一条编码后的记录。"
 privacy.backups:
   other: "已删除的数据最多会在机器人的备份中保留 {{.Count}} 天。"
 privacy.operator_backups: "已删除的数据会留在备份中，直到本机器人的运营者不再保留这些备份。"

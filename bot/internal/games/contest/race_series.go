@@ -1,0 +1,125 @@
+package contest
+
+import (
+	"cmp"
+	"strconv"
+
+	"chat2048/bot/internal/games/ledger"
+	"chat2048/bot/internal/games/play"
+	"chat2048/bot/internal/games/refuse"
+	"chat2048/engine"
+	"chat2048/store"
+)
+
+// In a round, everyone is dealt the same series of games. Going from one to the next neither reads nor
+// writes the match, so that racers never wait for each other.
+
+// seriesGame deals the game with an index in a round's series. Its seed is derived, so the match holds none.
+func seriesGame(tx *ledger.Tx, id store.MatchID, deal, index int) engine.Game {
+	return opening(tx, tx.Ledger.Derive("race", ledger.FormatID(id), strconv.Itoa(deal), strconv.Itoa(index)))
+}
+
+func opening(tx *ledger.Tx, seed engine.Seed) engine.Game {
+	g, err := engine.New(contestSize, engine.Classic, seed)
+	tx.Check(err)
+	return g
+}
+
+// redeal replaces a racer's game in its own record, and drops its moves. The caller touches it.
+func redeal(tx *ledger.Tx, g *store.Game, next engine.Game) {
+	if g.Recent.Start.Moves > 0 {
+		tx.Check(tx.DB.DeleteGame(g.ID)) // for the sake of its move log
+	}
+	start := store.PositionOf(next)
+	g.Seed, g.Position, g.Previous, g.Recent = next.Seed, start, store.Position{}, store.Segment{Start: start}
+	g.Counted, g.WinningMove = false, 0
+	g.Revision++
+	if len(g.Credits) > 0 {
+		g.Credits = []store.Credit{{Player: g.Owner}} // with none, each game of the series would count in the player's totals
+	}
+	tx.SaveGame(g)
+}
+
+func beginSeries(tx *ledger.Tx, m *store.Match, g *store.Game) {
+	g.Series = store.Series{Deal: m.Race.Deal, Ends: m.Deadline, Kept: g.Series.Kept}
+	redeal(tx, g, seriesGame(tx, m.ID, m.Race.Deal, 0))
+}
+
+// advance adds a game that has been left behind to a side's progress.
+func advance(p *store.Progress, last store.Position) {
+	p.Games, p.Moves, p.Best, p.Last = p.Games+1, p.Moves+last.Moves, max(p.Best, last.Score), last.Score
+}
+
+// resultOf returns how a side's round stands, with the game that it is in.
+func resultOf(p store.Progress, now store.Position) store.RoundResult {
+	return store.RoundResult{Moved: p.Moves+now.Moves > 0, Best: max(p.Best, now.Score)}
+}
+
+// noteGame adds a racer's present game to their progress, with its moves if it is their best.
+func noteGame(tx *ledger.Tx, g *store.Game) {
+	s := &g.Series
+	if s.Progress.Games == 0 || g.Position.Score > s.Progress.Best {
+		moves, err := tx.DB.History(g)
+		tx.CheckRead(err)
+		s.BestGame, s.BestMoves = s.Progress.Games, nil
+		for _, m := range moves {
+			s.BestMoves = append(s.BestMoves, m.Direction)
+		}
+	}
+	advance(&s.Progress, g.Position)
+}
+
+// DealNext gives a racer whose game is over the next of the series.
+func DealNext(tx *ledger.Tx, g *store.Game) {
+	noteGame(tx, g)
+	redeal(tx, g, seriesGame(tx, g.Match, g.Series.Deal, g.Series.Progress.Games))
+}
+
+// GiveUp leaves a racer's game for the next of the series. Its score stands. A game with
+// no move cannot be given up, so a double tap skips none.
+func GiveUp(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
+	r := cmp.Or(
+		play.MayPlay(a, g), refuse.Invalid.If(!g.Terms().Timed), play.MustBeOpen(g), play.MustBeInTime(tx, g),
+		refuse.NothingToGiveUp.If(g.Position.Moves == 0),
+	)
+	if r == nil {
+		DealNext(tx, g)
+		tx.TouchAs(a, g, ledger.GameChanged)
+	}
+	return r
+}
+
+// endSeries leaves a racer's record with no game. If keep is set, their best of the round becomes a game of its own.
+func endSeries(tx *ledger.Tx, g *store.Game, keep bool) {
+	noteGame(tx, g)
+	s, owner := g.Series, tx.Player(g.Owner)
+	g.Series = store.Series{Kept: s.Kept}
+	redeal(tx, g, opening(tx, tx.NewSeed()))
+	a := ledger.Actor{Player: owner, Chat: tx.Chat(g.Place.Chat), Topic: g.Place.Topic}
+	if !keep || len(s.BestMoves) == 0 || a.Chat == nil {
+		return
+	}
+	best := play.Deal(tx, a, g.Kind, play.VariantOf(g), seriesGame(tx, g.Match, s.Deal, s.BestGame).Seed)
+	for _, d := range s.BestMoves {
+		_, _, err := tx.DB.Play(best, store.Move{Direction: d})
+		tx.Check(err)
+	}
+	best.Credits = []store.Credit{{Player: g.Owner, Moves: best.Position.Moves, Points: best.Position.Score}}
+	best.Match, best.Counted, best.Closed, g.Series.Kept = g.Match, true, true, best.ID
+	owner.Tally.Moves += int64(s.Progress.Moves)
+	play.Open(tx, a, best) // `review` and `replay` then act on it
+}
+
+// AsShown returns a game as its board shows it. Outside a round, a racer's shows their best
+// game of the last one that they played, or else no tiles. That is a copy, and must not be saved.
+func AsShown(tx *ledger.Tx, g *store.Game) *store.Game {
+	if !g.Terms().Timed || g.Series.Deal != 0 || g.Position.Moves > 0 {
+		return g
+	}
+	shown := *g
+	shown.Position.Board, _ = engine.BoardOf(make([]int64, g.Position.Board.Cells())...) // the size is a game's
+	if kept := tx.Game(g.Series.Kept); kept != nil {
+		shown.Position = kept.Position
+	}
+	return &shown
+}

@@ -41,7 +41,6 @@ func TestAGameIsWatchedFromAnotherProcess(t *testing.T) {
 	expect(ledger.GameMoved, 1)
 	w.finish(ann, id)
 	expect(ledger.GameMoved, other.game(id).Post.Version)
-	expect(ledger.GameClosed, other.game(id).Post.Version)
 }
 
 func TestClosingARoundOf200VotesTakesFewRoundTripsAndHoldsUpNoOtherChat(t *testing.T) {

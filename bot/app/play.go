@@ -78,7 +78,10 @@ func (t *turn) playAll(batch []input) {
 			continue
 		}
 		t.done = in.N
+		g, wasAssisted := t.game, t.game == nil || t.game.Assisted
 		switch r := t.play(in.action); {
+		case !wasAssisted && g.Assisted && in.Sure == nil:
+			t.reply.Notice = t.Say("assist.marked")
 		case r == nil, r.Is(refuse.Blocked):
 		case r.Question:
 			in.Sure = new(t.game.Revision)

@@ -88,7 +88,7 @@ func topNotes(s Speaker, p Page) (notes []string) {
 }
 
 // otherTables has two rows of at most three buttons. The first leads to the other periods and to the
-// other kind of table. The second leads to the next scope, and to the sizes on either side.
+// other kind of table. The second leads to the next scope, and to the sizes on either side or the race table.
 func otherTables(s Speaker, shown ranking.Table) (periods, others []chat.Button) {
 	to := func(label string, change func(*ranking.Table)) chat.Button {
 		tb := shown
@@ -105,6 +105,9 @@ func otherTables(s Speaker, shown ranking.Table) (periods, others []chat.Button)
 		others = append(others, to(s.Say("scope."+next), func(tb *ranking.Table) { tb.Scope = next }))
 	}
 	home := ranking.DefaultTable(s.In, engine.DefaultSize)
+	if shown.Daily && s.In.IsGroup() {
+		others = append(others, s.button("🏁", "kind.race", button.Data{Action: button.RaceTable, Arg: ranking.PeriodWeek}))
+	}
 	if shown.Daily {
 		return append(periods, to(s.Say("period.best"), func(tb *ranking.Table) { *tb = home })), others
 	}

@@ -36,7 +36,7 @@ type Database interface {
 	Format() int
 	// View runs fn once, on a consistent state.
 	View(ctx context.Context, fn func(Tx) error) error
-	// Snapshot is View for a function that runs for a long time. It may put a temporary file in dir.
+	// Snapshot works like View, but suits a function that runs for a long time. It may put a temporary file in dir.
 	Snapshot(ctx context.Context, dir string, fn func(Tx) error) error
 	// Load inserts rows in bulk. Their keys must not be in use.
 	Load(ctx context.Context, t *Table, rows []Row) error
@@ -54,8 +54,8 @@ type Database interface {
 type Peers interface {
 	Shared() bool
 	TryLock(ctx context.Context, name string) (unlock func(), ok bool, err error)
-	// TryLockAndRead is TryLock, and also reads a record once it has the lock. A damaged record is returned as nil.
-	// Its unlock may return before the lock is released.
+	// TryLockAndRead works like TryLock, and also reads a record once it has the lock. A damaged record is returned as
+	// nil. Its unlock may return before the lock is released.
 	TryLockAndRead(ctx context.Context, name string, t *Table, key Key) (unlock func(), ok bool, record any, err error)
 	Tell(ctx context.Context, n News) error
 	Listen(ctx context.Context, topic string, hear func(news string), missed func())
@@ -69,10 +69,10 @@ type Peers interface {
 // News is a message for the other processes.
 type News struct{ Topic, Text string }
 
-// A Tx is a transaction. A record is a pointer of the type that [Table.New] returns. Records are copied on the way
-// in and out, so the caller may change its own.
+// A Tx is a transaction. A record is a pointer of the type that [Table.New] returns. Records are copied on the way in and
+// out, so the caller may change its copy.
 type Tx interface {
-	// Expect announces that a record is about to be read or written, so that one round trip can fetch several.
+	// Expect prefetches a record that is about to be read or written, so that one round trip can fetch several records.
 	Expect(t *Table, key Key)
 	// Tell sends news once the update has committed.
 	Tell(n News) error

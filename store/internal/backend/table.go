@@ -15,18 +15,18 @@ const (
 	Int               // int64
 	Time              // time.Time, ordered to the microsecond
 	Flag              // bool
-	Texts             // []string; an index has an entry for each, and must start with this column
+	Texts             // []string; an index has an entry for each string, and must start with this column
 )
 
 // A Column is a part of a table's key, or a value that is computed from each record.
 type Column struct {
 	Name string
 	Type Type
-	// Of computes the value from a record, and returns nil if the record has none. It is nil in a column of the key.
+	// Of computes the value from a record, and returns nil if the record has no value. A key column has no Of function.
 	Of func(record any) any
-	// Lock, if set, names a family of locks that has one lock for each value of the column. Tables that name the
-	// same family share those locks, so one lock can cover a game and all its parts. A record is covered by the
-	// first column of its key that has a Lock. Without one, it has a lock of its own.
+	// Lock, if set, names a family of locks that has one lock for each value of the column. Tables that name the same
+	// family share those locks, so one lock can cover a game and all its parts. A record is covered by the first column
+	// of its key that has a Lock. If no column has a Lock, the record has a lock of its own.
 	Lock string
 	// Since is the format that added the column, and any index that starts with it.
 	Since int
@@ -68,11 +68,11 @@ type Table struct {
 	Indexes []*Index
 }
 
-// An Index orders a table's records. It leaves out those that have no value in one of its columns.
+// An Index orders a table's records. It leaves out the records that have no value in one of its columns.
 type Index struct {
 	// Name is the name of the first column. It is empty for a table's Primary.
 	Name string
-	// Columns are the declared ones and then the rest of the table's key.
+	// Columns lists the index's declared columns, and then the rest of the table's key.
 	Columns []Column
 	// inKey gives each column's position in the table's key, or -1 if it is not in the key.
 	inKey   []int
@@ -171,9 +171,9 @@ func (x *Index) KeyOf(entry Key) Key {
 	return key
 }
 
-// Changes compares a record's index entries before and after a write, and returns those to remove and to add.
+// Changes compares a record's index entries before and after a write, and returns the entries to remove and to add.
 func Changes(before, after []Key) (removed, added []Key) {
-	// This is only a shortcut: it misses two forms of one time, which the encoded comparison then catches.
+	// This is only a fast path. Two time.Time values for the same instant can differ here, but they encode equally below.
 	if slices.EqualFunc(before, after, slices.Equal) {
 		return nil, nil
 	}

@@ -63,7 +63,7 @@ func (db *DB) view(ctx context.Context, fn func(*tx) error) error {
 	return db.read(func(b *bbolt.Tx) error { return fn(&tx{db: db, bolt: b}) })
 }
 
-// read runs a read transaction. All of them go through here, so that no page is wiped under one.
+// read runs a read transaction. All of them go through here, so that no page is wiped while a transaction may read it.
 func (db *DB) read(fn func(*bbolt.Tx) error) error {
 	db.views.Add(1)
 	defer db.views.Add(-1)

@@ -17,8 +17,8 @@ const (
 	abandonedAfter = 12 * time.Hour
 )
 
-// DraftBeside returns an unused name for a draft: a temporary file in path's directory that is renamed to path once
-// it is complete. It creates the directory if need be, for its owner alone. It also removes abandoned drafts there,
+// DraftBeside returns an unused name for a draft: a temporary file in path's directory that is renamed to path once it is
+// complete. It creates the directory if need be, with access for its owner only. It also removes abandoned drafts there,
 // which would otherwise keep players' data for ever.
 func DraftBeside(path string) (string, error) {
 	dir := filepath.Dir(path)

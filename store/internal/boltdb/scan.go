@@ -23,8 +23,8 @@ type step struct {
 	damage     error
 }
 
-// walk visits a bucket's keys in order, starting at from. It can skip a corrupt page: when the cursor panics there,
-// it has already advanced in the parent page, so the next call carries on behind the damage.
+// walk visits a bucket's keys in order, starting at from. It can skip a corrupt page: when the cursor panics there, it
+// has already advanced in the parent page, so the next call continues after the damage.
 func (t *tx) walk(index *backend.Index, from []byte) iter.Seq[step] {
 	return func(yield func(step) bool) {
 		var cursor *bbolt.Cursor

@@ -26,9 +26,9 @@ type tx struct {
 	db   *DB
 	bolt *bbolt.Tx
 	undo []overwritten
-	// indexed caches the index entries of the records that the current update has read, so that replacing a record
-	// need not decode it again. bbolt never changes a value in place, so the address of its first byte identifies
-	// it.
+	// indexed caches the index entries of the records that the current update has read, so that replacing a record need
+	// not decode it again. bbolt never changes a value in place, so the map's key is the address of the value's first
+	// byte.
 	indexed map[*byte][][]backend.Key
 }
 
@@ -157,7 +157,7 @@ func entriesOf(table *backend.Table, key backend.Key, record any) [][]backend.Ke
 }
 
 // storedEntries returns the index entries of the record that is now stored under a key. If that record is damaged,
-// it purges the entries and returns none.
+// storedEntries purges its entries and returns empty lists.
 func (t *tx) storedEntries(table *backend.Table, key backend.Key, encoded []byte) ([][]backend.Key, error) {
 	value := t.bucket(table.Primary).Get(encoded)
 	if value == nil {

@@ -28,7 +28,7 @@ const (
 
 var errReading = errors.New("a view is open")
 
-// Tidy wipes the free pages, unless it has done so lately. If a long view is open, it leaves that to its next call.
+// Tidy wipes the free pages, unless it has done so lately. If a long view is open, Tidy leaves the wipe to its next call.
 func (db *DB) Tidy(context.Context) error {
 	if last := db.wiped.Load(); db.options.ReadOnly || last != nil && time.Since(*last) < wipeEvery {
 		return nil
@@ -42,7 +42,8 @@ func (db *DB) Tidy(context.Context) error {
 	return nil
 }
 
-// wipeFreePages zeroes every page that is free when it starts. It fails with errReading if a long view is in the way.
+// wipeFreePages zeroes every page that is free when it starts. It fails with errReading if a view stays open for longer
+// than readersWait.
 func (db *DB) wipeFreePages() error {
 	var free []uint64
 	err := db.exclusively(func(t *bbolt.Tx) (err error) {
@@ -70,9 +71,10 @@ func (db *DB) exclusively(fn func(*bbolt.Tx) error) error {
 	return err
 }
 
-// wipe zeroes those of the pages that are still free. The commit that follows syncs the zeros.
+// wipe zeroes each of the given pages that is still free. The commit that follows syncs the zeros.
 func (db *DB) wipe(t *bbolt.Tx, ids []uint64) error {
-	// A view that began before the last commit may still read the pages that this freed. One that begins now cannot.
+	// A view that began before the last commit may still read the pages which that commit freed. A view that begins now
+	// cannot.
 	for deadline := time.Now().Add(readersWait); db.views.Load() > 0; time.Sleep(readersWait / 100) {
 		if time.Now().After(deadline) {
 			return errReading
@@ -111,7 +113,7 @@ func (db *DB) freePages(t *bbolt.Tx) ([]uint64, error) {
 		countAt    = 10 // in a page's header
 		headerSize = 16
 		freelistAt = headerSize + 32 // in a meta page
-		longList   = 0xFFFF          // a count that stands for one in the list's first element
+		longList   = 0xFFFF          // this count means that the real count is the list's first element
 	)
 	var err error
 	read := func(page uint64, offset, size int64) []byte {

@@ -25,8 +25,8 @@ type pace struct {
 
 const smallestTidy = 1024
 
-// Reserve takes the next turn and returns how long to wait for it.
-// If every is zero it takes none, and returns what is left of a pause.
+// Reserve takes the next turn and returns how long to wait for it. If every is zero it takes no turn, and returns the
+// time left in the current pause.
 func (b *Book) Reserve(name string, every time.Duration, burst int) time.Duration {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -47,7 +47,7 @@ type Pace struct {
 	Burst int
 }
 
-// ReserveAll takes a turn at each pace in order, and stops after the first that has a wait.
+// ReserveAll takes a turn at each pace in order, and stops after the first pace at which the caller must wait.
 func (b *Book) ReserveAll(paces []Pace) (taken int, wait time.Duration) {
 	for ; taken < len(paces) && wait <= 0; taken++ {
 		p := paces[taken]

@@ -107,8 +107,8 @@ func (db *DB) runConvoy(first []*request) {
 	c.finish(finished)
 }
 
-// gather collects the next request of each running update. Once some update is waiting, the others get only
-// stragglerWait. An update that misses the end of its convoy starts again.
+// gather collects the next request of each running update. Once some update is waiting, gather waits at most
+// stragglerWait for the others. An update that is still running when its convoy ends starts again.
 func (c *convoy) gather(running int, othersWait bool) (arrived []*request) {
 	var late <-chan time.Time
 	for len(arrived) < running {
@@ -275,8 +275,8 @@ func (c *convoy) commit(saving []*request) error {
 }
 
 // findReceipt finds out whether a transaction committed although its reply was lost, by looking for its row in the
-// receipts table. It returns nil if it did, lost if it did not, and ErrUnknownOutcome if the server stays
-// unreachable.
+// receipts table. It returns nil if the transaction committed, the error lost if it did not, and ErrUnknownOutcome if the
+// server stays unreachable.
 //
 // Asking the server about the transaction's id would not be safe: after a crash, it reuses the ids of transactions
 // that never reached its log.

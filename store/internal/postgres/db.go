@@ -53,7 +53,7 @@ type DB struct {
 	// maxLocks is the most locks that one update may take without filling the server's lock table. An update that
 	// needs more locks the whole store.
 	maxLocks int
-	// sender is a random id in this process's notifications, by which it ignores its own.
+	// sender is a random id that this process puts in its notifications, so that it can recognise and ignore them.
 	sender string
 	// sql caches a *tableSQL for each *backend.Table.
 	sql sync.Map
@@ -70,7 +70,7 @@ type DB struct {
 
 	convoyQueue batchQueue[*request]
 	session     session
-	// paces replaces the shared rate limits while the server is down.
+	// paces holds in-process rate limits, which replace the shared rate limits while the server is down.
 	paces pace.Book
 }
 

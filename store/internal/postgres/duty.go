@@ -61,7 +61,8 @@ func (d *duty) await(ctx context.Context) bool {
 	return false
 }
 
-// hold runs work until it returns. If another process takes the duty meanwhile, it cancels work and reports lost.
+// hold runs work until it returns. If another process takes the duty meanwhile, hold cancels work and returns lost as
+// true.
 func (d *duty) hold(ctx context.Context, work func(context.Context) error) (lost bool, err error) {
 	var watcher sync.WaitGroup
 	defer watcher.Wait()

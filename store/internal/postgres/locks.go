@@ -101,7 +101,7 @@ func (db *DB) lockID(parts ...any) int64 {
 	return int64(binary.BigEndian.Uint64(sum[:]))
 }
 
-// lockColumn returns the position in a table's key of the column that names its records' lock, or -1.
+// lockColumn returns the position in a table's key of the first column that has a Lock, or -1 if no column has.
 func lockColumn(t *backend.Table) int {
 	return slices.IndexFunc(t.Key, func(c backend.Column) bool { return c.Lock != "" })
 }
@@ -127,7 +127,7 @@ func (db *DB) rangeLock(t *backend.Table, index *backend.Index, entry backend.Ke
 	return db.lockID("range", t.Name, index.Name, entry[0])
 }
 
-// localLocks are the locks among this process's updates. The zero value is ready.
+// localLocks holds the in-process locks, which keep this process's updates apart. The zero value is ready.
 type localLocks struct {
 	mu    sync.Mutex
 	inUse map[int64]*localLock

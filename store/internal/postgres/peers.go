@@ -66,7 +66,7 @@ func (db *DB) Reserve(_ context.Context, paces []pace.Pace) (taken int, wait tim
 	return taken, wait
 }
 
-// takeTurns returns the statements that take the calls' turns at their paces, and fill in each call's waits.
+// takeTurns returns the statements that reserve a turn at each of the calls' rate limits, and fill in each call's waits.
 func (db *DB) takeTurns(calls []*call) (all []statement) {
 	var names []string
 	var every, slack []time.Duration
@@ -118,8 +118,8 @@ const receiptBatch = 10_000
 
 // Tidy implements [backend.Peers].
 func (db *DB) Tidy(ctx context.Context) error {
-	// Paces have a transaction of their own. Their table is unlogged, so it commits without holding their rows
-	// through a sync.
+	// Idle paces are deleted in a separate transaction. Their table is unlogged, so that transaction does not keep the
+	// rows locked while it waits for a disk sync.
 	err := db.exec(ctx, statement{sql: `DELETE FROM paces WHERE name IN (
 		SELECT name FROM paces WHERE greatest(rested, paused) < now() FOR UPDATE SKIP LOCKED)`})
 	for dropped := receiptBatch; err == nil && dropped == receiptBatch; {

@@ -98,7 +98,7 @@ func (p *pipeline) send(ctx context.Context, timeout time.Duration) (gotRows boo
 	return gotRows, err
 }
 
-// sendAll sends statements in one round trip. It needs one more if the connection has not prepared them yet.
+// sendAll sends statements in one round trip. It needs a second round trip if the connection has not prepared them yet.
 func sendAll(ctx context.Context, conn *pgx.Conn, statements []statement) error {
 	var batch pgx.Batch
 	for _, s := range statements {

@@ -12,8 +12,8 @@ import (
 // requireSessions refuses a connection pooler that is in transaction or statement mode. Such a pooler lends
 // a server's session for one transaction at a time, which breaks advisory locks, LISTEN and prepared statements.
 //
-// No pooler announces its mode. So two connections ask several times which server process they talk to:
-// each must always get the same one, and not the other's.
+// No pooler announces its mode. So two connections ask several times which server process they talk to: each connection
+// must always get the same process, and never the other connection's process.
 func requireSessions(ctx context.Context, config *pgx.ConnConfig) error {
 	ctx, cancel := context.WithTimeout(ctx, maxWait)
 	defer cancel()

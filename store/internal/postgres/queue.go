@@ -2,9 +2,8 @@ package postgres
 
 import "sync"
 
-// A batchQueue lets the calls of many goroutines share round trips. While fewer than workers goroutines are running,
-// a call is served at once. Otherwise it waits, and the next free worker serves it with the other waiting calls, up
-// to batchSize of them.
+// A batchQueue lets the calls of many goroutines share round trips. If a worker is free, a call is served at once.
+// Otherwise the call waits, and the next free worker serves it with the other waiting calls, up to batchSize of them.
 type batchQueue[T any] struct {
 	workers, batchSize int
 	serve              func(group []T)

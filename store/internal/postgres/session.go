@@ -52,12 +52,12 @@ type heldLock struct {
 	holder *pgx.Conn
 }
 
-// A call is what one caller wants of a session.
+// A call is one caller's request to the session.
 type call struct {
-	// lock is a lock to try. Its holder is set if it was taken. read is a record to read after that.
+	// lock is a lock to try to take. The session sets lock.holder on success. read is a record to read afterwards.
 	lock *heldLock
 	read *entry
-	// paces are the paces at which to take a turn. waits receives the wait for each turn that was taken.
+	// paces are the rate limits at which to reserve a turn. waits receives the wait for each turn that was taken.
 	paces []pace.Pace
 	waits []time.Duration
 	done  chan error
@@ -76,7 +76,7 @@ func (s *session) await(c *call) error {
 	return <-c.done
 }
 
-// unlockSoon releases a lock in the next round trip. If none starts within unlockDelay, it makes one.
+// unlockSoon releases a lock in the next round trip. If no round trip starts within unlockDelay, unlockSoon starts one.
 func (s *session) unlockSoon(lock heldLock) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -171,7 +171,7 @@ func (s *session) statements(calls []*call) (all []statement) {
 	return all
 }
 
-// takeUnlocks returns the ids of the locks to release. It skips those of an earlier connection, which the server has
+// takeUnlocks returns the ids of the locks to release. It skips the locks of an earlier connection, which the server has
 // released already.
 func (s *session) takeUnlocks() (ids []int64) {
 	s.mu.Lock()

@@ -60,8 +60,8 @@ func rowColumns(t *backend.Table) []string {
 	return columns
 }
 
-// rowValues returns the column values for a record that is given as CBOR. For a nil record, it returns only the
-// key's.
+// rowValues returns the column values for a record that is given as CBOR. For a nil record, it returns only the key's
+// values.
 func rowValues(t *backend.Table, key backend.Key, cbor []byte) ([]any, error) {
 	if cbor == nil {
 		return keyValues(key, 0), nil

@@ -10,8 +10,8 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// A tx is a view, or one attempt at an update. It caches each record that it reads, and keeps its writes in memory
-// until a scan or the commit needs them.
+// A tx is a read-only transaction (a view), or one attempt at an update. It caches each record that it reads, and keeps
+// its writes in memory until a scan or the commit needs them.
 type tx struct {
 	db *DB
 	// ask makes a round trip for the transaction.
@@ -20,7 +20,8 @@ type tx struct {
 	err error
 
 	known map[recordID]*entry
-	// expected holds the records that the next request is to read. dirty holds those that were put and not yet sent.
+	// expected holds the records that the next request is to read. dirty holds the records that were put and not yet
+	// sent.
 	expected, dirty []*entry
 
 	// The rest is set only in an update.
@@ -86,7 +87,7 @@ func (db *DB) View(ctx context.Context, fn func(backend.Tx) error) error {
 	return t.err
 }
 
-// Snapshot is View: a long reader holds up no writer.
+// Snapshot just calls View, because a long read blocks no writer in PostgreSQL.
 func (db *DB) Snapshot(ctx context.Context, _ string, fn func(backend.Tx) error) error {
 	return db.View(ctx, fn)
 }
@@ -177,7 +178,7 @@ func (t *tx) Put(table *backend.Table, key backend.Key, record any) (err error) 
 		}
 		var old any
 		if e.read != nil || len(table.Indexes) > 0 {
-			old, _ = e.record() // A damaged record counts as none, since its index entries cannot be computed.
+			old, _ = e.record() // A damaged record counts as absent, since its index entries cannot be computed.
 		}
 		if e.damage == nil && bytes.Equal(e.cbor, cbor) {
 			return nil
@@ -206,7 +207,7 @@ func (t *tx) Scan(q backend.Query) ([]backend.Row, error) {
 	if err := t.lockRange(q); err != nil {
 		return nil, err
 	}
-	// The limit counts only undamaged rows, so scan again with a higher one if some were damaged.
+	// The limit counts only undamaged rows, so scan again with a higher limit if some rows were damaged.
 	for wanted := q.Limit; ; {
 		rows, err := t.scan(q)
 		if err != nil {

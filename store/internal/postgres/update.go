@@ -15,7 +15,7 @@ const (
 	// An update that needs more locks or round trips than these would slow down a convoy, so it runs solo.
 	maxConvoyLocks = 32
 	maxConvoyTrips = 8
-	// For recentWrite after a record of a MostlyRead table was written, readers lock it exclusively. The process
+	// recentWrite is how long readers lock a record of a MostlyRead table exclusively after it was written. The process
 	// remembers up to maxRecentWrites such records.
 	recentWrite     = 5 * time.Second
 	maxRecentWrites = 4096
@@ -29,7 +29,7 @@ type plan struct {
 	began time.Time
 	// wanted holds every lock that any attempt has asked for.
 	wanted lockSet
-	// solo asks for a transaction that no other update shares, and wholeStore for one that locks everything.
+	// solo asks for a transaction that no other update shares, and wholeStore for a transaction that locks everything.
 	solo, wholeStore bool
 }
 
@@ -38,7 +38,7 @@ type attempt struct {
 	*plan
 	db  *DB
 	ctx context.Context
-	// held holds the in-process locks that the attempt has. needed holds those that the next request is to take.
+	// held is the in-process locks that the attempt has taken. needed is the locks that the next request must take.
 	held, needed lockSet
 	// sharedForReading holds the locks that [attempt.lockToRead] took as shared.
 	sharedForReading []int64
@@ -95,7 +95,7 @@ func (a *attempt) lockToRead(table *backend.Table, key backend.Key) {
 	a.lock(id, exclusive)
 }
 
-// lockToWrite makes the lock of a record that was read exclusive, if it may be shared.
+// lockToWrite upgrades a record's lock to exclusive. Only in a MostlyRead table can the read have taken a shared lock.
 func (a *attempt) lockToWrite(table *backend.Table, key backend.Key) {
 	if table.MostlyRead {
 		id := a.db.keyLock(table, key)
@@ -104,8 +104,8 @@ func (a *attempt) lockToWrite(table *backend.Table, key backend.Key) {
 	}
 }
 
-// ask takes the in-process locks that are needed, and sends a request to the attempt's convoy. It returns errRetry
-// if a lock is busy, or if the update has outgrown the convoy that it is in.
+// ask takes the in-process locks that are needed, and sends a request to the attempt's convoy. It returns errRetry if a
+// lock is busy, or if the update now needs a solo or whole-store convoy and is not in such a convoy.
 func (a *attempt) ask(r *request) error {
 	if err := a.ctx.Err(); err != nil && !r.last {
 		return err

@@ -11,7 +11,7 @@ import (
 )
 
 // PostgreSQL's text can hold neither a zero byte nor invalid UTF-8, and a Go string may hold both. So strings are
-// escaped. The escaping in columns keeps their sort order, and the one in JSON keeps names readable. Neither changes
+// escaped. The escaping in columns keeps their sort order, and the escaping in JSON keeps names readable. Neither changes
 // an ordinary id.
 
 // A stored is a record as the database holds it: its JSON, and the secret bytes that the JSON leaves out.

@@ -76,7 +76,7 @@ func (h localStore) Forget(ctx context.Context, player store.PlayerID) error {
 	return h.bot.Forget(ctx, player)
 }
 
-// An access says whether a command changes the store. One that only reads works on a read-only disk, and does not
+// An access says whether a command changes the store. A command that only reads works on a read-only disk, and does not
 // upgrade the store's format.
 type access int
 

@@ -101,10 +101,10 @@ func (a *app) serve(ctx context.Context) (err error) {
 	return nil
 }
 
-// dailyBackups returns a schedule that expires all copies of the store, and makes none.
+// dailyBackups returns a schedule that deletes old copies of the store. It makes no backups until the caller sets Backup.
 func (a *app) dailyBackups(s *store.Store) backups.Daily {
-	// After a move to PostgreSQL, the copies of the former file still have to expire.
-	// But if another bot is serving that file, they are that bot's.
+	// After a move to PostgreSQL, the copies of the former file still have to expire. But if another bot is serving that
+	// file, the copies are left for that bot to expire.
 	path := a.cfg.Store.Path
 	if s.Shared() {
 		if _, err := admin.Dial(path); err == nil {

@@ -102,7 +102,8 @@ func (s *Server) unrank(off bool) handler {
 	}
 }
 
-// backup sends the copy to the client, which writes the file. A sandboxed bot could not write it there itself.
+// backup sends the copy to the client, which writes the file. A sandboxed bot may have no access to the path that the
+// operator named.
 func (s *Server) backup(w http.ResponseWriter, r *http.Request) error {
 	return s.spool(w, r, func(file string) error {
 		leftOut, err := s.store.Backup(r.Context(), file)

@@ -1,5 +1,5 @@
-// Package backups makes the daily backups, and expires every copy of the store that the program has made.
-// A copy holds the players who were deleted after it, and the bot promises them how long that lasts.
+// Package backups makes the daily backups, and expires every copy of the store that the program has made. A copy still
+// holds the data of players who were deleted after it was made, and the bot tells those players how long copies are kept.
 package backups
 
 import (
@@ -29,12 +29,12 @@ const (
 
 // Daily makes one backup a day, and removes old copies.
 type Daily struct {
-	// Dir holds the daily backups. If it is empty, there are none to look after.
+	// Dir holds the daily backups. If it is empty, there are no daily backups to expire.
 	Dir string
 	// Days is how long any copy is kept.
 	Days int
-	// Backup writes a verified copy of the store. The file must appear whole or not at all.
-	// If Backup is nil, no backups are made, but those from earlier times still expire.
+	// Backup writes a verified copy of the store. The file must appear whole or not at all. If Backup is nil, no backups
+	// are made, but existing backups still expire.
 	Backup func(ctx context.Context, file string) (leftOut int, err error)
 	// ExpireOthers removes the copies other than daily backups that are at least maxAge old, and names them.
 	ExpireOthers func(ctx context.Context, maxAge time.Duration) (removed []string, err error)
@@ -43,8 +43,8 @@ type Daily struct {
 
 // Run works until ctx ends. If today has no backup yet, it starts on one at once.
 //
-// It backs up before it expires, so that a bot that was stopped for long is never without a backup.
-// But old copies go even if that fails, because the promise to players has no exception.
+// It makes the backup before it removes old copies, so that a bot that was stopped for long is never without a backup.
+// But old copies are removed even if the backup fails, because the promise to players has no exception.
 func (d Daily) Run(ctx context.Context) {
 	var nextBackup time.Time
 	for {

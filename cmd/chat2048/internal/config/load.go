@@ -30,8 +30,8 @@ type entry struct {
 	origin string
 }
 
-// Load reads the settings. With no file named, it reads the one in CHAT2048_CONFIG,
-// or else the one in the current directory if there is one. environ is as from [os.Environ].
+// Load reads the settings. With no file named, it reads the file that CHAT2048_CONFIG names, or else any settings file in
+// the current directory. environ has the format of [os.Environ].
 func Load(file string, environ []string) (*Config, error) {
 	env := newEnvironment(environ)
 	file, warnings, err := env.settingsFile(file)
@@ -202,7 +202,7 @@ func (env environment) entries(keys []string) (entries []entry, unknown []string
 
 func (env environment) home() string { return cmp.Or(env["HOME"], env["USERPROFILE"]) }
 
-// defaultStore returns the default store.path, in the user's data directory. It is "" for a user who has none.
+// defaultStore returns the default store.path, in the user's data directory. It is "" if the user has no such directory.
 func (env environment) defaultStore(goos string) string {
 	var dir string
 	switch {

@@ -20,8 +20,8 @@ var (
 	settingsName = regexp.MustCompile(`(?i)^config\.ya?ml(\.txt)?$`)
 )
 
-// resolve expands ~ and the variables in a path, and makes a relative path start from dir. An env file
-// or a YAML file passes them on as they are, and they would otherwise name a new folder with an empty store.
+// resolve expands ~ and the variables in a path, and makes a relative path start from dir. No shell expands a path in an
+// env file or a YAML file, and the unexpanded path would name a new folder with an empty store.
 //
 // Its errors do not quote the path, which may be a secret that was put under the wrong key.
 func (env environment) resolve(path, dir string) (string, error) {
@@ -31,7 +31,7 @@ func (env environment) resolve(path, dir string) (string, error) {
 		}
 		dir, path = env.home(), "."+path[1:]
 	}
-	// Earlier releases took $HOME literally. What they have stored there stays in use.
+	// Earlier releases took $HOME literally. So if the literal path exists, it stays in use.
 	if _, err := os.Stat(from(dir, path)); err == nil {
 		return from(dir, path), nil
 	}
@@ -80,7 +80,7 @@ func findSettings() (file string, warnings []string, err error) {
 		return cmp.Or(others...), nil, nil
 	}
 	for _, name := range others {
-		if !strings.EqualFold(name, defaultFile) || runtime.GOOS == "linux" { // Elsewhere that is the same file.
+		if !strings.EqualFold(name, defaultFile) || runtime.GOOS == "linux" { // Other systems ignore case in names.
 			warnings = append(warnings, name+" is ignored, because the settings are read from "+defaultFile)
 		}
 	}

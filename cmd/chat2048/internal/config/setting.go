@@ -137,7 +137,7 @@ func parsePublicKey(text string) (string, error) {
 	return strings.ToLower(text), nil
 }
 
-// parseServers reads "all", or Discord's ids of servers. It returns them with a space between each two.
+// parseServers reads "all", or a list of Discord server ids. It returns the ids separated by spaces.
 func parseServers(text string) (string, error) {
 	if strings.EqualFold(text, "all") {
 		return "all", nil

@@ -1,4 +1,4 @@
-// Package httpd runs the program's HTTP servers, with limits on what a client can hold.
+// Package httpd runs the program's HTTP servers, with limits on connections, header size and time.
 package httpd
 
 import (

@@ -1,7 +1,7 @@
 // Package redact keeps secrets out of what the program prints.
 //
-// No package is meant to put a secret in a log line or an error. The [Filter] is
-// the last resort for when one does, perhaps by way of a library.
+// No package is meant to put a secret in a log line or an error. The [Filter] is the last resort if a secret gets there
+// anyway, perhaps through a library.
 package redact
 
 import (

@@ -7,7 +7,7 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// Activity counts the players and the groups whose Active is no earlier than some time.
+// Activity counts the players and the groups that have been active since some time.
 type Activity struct{ Players, Groups int }
 
 // ActiveSince returns the activity since each of the given times. It reads every player and chat, in short transactions.

@@ -52,8 +52,8 @@ func (c *copier) copyTo(ctx context.Context, o Options, format int) (err error) 
 	return errors.Join(c.copy(ctx), c.to.Close())
 }
 
-// Restore verifies a backup and puts it in the place of a store. It brings back the players who were
-// deleted since the backup, which [Deletions.Restore] does not.
+// Restore verifies a backup and puts it in the place of a store. Players who were deleted since the
+// backup come back. [Deletions.Restore] prevents that.
 //
 // An existing store file, damaged or not, is kept as PATH.replaced-TIME. If another process has it open, Restore
 // fails with [ErrLocked]. A PostgreSQL database must be empty.

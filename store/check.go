@@ -18,8 +18,8 @@ type Report struct {
 	Damaged []string
 }
 
-// Check reads every record, replays every game and compares the indexes with the records.
-// It works in short transactions, so the bot may be serving. Damage is no error: the report lists it.
+// Check reads every record, replays every game and compares the indexes with the records. It works in short
+// transactions, so the bot may be serving. Damage is listed in the report, and is not returned as an error.
 func (s *Store) Check(ctx context.Context) (Report, error) {
 	var report Report
 	for _, t := range allTables(s.db.Format()) {
@@ -40,7 +40,7 @@ func (s *Store) Check(ctx context.Context) (Report, error) {
 	return report, nil
 }
 
-// eachPage reads a whole table, and calls visit with each page of rows. Every page has a short view of its own.
+// eachPage reads a whole table, and calls visit with each page of rows. Each page is read in its own short transaction.
 func (s *Store) eachPage(ctx context.Context, t *backend.Table, visit func(*Tx, []backend.Row) error) error {
 	scan := func(q backend.Query) (rows []backend.Row, err error) {
 		err = s.View(ctx, func(tx *Tx) error {

@@ -60,7 +60,7 @@ func RemoveOldDrafts(dir string) { boltdb.RemoveOldDrafts(dir) }
 // its name, or from its modification time if named is zero.
 //
 // A copy that was made while the clock was ahead seems to be from the future, and would never expire.
-// Its age counts from when that is first noticed.
+// So its modification time is reset to now, and its age counts from then.
 func RemoveIfOld(file string, named time.Time, maxAge time.Duration) (removed bool, err error) {
 	info, err := os.Stat(file)
 	if err != nil {
@@ -80,8 +80,8 @@ func RemoveIfOld(file string, named time.Time, maxAge time.Duration) (removed bo
 	return err == nil, err
 }
 
-// DropOldTables is [RemoveOldCopies] for PostgreSQL, where an upgrade's backup is a set of tables.
-// It returns their names. On a file it does nothing.
+// DropOldTables does what [RemoveOldCopies] does, on PostgreSQL, where an upgrade's backup is a set of
+// tables. It returns their names. On a file it does nothing.
 func (s *Store) DropOldTables(ctx context.Context, maxAge time.Duration) (dropped []string, err error) {
 	if db, ok := s.db.(*postgres.DB); ok {
 		return db.DropOldBackups(ctx, maxAge, allTables(FormatVersion))

@@ -34,7 +34,7 @@ func (c *copier) copy(ctx context.Context) error {
 	if err := c.to.View(ctx, checkEmpty); err != nil {
 		return err
 	}
-	// The target counts as unfinished until the source's secret replaces this one.
+	// The target counts as unfinished until the source's secret replaces this placeholder.
 	if err := c.to.Update(ctx, func(tx *Tx) error { return secrets.put(tx, secretKey(), &secret{Copying: true}) }); err != nil {
 		return err
 	}
@@ -96,8 +96,8 @@ func (c *copier) copyTable(ctx context.Context, source backend.Tx, t *backend.Ta
 	})
 }
 
-// digest hashes a table's keys and records. It calls damaged for each row that cannot be read, and page with each
-// page of the other rows. An error from either ends it.
+// digest hashes a table's keys and records. It calls damaged for each row that cannot be read, and
+// page with each page of the other rows. It stops if either function returns an error.
 func digest(tx backend.Tx, t *backend.Table, damaged func(error) error, page func([]backend.Row) error) ([]byte, error) {
 	sum := sha256.New()
 	for rows, err := range pages(tx.Scan, backend.Query{Table: t}) {
@@ -126,7 +126,7 @@ func digest(tx backend.Tx, t *backend.Table, damaged func(error) error, page fun
 	return sum.Sum(nil), nil
 }
 
-// strictDigest is digest for a table in which any damage is an error.
+// strictDigest calls digest, and treats any damage as an error.
 func strictDigest(ctx context.Context, tx *Tx, t *backend.Table) ([]byte, error) {
 	return digest(tx.db, t, func(damage error) error { return damage }, func([]backend.Row) error { return ctx.Err() })
 }

@@ -15,10 +15,10 @@ type creditNumber struct {
 	number int
 }
 
-// Players counts those who have moved in a game.
+// Players counts the players who have moved in a game.
 func (g *Game) Players() int { return len(g.Credits) + g.crowd().Joined }
 
-// IsShared reports whether a second player has moved in a game. It then counts as the chat's.
+// IsShared reports whether a second player has moved in a game. Such a game counts for the chat, not for a player.
 func (g *Game) IsShared() bool { return g.Players() > 1 }
 
 // OnlyPlayer returns the one player who has moved in a game, or "".
@@ -29,8 +29,8 @@ func (g *Game) OnlyPlayer() PlayerID {
 	return g.Credits[0].Player
 }
 
-// Credit returns a player's credit in a game, and its number: the index that a [Move] names.
-// For a newcomer it returns an empty credit of theirs, and [Game.Players] as the number.
+// Credit returns a player's credit in a game, and its number: the index that a [Move] names. For a player
+// who has not moved in the game, it returns an empty credit with their id, and [Game.Players] as the number.
 func (tx *Tx) Credit(g *Game, p PlayerID) (c Credit, number int, err error) {
 	if i := slices.IndexFunc(g.Credits, func(c Credit) bool { return c.Player == p }); i >= 0 && p != "" {
 		return g.Credits[i], i, nil
@@ -47,7 +47,7 @@ func (tx *Tx) Credit(g *Game, p PlayerID) (c Credit, number int, err error) {
 	return Credit{Player: p}, g.Players(), err
 }
 
-// CreditAt returns the credit with a number, or an empty one if there is none.
+// CreditAt returns the credit with the given number, or an empty credit if there is none.
 func (tx *Tx) CreditAt(g *Game, number int) (Credit, error) {
 	switch {
 	case number < 0 || number >= g.Players():
@@ -74,7 +74,7 @@ func (tx *Tx) cacheCreditKey(g *Game, number int, k key) {
 	tx.creditKeys[creditNumber{g.ID, number}] = k
 }
 
-// Credits returns all of a game's credits, by their numbers. A damaged one is empty.
+// Credits returns all of a game's credits, indexed by number. A damaged credit comes back empty.
 func (tx *Tx) Credits(g *Game) ([]Credit, error) {
 	joined := g.crowd().Joined
 	if joined == 0 {
@@ -97,8 +97,8 @@ func (tx *Tx) Credits(g *Game) ([]Credit, error) {
 	return all, nil
 }
 
-// PutCredit saves a credit under the number that it was read with, and for the same
-// player. With [Game.Players] as the number, that player joins the game.
+// PutCredit saves a credit under the number that it was read with, and for the same player. If the
+// number is [Game.Players], the player is added to the game.
 func (tx *Tx) PutCredit(g *Game, number int, c Credit) error {
 	switch {
 	case number < 0 || number > min(g.Players(), maxCredits):
@@ -150,8 +150,8 @@ func (tx *Tx) PutSharers(g *Game, numbers []int) error {
 	return sharers.put(tx, sharersKey(g), &sharersRecord{Move: g.Position.Moves, Movers: numbers})
 }
 
-// Sharers returns the numbers of the credits that a game's newest move counted for:
-// those of [Tx.PutSharers], or else its mover's. It returns none if no move was made.
+// Sharers returns the numbers of the credits that a game's newest move counted for: the numbers that
+// [Tx.PutSharers] stored, or else the mover's number. It returns nil if no move was made.
 func (tx *Tx) Sharers(g *Game) ([]int, error) {
 	last, moved := g.LastMove()
 	if !moved {

@@ -41,13 +41,13 @@ func (tx *Tx) recordDeletion(p PlayerID) error {
 	return deletions.put(tx, key{deletionCode(s.Value, p)}, &deletion{At: time.Now().UnixMicro()})
 }
 
-// Deletions is what a store knows of the players who were deleted from it. The zero value knows of none.
+// Deletions records which players were deleted from a store, and when. The zero value is empty.
 type Deletions struct {
 	secret [32]byte
 	byCode map[string]int64
 }
 
-// ReadDeletions reads the deletions of a store that is about to be replaced. Damaged ones are logged and left out.
+// ReadDeletions reads the deletions of a store that is about to be replaced. Damaged records are logged and left out.
 func ReadDeletions(ctx context.Context, o Options) (Deletions, error) {
 	o.ReadOnly = true
 	s, err := Open(ctx, o)
@@ -83,8 +83,8 @@ type Forgetter interface {
 	Forget(context.Context, PlayerID) error
 }
 
-// Restore is [Restore], but first deletes from the backup's data every player who was deleted after the
-// backup was made. It returns how many those were. The backup file itself is not changed.
+// Restore does what [Restore] does, but first deletes from the backup's data every player who was deleted
+// after the backup was made. It returns the number of those players. The backup file itself is not changed.
 //
 // The deletions happen in a temporary copy, so that a crash never leaves a store that has those players back.
 // rules returns the Forgetter for that copy.
@@ -118,8 +118,8 @@ func (d Deletions) Restore(ctx context.Context, file string, to Options, rules f
 
 // applyTo deletes the players whose deletion s does not know of yet, and makes s remember all the deletions.
 //
-// A player may have come back after a deletion. If the backup was made after that, it has the same
-// deletion itself, and what it holds about the player is new data that has to stay.
+// A player may have come back after a deletion. A backup made after that already records the deletion,
+// and what the backup holds about the player is new data that has to stay.
 func (d Deletions) applyTo(ctx context.Context, s *Store, rules func(*Store) (Forgetter, error)) (deleted int, err error) {
 	known, err := s.deletions(ctx)
 	if err != nil {

@@ -28,9 +28,9 @@ func (tx *Tx) RequirePlayer(p PlayerID) error {
 	return fmt.Errorf("%w: %s", ErrNoPlayer, p)
 }
 
-// EraseGames does the long part of [Tx.ErasePlayer] beforehand, in a transaction for each game,
-// so that erasing a player with many games blocks no other writes. It skips the games of matches under way,
-// whose results still depend on them.
+// EraseGames does the slow part of [Tx.ErasePlayer] in advance, with one transaction for each game, so
+// that erasing a player with many games blocks no other writes. It skips the games of matches under
+// way, whose results still depend on them.
 func (s *Store) EraseGames(ctx context.Context, p PlayerID) error {
 	if p == "" {
 		return ErrNoPlayer
@@ -222,7 +222,7 @@ func (tx *Tx) deleteAll(queries ...backend.Query) error {
 	return nil
 }
 
-// firstError takes the steps in turn, until one fails.
+// firstError runs the steps in order, and stops at the first error.
 func firstError(steps ...func() error) error {
 	for _, step := range steps {
 		if err := step(); err != nil {

@@ -1,7 +1,7 @@
 package store
 
-// Reads names the records that a transaction is about to read or write. Of a seat or
-// a member, only the fields that identify it matter. Empty ids are passed over.
+// Reads names the records that a transaction is about to read or write. Of a seat or a member, only
+// the fields that identify it matter. Empty ids are ignored.
 type Reads struct {
 	Games      []GameID
 	Players    []PlayerID
@@ -14,8 +14,8 @@ type Reads struct {
 	CreditsIn, VotesIn GameID
 }
 
-// Expect says which records are about to be used. PostgreSQL then locks and reads them all in the
-// round trip of the next read. It changes no result, and may be called any number of times.
+// Expect prefetches records. PostgreSQL then locks and reads them all in the round trip of the next
+// read. It changes no result, and may be called any number of times.
 func (tx *Tx) Expect(r Reads) {
 	expectAll(tx, games, r.Games, idKey)
 	expectAll(tx, players, r.Players, nameKey)

@@ -14,7 +14,7 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// exportFormat is the version of an export's layout, which may gain fields and stay the same.
+// exportFormat is the version of an export's layout, which does not change when a field is added.
 const exportFormat = 1
 
 // Export writes one player's data as JSON, or everyone's if only is empty. The same data gives the
@@ -101,7 +101,7 @@ func (e *exporter) ownGames() error {
 	})
 }
 
-// noteDamage keeps damage for the end of the export, and returns any other error.
+// noteDamage saves an [ErrDamaged] to be listed at the end of the export, and returns any other error.
 func (e *exporter) noteDamage(err error) error {
 	if errors.Is(err, ErrDamaged) {
 		e.damaged = append(e.damaged, err.Error())
@@ -131,7 +131,7 @@ func (e *exporter) rows(rows []backend.Row) error {
 	return nil
 }
 
-// An exportedGame spells out its whole history in place of its recent moves.
+// An exportedGame is a game with its whole history instead of its recent moves.
 type exportedGame struct {
 	*Game
 	// History has a letter for each move.
@@ -174,7 +174,7 @@ func (e *exporter) game(g *Game) error {
 	return e.item(exported)
 }
 
-// inlineCrowd puts all of a game's credits and votes into its record, where an export has them.
+// inlineCrowd puts all of a game's credits and votes into its record, which is how an export shows them.
 func (tx *Tx) inlineCrowd(g *Game) error {
 	all, creditsErr := tx.Credits(g)
 	standing, votesErr := tx.Votes(g)

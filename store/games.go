@@ -7,8 +7,8 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// Game returns a game, at a cost that does not grow with its players. Its credits and votes are
-// reached through other methods of [Tx]. After one of those that writes, the caller saves the game.
+// Game returns a game, at a cost that does not grow with its players. Its credits and votes are reached
+// through other methods of [Tx]. After calling such a method that writes, the caller must save the game.
 func (tx *Tx) Game(id GameID) (*Game, error) { return games.get(tx, idKey(id)) }
 
 // PutGame saves a game.
@@ -43,7 +43,7 @@ func (tx *Tx) GamesOf(p PlayerID) ([]GameID, error) {
 	return slices.Compact(found), err
 }
 
-// crowd returns an empty crowd for a game that has none.
+// crowd returns the game's crowd summary, or an empty summary if it has none.
 func (g *Game) crowd() *crowdSummary {
 	if g.Crowd == nil {
 		return &crowdSummary{}
@@ -51,7 +51,8 @@ func (g *Game) crowd() *crowdSummary {
 	return g.Crowd
 }
 
-// changeCrowd returns the game's crowd for writing. It copies it first, since copies of the game share it.
+// changeCrowd returns the game's crowd summary for writing. It clones the summary first, since copies
+// of the game share it.
 func (g *Game) changeCrowd() *crowdSummary {
 	c := *g.crowd()
 	c.Ballots = slices.Clone(c.Ballots)
@@ -89,7 +90,7 @@ func (tx *Tx) moveCrowdToTables(g *Game) error {
 // ask for the row before it has read the game.
 func crowdKey(id GameID, p PlayerID) key { return key{int64(id), string(p), int64(0)} }
 
-// spareKey takes the place of crowdKey where that would not be unique, as for forgotten players, whose id is empty.
+// spareKey is used where crowdKey would not be unique. Forgotten players, for example, all have the empty id.
 func spareKey(id GameID, p PlayerID, number int) key {
 	return key{int64(id), string(p), int64(number) + 1}
 }

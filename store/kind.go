@@ -35,11 +35,11 @@ type Terms struct {
 	// InMatch says that the game is one side of [Game.Match]. Its moves join the player's
 	// totals only when the match ends, since a rival could read them there.
 	InMatch bool
-	// Timed says that the record plays a [Series] of games against the clock.
+	// Timed says that one game record is reused for a [Series] of games against the clock.
 	Timed bool
 }
 
-// Terms returns the terms of a kind of game. It panics for a kind that has none.
+// Terms returns the terms of a kind of game. It panics for an unknown kind.
 func (k Kind) Terms() Terms {
 	return [...]Terms{
 		ChatGame:  {Communal: true, Seated: true, Restartable: true, Runs: true, Assistable: true, Ranked: true},

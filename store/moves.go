@@ -14,8 +14,8 @@ const segmentMoves = 64
 
 func segmentKey(id GameID, lastMove int) key { return key{int64(id), int64(lastMove)} }
 
-// Play makes a move in g, or returns false if it is blocked. It keeps g.Position, g.Previous and
-// g.Recent, and the caller then saves g. A new game must come with Recent.Start equal to Position.
+// Play makes a move in g, or returns false if it is blocked. It updates g.Position, g.Previous and
+// g.Recent, and the caller must then save g. In a new game, Recent.Start must equal Position.
 func (tx *Tx) Play(g *Game, m Move) (engine.Step, bool, error) {
 	if m.Direction >= engine.Directions || m.Mover < 0 || m.Mover > math.MaxUint16 {
 		return engine.Step{}, false, fmt.Errorf("direction %d by mover %d is no move", m.Direction, m.Mover)
@@ -164,7 +164,8 @@ func (g *Game) replay(s Segment) (previous, end Position, err error) {
 
 func (g *Game) damaged(cause any) error { return games.Damaged(idKey(g.ID), cause) }
 
-// with returns the segment with one more move. Like withoutLast, it leaves copies of s as they are.
+// with returns the segment with one more move. Like withoutLast, it does not change the slices that s
+// shares with its copies.
 func (s Segment) with(m Move) Segment {
 	if m.Mover != 0 {
 		movers := make([]uint16, len(s.Directions)+1)

@@ -79,8 +79,8 @@ func (s *Store) needSecret(tx *Tx) error {
 	return err
 }
 
-// upgradeFile backs up a file of an older format, and adds the tables of the given one. It does nothing on
-// PostgreSQL, whose migrations ran when it was opened.
+// upgradeFile backs up a file of an older format, and adds the tables of the given format. It does
+// nothing on PostgreSQL, whose migrations ran when it was opened.
 func (s *Store) upgradeFile(ctx context.Context, format int) error {
 	file, isFile := s.db.(*boltdb.DB)
 	if !isFile || file.Format() >= format {

@@ -52,9 +52,9 @@ func (s *Store) TryLock(ctx context.Context, name string) (unlock func(), ok boo
 	return s.db.TryLock(ctx, name)
 }
 
-// LockBoard is [Store.TryLock] for the right to draw a game's board. In the same round trip it checks whether the
-// stored game still has the given Post, and reports that as current. If so, the caller can draw what it has just
-// committed without reading the game again.
+// LockBoard tries to take the lock for drawing a game's board, as [Store.TryLock] does. In the same
+// round trip it checks whether the stored game still has the given Post, and reports that as current.
+// If so, the caller can draw what it has just committed without reading the game again.
 //
 // Its unlock returns at once, and the lock is released some milliseconds later.
 func (s *Store) LockBoard(ctx context.Context, id GameID, post Post) (unlock func(), ok, current bool, err error) {
@@ -67,9 +67,8 @@ func (s *Store) LockBoard(ctx context.Context, id GameID, post Post) (unlock fun
 // Lead elects one process to do a named duty, such as polling Telegram. It waits until this process is elected, and
 // then calls work.
 //
-// Work goes on while the database is unreachable. If another process turns out to have been elected meanwhile,
-// work's context ends and Lead waits again. Lead returns work's error when work returns by itself, and nil when ctx
-// ends.
+// work keeps running while the database is unreachable. If another process turns out to have been elected meanwhile,
+// work's context ends and Lead waits again. Lead returns work's error when work returns by itself, and nil when ctx ends.
 func (s *Store) Lead(ctx context.Context, duty string, work func(context.Context) error) error {
 	return s.db.Lead(ctx, duty, work)
 }
@@ -77,9 +76,9 @@ func (s *Store) Lead(ctx context.Context, duty string, work func(context.Context
 // Reserve takes the next turn at a pace, which is a named rate limit that all processes share. It returns how long
 // the caller must wait for that turn.
 //
-// The pace allows one turn for each interval of every, in bursts of up to burst. Turns are given in the order of
-// asking, and not during a [Store.Pause]. If every is zero, Reserve takes no turn and returns what is left of a
-// pause. While the database is down, each process applies the limit by itself.
+// The pace allows one turn per interval `every`, in bursts of up to burst turns. Turns are given in the
+// order of asking, and none is given during a [Store.Pause]. If every is zero, Reserve takes no turn and
+// returns what is left of a pause. While the database is down, each process applies the limit by itself.
 func (s *Store) Reserve(ctx context.Context, name string, every time.Duration, burst int) time.Duration {
 	_, wait := s.ReserveAll(ctx, Pace{Name: name, Every: every, Burst: burst})
 	return wait
@@ -88,9 +87,9 @@ func (s *Store) Reserve(ctx context.Context, name string, every time.Duration, b
 // A Pace holds the arguments of [Store.Reserve]: Name, Every and Burst.
 type Pace = pace.Pace
 
-// ReserveAll is [Store.Reserve] for several paces in one round trip. It takes a turn at each in order, and stops
-// after the first that has a wait, because a turn at a later pace would be stale when that wait is over. It returns
-// how many turns it took.
+// ReserveAll reserves turns at several paces in one round trip. It goes through the paces in order,
+// and stops after the first that makes the caller wait, because a turn at a later pace would be stale
+// after that wait. It returns how many turns it took.
 func (s *Store) ReserveAll(ctx context.Context, paces ...Pace) (taken int, wait time.Duration) {
 	return s.db.Reserve(ctx, paces)
 }

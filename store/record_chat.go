@@ -8,7 +8,8 @@ import (
 // A ChatID is a platform's name, a colon and the id that the chat first had there.
 type ChatID string
 
-// Group returns the id of the group that a chat belongs to: its server's if it has one, and else its own.
+// Group returns the id of the group that a chat belongs to: the server's id if the chat is in a
+// server, and otherwise the chat's own id.
 func (id ChatID) Group(server string) ChatID {
 	if server == "" {
 		return id
@@ -57,14 +58,14 @@ type Chat struct {
 	// Summary asks for the daily standings to be posted in SummaryTopic after each midnight.
 	Summary      bool   `cbor:"12,keyasint,omitzero" json:"summary,omitzero"`
 	SummaryTopic string `cbor:"13,keyasint,omitzero" json:"summary_topic,omitzero"`
-	// NoPictures and NoReactions name the permission that the bot lacks for these, if any.
+	// NoPictures and NoReactions name the permission that the bot lacks to send pictures or add reactions, if any.
 	NoPictures  string `cbor:"14,keyasint,omitzero" json:"no_pictures,omitzero"`
 	NoReactions string `cbor:"15,keyasint,omitzero" json:"no_reactions,omitzero"`
 	// Visiting says that the bot can write here only in answer to a player.
 	// NoPosting names the permission that it lacks, if that is the reason.
 	Visiting  bool   `cbor:"19,keyasint,omitzero" json:"visiting,omitzero"`
 	NoPosting string `cbor:"20,keyasint,omitzero" json:"no_posting,omitzero"`
-	// Refusing says that the chat refused a write, so none is tried until the bot is used there again.
+	// Refusing says that the chat refused a write, so no write is tried until the bot is used there again.
 	Refusing bool `cbor:"16,keyasint,omitzero" json:"refusing,omitzero"`
 	// Tally sums up the chat's shared games.
 	Tally  Tally  `cbor:"17,keyasint,omitzero" json:"tally,omitzero"`
@@ -78,7 +79,7 @@ type Chat struct {
 	Greeted time.Time `cbor:"24,keyasint,omitzero" json:"greeted,omitzero"`
 	// Cards holds a group's cards for today and yesterday, each at the index day%2.
 	Cards [2]Card `cbor:"25,keyasint,omitzero" json:"cards,omitzero"`
-	// MembersChecked is when the bot last set out to ask the platform who has left the group.
+	// MembersChecked is when the bot last queued a check of who has left the group.
 	MembersChecked time.Time `cbor:"40,keyasint,omitzero" json:"members_checked,omitzero"`
 	// Active is the hour in which someone last opened a game or moved in the group.
 	Active time.Time `cbor:"41,keyasint,omitzero" json:"active,omitzero"`
@@ -112,10 +113,10 @@ type Card struct {
 	Posted  time.Time `cbor:"4,keyasint,omitzero" json:"posted,omitzero"`
 	// RepostIn asks for the card to be sent as a new message in a place. Delivery then clears it.
 	RepostIn Place `cbor:"5,keyasint,omitzero" json:"down,omitzero"`
-	// Version grows with each change, and Shown is the last one that delivery has written.
+	// Version grows with each change, and Shown is the last version that delivery has written.
 	Version uint64 `cbor:"6,keyasint,omitzero" json:"version,omitzero"`
 	Shown   uint64 `cbor:"7,keyasint,omitzero" json:"shown,omitzero"`
-	// NewsVersion is the last version that is worth a new message if the old one has been deleted.
+	// NewsVersion is the last version that is important enough to post the card again if its message was deleted.
 	NewsVersion uint64 `cbor:"8,keyasint,omitzero" json:"news_version,omitzero"`
 }
 
@@ -143,8 +144,8 @@ type Member struct {
 	Username string `cbor:"6,keyasint,omitzero" json:"username,omitzero"`
 	// Visitor says that the player was seen in the chat, and has not played there.
 	Visitor bool `cbor:"7,keyasint,omitzero" json:"visitor,omitzero"`
-	// Left says that the player is no longer in the group, and Checked is when they were last seen there or asked about.
-	// Only the member record of a group has them, not that of a server's channel.
+	// Left says that the player is no longer in the group, and Checked is when they were last seen there or asked
+	// about. Both are set only in the member record of a group, and not in the record of a server's channel.
 	Left    bool      `cbor:"20,keyasint,omitzero" json:"left,omitzero"`
 	Checked time.Time `cbor:"21,keyasint,omitzero" json:"checked,omitzero"`
 }

@@ -20,7 +20,8 @@ type Streak struct {
 	Last   Day `cbor:"1,keyasint,omitzero" json:"last,omitzero"`
 	Length int `cbor:"2,keyasint,omitzero" json:"length,omitzero"`
 	Best   int `cbor:"3,keyasint,omitzero" json:"best,omitzero"`
-	// The run before this one is kept, since a puzzle that is finished late can join the two.
+	// PriorLast and PriorLength describe the previous run. It is kept because a puzzle finished late can
+	// join the two runs.
 	PriorLast   Day `cbor:"4,keyasint,omitzero" json:"prior_last,omitzero"`
 	PriorLength int `cbor:"5,keyasint,omitzero" json:"prior_length,omitzero"`
 }
@@ -34,13 +35,13 @@ type Rank struct {
 	Score       int64       `cbor:"3,keyasint,omitzero" json:"score,omitzero"`
 	Tile        engine.Tile `cbor:"4,keyasint,omitzero" json:"tile,omitzero"`
 	At          time.Time   `cbor:"5,keyasint,omitzero" json:"at,omitzero"`
-	// Expires is when the entry may be dropped. It is zero for one that stays.
+	// Expires is when the entry may be dropped. It is zero for an entry that never expires.
 	Expires time.Time `cbor:"6,keyasint,omitzero" json:"expires,omitzero"`
 	// Game and Moves say which game, and how many of its moves, made the result. The game may
 	// have been deleted since, and an entry of format 1 has neither.
 	Game  GameID `cbor:"7,keyasint,omitzero" json:"game,omitzero"`
 	Moves int    `cbor:"8,keyasint,omitzero" json:"moves,omitzero"`
-	// Marked is [Game.Marked].
+	// Marked is a copy of [Game.Marked].
 	Marked bool `cbor:"9,keyasint,omitzero" json:"marked,omitzero"`
 }
 

@@ -20,11 +20,11 @@ type Game struct {
 	Rules    engine.Rules `cbor:"5,keyasint,omitzero" json:"rules,omitzero"`
 	Seed     engine.Seed  `cbor:"6,keyasint,omitzero" json:"-"`
 	Position Position     `cbor:"7,keyasint,omitzero" json:"position,omitzero"`
-	// Previous is the position before the newest move. [Tx.Play] and [Tx.Undo] keep it.
+	// Previous is the position before the newest move. [Tx.Play] and [Tx.Undo] update it.
 	Previous Position `cbor:"8,keyasint,omitzero" json:"previous,omitzero"`
 	// Recent holds the newest moves, and at least one if any was made.
 	Recent Segment `cbor:"9,keyasint,omitzero" json:"recent,omitzero"`
-	// Credits holds the credit of the first player who moved. The others are in a table, so that a move
+	// Credits holds the credit of the first player who moved. The other credits are in a table, so that a move
 	// costs the same however many have played: see [Tx.Credits]. Format 1 and exports have them all here.
 	Credits []Credit  `cbor:"10,keyasint,omitzero" json:"credits,omitzero"`
 	Started time.Time `cbor:"11,keyasint,omitzero" json:"started,omitzero"`
@@ -44,7 +44,8 @@ type Game struct {
 	// Day is the day of a daily puzzle.
 	Day   Day     `cbor:"19,keyasint,omitzero" json:"day,omitzero"`
 	Match MatchID `cbor:"20,keyasint,omitzero" json:"duel,omitzero"`
-	// ResultPosted says that the result was shared under format 1 or 2, which did not keep where. Nothing sets it now.
+	// ResultPosted says that the result was shared under format 1 or 2, which did not record the chat.
+	// Nothing sets it now.
 	ResultPosted bool `cbor:"21,keyasint,omitzero" json:"shared,omitzero"`
 	Post         Post `cbor:"22,keyasint,omitzero" json:"post,omitzero"`
 	// Crowd sums up the credits and votes that are kept in tables. Only this package changes it.
@@ -52,10 +53,11 @@ type Game struct {
 	// Rating is set some moments after a daily puzzle is finished.
 	Rating Rating `cbor:"24,keyasint,omitzero" json:"rating,omitzero"`
 	Series Series `cbor:"60,keyasint,omitzero" json:"series,omitzero"`
-	// Home is set in a solo game that moved from a group to the private chat, and in the games that
-	// replace it there. It is the chat in the group, whose leaderboards they still count for.
+	// Home is set in a solo game that moved from a group to the private chat, and in the games that replace
+	// it there. It names the group's chat, because those games still count for the group's leaderboards.
 	Home ChatID `cbor:"25,keyasint,omitzero" json:"home,omitzero"`
-	// Best says that the game has beaten the best score in its [Tally], and Record that it has beaten a group's.
+	// Best says that the game has beaten the best score in its [Tally], and Record says that it has beaten
+	// a group's best score.
 	Best   bool `cbor:"26,keyasint,omitzero" json:"best,omitzero"`
 	Record bool `cbor:"27,keyasint,omitzero" json:"record,omitzero"`
 	// Marked says that the moves match the coach's too closely for unaided play. Leaderboards show that.
@@ -66,20 +68,21 @@ type Game struct {
 	Regulars []Regular `cbor:"30,keyasint,omitzero" json:"regulars,omitzero"`
 	// Crowded is the last round that had too many voters to keep as Regulars, or zero.
 	Crowded int `cbor:"31,keyasint,omitzero" json:"crowded,omitzero"`
-	// Contested says that a second player has voted, whether or not a vote of theirs has won.
+	// Contested says that a second player has voted, even if their vote never won.
 	Contested bool `cbor:"40,keyasint,omitzero" json:"contested,omitzero"`
 	// SharedIn lists the chats in which the present result has been posted.
 	SharedIn []ChatID `cbor:"41,keyasint,omitzero" json:"shared_in,omitzero"`
-	// FirstUndo is how many moves the game had at its first undo, and Undone lists those of them that
-	// have been taken back, last first. Leaderboard entries stand for these moves: see [Tx.OriginalHistory].
+	// FirstUndo is how many moves the game had at its first undo. Undone lists which of those moves have
+	// been taken back, last first. Leaderboard entries stand for these moves: see [Tx.OriginalHistory].
 	FirstUndo int                `cbor:"42,keyasint,omitzero" json:"first_undo,omitzero"`
 	Undone    []engine.Direction `cbor:"43,keyasint,omitzero" json:"undone,omitzero"`
-	// ReplacedBy and Replaces link a game that was ended while others were playing it to the one that took its seat.
+	// ReplacedBy and Replaces link an old game and the new game that took its seat. They are set only if
+	// the old game was ended while others were playing it.
 	ReplacedBy GameID `cbor:"44,keyasint,omitzero" json:"replaced_by,omitzero"`
 	Replaces   GameID `cbor:"45,keyasint,omitzero" json:"replaces,omitzero"`
 }
 
-// A Regular is a recent voter. Mark is a hash of their id, and Round the last one that they voted in.
+// A Regular is a recent voter. Mark is a hash of their id, and Round is the last round that they voted in.
 type Regular struct {
 	Mark  uint32 `cbor:"1,keyasint,omitzero" json:"mark,omitzero"`
 	Round int    `cbor:"2,keyasint,omitzero" json:"round,omitzero"`
@@ -109,7 +112,7 @@ type Ballot struct {
 	Votes     int              `cbor:"2,keyasint,omitzero" json:"votes,omitzero"`
 }
 
-// A ballotRecord is a ballot with what breaks a tie: how many votes were cast before the oldest of its own.
+// A ballotRecord is a ballot with its tie-breaker. Earliest is the number of the oldest vote for its direction.
 type ballotRecord struct {
 	Ballot
 	Earliest int `cbor:"3,keyasint,omitzero" json:"earliest,omitzero"`
@@ -161,10 +164,10 @@ type voteRecord struct {
 	Number int `cbor:"3,keyasint,omitzero" json:"number,omitzero"`
 }
 
-// A sharersRecord lists the numbers of the credits that share one move: those of the winning voters.
-// It holds no player's id, so erasing a player leaves it alone.
+// A sharersRecord lists the numbers of the credits that share one move, which are the credits of the
+// winning voters. It holds no player's id, so erasing a player leaves it alone.
 type sharersRecord struct {
-	// Move counts the game's moves, with this one.
+	// Move is the number of the move, counted from 1.
 	Move   int   `cbor:"1,keyasint,omitzero" json:"move,omitzero"`
 	Movers []int `cbor:"2,keyasint,omitzero" json:"movers,omitzero"`
 }
@@ -179,14 +182,15 @@ type Post struct {
 	Picture bool `cbor:"3,keyasint,omitzero" json:"picture,omitzero"`
 	// Private says that only the game's owner sees the message.
 	Private bool `cbor:"4,keyasint,omitzero" json:"private,omitzero"`
-	// Retired is an earlier message of this game, whose buttons are still to be taken away.
+	// Retired is an earlier message of this game, whose buttons have yet to be removed.
 	Retired string `cbor:"6,keyasint,omitzero" json:"retired,omitzero"`
-	// Version grows with each change that a player should see, and Shown is the last one known to be drawn.
+	// Version grows with each change that a player should see, and Shown is the last version known to be drawn.
 	Version uint64 `cbor:"7,keyasint,omitzero" json:"version,omitzero"`
 	Shown   uint64 `cbor:"8,keyasint,omitzero" json:"shown,omitzero"`
 	// Stalled says that the message cannot be written until a player comes back to it.
 	Stalled bool `cbor:"9,keyasint,omitzero" json:"stalled,omitzero"`
-	// WinVersion is the first version that has the game's 2048. The first redraw to reach it celebrates.
+	// WinVersion is the first version that has the game's 2048. The first redraw of that version or a
+	// later one celebrates the win.
 	WinVersion uint64 `cbor:"10,keyasint,omitzero" json:"win_version,omitzero"`
 	// Expanded says that the board shows the buttons behind More.
 	Expanded bool `cbor:"11,keyasint,omitzero" json:"expanded,omitzero"`

@@ -31,13 +31,13 @@ type Match struct {
 	Deadline time.Time `cbor:"6,keyasint,omitzero" json:"expires,omitzero"`
 	// Race is nil in a duel.
 	Race *Race `cbor:"60,keyasint,omitzero" json:"race,omitzero"`
-	// Size is the boards' size. Zero is the smallest.
+	// Size is the boards' size. Zero stands for the smallest size.
 	Size int `cbor:"7,keyasint,omitzero" json:"size,omitzero"`
 	// Open lets anyone accept the challenge. The second side has no player until then.
 	Open bool `cbor:"8,keyasint,omitzero" json:"open,omitzero"`
-	// Message is the latest one about the match in its chat. Only package delivery changes it.
+	// Message is the id of the latest message about the match in its chat. Only package delivery changes it.
 	Message string `cbor:"9,keyasint,omitzero" json:"message,omitzero"`
-	// Ended is when the match was finished. It is zero if that was under format 1 or 2.
+	// Ended is when the match was finished. It is zero for a match that finished under format 1 or 2.
 	Ended time.Time `cbor:"30,keyasint,omitzero" json:"ended,omitzero"`
 }
 
@@ -49,7 +49,7 @@ type Side struct {
 	Done     bool  `cbor:"3,keyasint,omitzero" json:"done,omitzero"`
 	Score    int64 `cbor:"4,keyasint,omitzero" json:"score,omitzero"`
 	Resigned bool  `cbor:"5,keyasint,omitzero" json:"resigned,omitzero"`
-	// These are for races. Results has the rounds that the side was in.
+	// Results and Bot are set only in races. Results has an entry for each round that the side was in.
 	Results []RoundResult `cbor:"6,keyasint,omitzero" json:"results,omitzero"`
 	Bot     *Bot          `cbor:"7,keyasint,omitzero" json:"bot,omitzero"`
 }

@@ -39,7 +39,7 @@ type Skill struct {
 	Value int    `cbor:"2,keyasint,omitzero" json:"value"`
 }
 
-// Preferences are a player's or a chat's choices. An empty one follows the default.
+// Preferences are a player's or a chat's choices. An empty field means the default.
 type Preferences struct {
 	Style    string `cbor:"1,keyasint,omitzero" json:"style,omitzero"`
 	Theme    string `cbor:"2,keyasint,omitzero" json:"theme,omitzero"`
@@ -54,17 +54,17 @@ type Tally struct {
 	Records []Record `cbor:"3,keyasint,omitzero" json:"records,omitzero"`
 }
 
-// A Class keeps apart the games that cannot be compared.
+// A Class is a category of games whose scores can be compared.
 type Class uint8
 
-// The classes of game. An assisted game is of that class whatever its rules.
+// The classes of game. An assisted game is in AssistedClass whatever its rules.
 const (
 	ClassicClass Class = iota
 	CappedClass
 	AssistedClass
 )
 
-// A Record is the best that was reached on one size in one class.
+// A Record holds the wins, the best score and the best tile for one board size in one class.
 type Record struct {
 	Size  int         `cbor:"1,keyasint,omitzero" json:"size,omitzero"`
 	Class Class       `cbor:"2,keyasint,omitzero" json:"class,omitzero"`

@@ -6,10 +6,10 @@ import (
 	"chat2048/engine"
 )
 
-// A Race is what a [Match] has if it is one. While the match is offered, the race is in its lobby.
+// A Race holds the fields of a [Match] that only races have. While the match is offered, the race is in its lobby.
 type Race struct {
 	Rounds int `cbor:"1,keyasint,omitzero" json:"rounds,omitzero"`
-	// Scored counts the rounds that have ended. Running says that the next is being played.
+	// Scored counts the rounds that have ended. Running says that a round is being played.
 	Scored  int  `cbor:"2,keyasint,omitzero" json:"scored,omitzero"`
 	Running bool `cbor:"3,keyasint,omitzero" json:"running,omitzero"`
 	// Deal counts the rounds that were begun, so that a round which is played again has new games.
@@ -36,17 +36,17 @@ type Bot struct {
 	Progress Progress `cbor:"3,keyasint,omitzero" json:"progress,omitzero"`
 }
 
-// Progress sums up the games of a round's series that a side has behind it.
+// Progress sums up the games that a side has finished or given up in one round.
 type Progress struct {
 	Games int   `cbor:"1,keyasint,omitzero" json:"games,omitzero"`
 	Moves int   `cbor:"2,keyasint,omitzero" json:"moves,omitzero"`
 	Best  int64 `cbor:"3,keyasint,omitzero" json:"best,omitzero"`
-	// Last is the score of the latest.
+	// Last is the score of the latest of those games.
 	Last int64 `cbor:"4,keyasint,omitzero" json:"last,omitzero"`
 }
 
-// A Series is what a racer's [Game] has besides its position. That one record is dealt anew for each game
-// of each round, so its id, its message and its buttons serve the whole race, and a move writes nothing else.
+// A Series holds the fields of a [Game] that only a racer's game has. The same record is reused for every game
+// of every round, so its id, its message and its buttons serve the whole race, and a move writes nothing else.
 type Series struct {
 	// Deal is the [Race.Deal] that the games come from, or zero between rounds.
 	Deal int `cbor:"1,keyasint,omitzero" json:"deal,omitzero"`
@@ -56,7 +56,7 @@ type Series struct {
 	// BestGame is the index in the series of the game that scored Progress.Best, and BestMoves are its moves.
 	BestGame  int                `cbor:"4,keyasint,omitzero" json:"best_game,omitzero"`
 	BestMoves []engine.Direction `cbor:"5,keyasint,omitzero" json:"best_moves,omitzero"`
-	// Kept is the best game of the latest round that the racer played, as a game of its own.
+	// Kept is the best game of the latest round that the racer played, stored as a separate game.
 	Kept GameID `cbor:"6,keyasint,omitzero" json:"kept,omitzero"`
 }
 

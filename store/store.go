@@ -45,7 +45,7 @@ type Options struct {
 	Log *slog.Logger
 	// OnCommit, if set, is told how long each commit took and how many updates shared it.
 	OnCommit func(took time.Duration, writes int)
-	// MustExist refuses to make a new store.
+	// MustExist makes [Open] fail instead of creating a new store.
 	MustExist bool
 	// ReadOnly opens an existing store without changing it or creating any file beside it. A store of an older
 	// format is not upgraded, and then supports only [Store.Check], [Store.Backup], [Store.Export] and [Copy].

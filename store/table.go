@@ -44,7 +44,8 @@ func (t table[R]) delete(tx *Tx, k key) error { return tx.db.Put(t.Table, k, nil
 
 func (t table[R]) expect(tx *Tx, k key) { tx.db.Expect(t.Table, k) }
 
-// where selects the records with a value in the first column of an index, or of the key if by is empty.
+// where selects the records that have the given value in the first column of the index by, or of the
+// primary key if by is empty.
 func (t table[R]) where(by string, value any) backend.Query {
 	return backend.Query{Table: t.Table, By: by, Prefix: key{value}}
 }
@@ -61,7 +62,7 @@ func (t table[R]) list(tx *Tx, q backend.Query) ([]R, error) {
 	return records, err
 }
 
-// ids returns the numbers that name the records that a query selects.
+// ids returns the ids of the records that a query selects.
 func ids[ID ~uint64](tx *Tx, q backend.Query) ([]ID, error) {
 	q.KeysOnly = true
 	rows, err := tx.db.Scan(q)
@@ -75,7 +76,7 @@ func ids[ID ~uint64](tx *Tx, q backend.Query) ([]ID, error) {
 	return found, err
 }
 
-// pageSize is how many records are held at once in reading a whole table.
+// pageSize is how many records are read at a time when a whole table is scanned.
 const pageSize = 1000
 
 // pages reads all that a query selects, a page at a time. The query must be in the order of the table's key.

@@ -7,8 +7,8 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// This file is the schema of both databases. PostgreSQL has a column for each that is named
-// here, so a change needs a migration. A new field of a record needs none.
+// This file is the schema of both databases. PostgreSQL has an SQL column for each column named here,
+// so a change needs a migration. A new field of a record needs none.
 
 // The columns by which records are looked up.
 const (
@@ -43,7 +43,7 @@ type secret struct {
 	Value [32]byte `cbor:"1,keyasint" json:"-"`
 	// Copying is set while the store is being filled from another.
 	Copying bool `cbor:"2,keyasint,omitzero" json:"copying,omitzero"`
-	// Format is the format that every record is known to have. It is zero for the first.
+	// Format is the format that every record is known to have. Zero stands for format 1.
 	Format int `cbor:"3,keyasint,omitzero" json:"format,omitzero"`
 }
 
@@ -217,6 +217,7 @@ func (r *matchRecord) players() (ids []PlayerID) {
 	return ids
 }
 
+// openFor lists the players of a match that is offered or being played.
 func (r *matchRecord) openFor() []PlayerID {
 	if !r.IsLive() {
 		return nil
@@ -240,7 +241,8 @@ func since(format int, c backend.Column) backend.Column {
 	return c
 }
 
-// column makes a column whose value comes from of. Where that reports false, the record has none, and is not indexed.
+// column makes a column whose value comes from of. If that function returns false, the record has no
+// value and is not indexed.
 func column[R, V any](name string, t backend.Type, of func(*R) (V, bool)) backend.Column {
 	return backend.Column{Name: name, Type: t, Of: func(record any) any {
 		if value, ok := of(as[R](record)); ok {

@@ -14,7 +14,8 @@ func (tx *Tx) Timer(kind TimerKind, subject string) (*Timer, error) {
 	return timers.get(tx, timerKey(kind, subject))
 }
 
-// Timers returns up to limit timers of a kind in the order of their subjects, after the given one if it is not empty.
+// Timers returns up to limit timers of a kind in the order of their subjects, starting after the
+// subject `after` if that is not empty.
 func (tx *Tx) Timers(kind TimerKind, after string, limit int) ([]Timer, error) {
 	if limit <= 0 {
 		return nil, nil

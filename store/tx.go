@@ -11,9 +11,9 @@ import (
 
 // A Tx is a transaction. It is valid only within the function that it was given to, and sees its own writes.
 //
-// A getter returns nil and no error if there is no such record, [ErrDamaged] if the record cannot
-// be read, and otherwise a copy that the caller may change. A put replaces a record, also a damaged
-// one. A list leaves out what is damaged. Times come back in UTC, and are ordered to the microsecond.
+// A getter returns nil and no error if there is no such record, [ErrDamaged] if the record cannot be
+// read, and otherwise a copy that the caller may change. A put replaces a record, even a damaged record.
+// A list leaves out what is damaged. Times come back in UTC, and are ordered to the microsecond.
 type Tx struct {
 	db     backend.Tx
 	format int
@@ -41,8 +41,8 @@ func checkID[ID ~uint64](id ID) error {
 	return nil
 }
 
-// GamesBehind lists, in order, up to limit games after the given one whose message is to be
-// redrawn: its [Post.Shown] is below its [Post.Version], and it is not stalled.
+// GamesBehind lists, in order, up to limit games whose message must be redrawn, starting after the
+// given id. In such a game [Post.Shown] is below [Post.Version], and the post is not stalled.
 func (tx *Tx) GamesBehind(after GameID, limit int) ([]GameID, error) {
 	if limit <= 0 {
 		return nil, nil
@@ -152,7 +152,7 @@ func (tx *Tx) MatchesOf(p PlayerID) ([]MatchID, error) {
 	return ids[MatchID](tx, matches.where(byPlayers, string(p)))
 }
 
-// PutRank enters a result on a leaderboard, unless the player's entry there is as good.
+// PutRank enters a result on a leaderboard, unless the player already has an entry there that is at least as good.
 func (tx *Tx) PutRank(r Rank) error {
 	k := key{string(r.Player), r.Leaderboard}
 	old, err := ranks.get(tx, k)
@@ -170,7 +170,7 @@ func (tx *Tx) DeleteRank(leaderboard string, p PlayerID) error {
 	return ranks.delete(tx, key{string(p), leaderboard})
 }
 
-// RanksOf returns a player's entries on all leaderboards, in the order of their names.
+// RanksOf returns a player's entries on all leaderboards, sorted by the leaderboard's key.
 func (tx *Tx) RanksOf(p PlayerID) ([]Rank, error) { return ranks.list(tx, ranks.where("", string(p))) }
 
 // Ranks returns up to limit entries of a leaderboard, best first, after the first offset.
@@ -183,8 +183,8 @@ func (tx *Tx) Ranks(leaderboard string, offset, limit int) ([]Rank, error) {
 	return ranks.list(tx, q)
 }
 
-// RankOf returns a player's entry, or nil, and its place from 1. It looks no further than
-// limit places down, and gives limit+1 for an entry beyond them.
+// RankOf returns a player's entry, or nil, and its position counted from 1. It counts at most limit
+// entries, and returns limit+1 for an entry that is further down.
 func (tx *Tx) RankOf(leaderboard string, p PlayerID, limit int) (r *Rank, place int, err error) {
 	r, err = ranks.get(tx, key{string(p), leaderboard})
 	if r == nil {

@@ -9,11 +9,10 @@ import (
 	"chat2048/store/internal/backend"
 )
 
-// counts is false for the vote of a player who was forgotten since.
+// counts reports whether a vote is valid. The vote of a player who has since been forgotten is not.
 func (v Vote) counts() bool { return v.Player != "" && v.Direction < engine.Directions }
 
-// Tally ranks the directions by their standing votes.
-// A tie goes to the one that has had a vote for longest.
+// Tally ranks the directions by their standing votes. A tie goes to the direction with the oldest vote.
 func (g *Game) Tally() []Ballot {
 	var ranked []Ballot
 	for _, b := range g.crowd().Ballots {
@@ -53,8 +52,8 @@ func (tx *Tx) voteRecords(g *Game) ([]voteRecord, error) {
 	return records, err
 }
 
-// PutVote casts or changes a vote in a game, and gives the voter no credit.
-// The same vote again changes nothing, and keeps its place.
+// PutVote casts or changes a vote in a game, and gives the voter no credit. Repeating a vote changes
+// nothing, so the vote keeps its age for breaking ties.
 func (tx *Tx) PutVote(g *Game, v Vote) (changed bool, err error) {
 	if !v.counts() {
 		return false, fmt.Errorf("direction %d by %q is no vote", v.Direction, v.Player)
@@ -111,7 +110,7 @@ func (tx *Tx) blankVotes(g *Game, p PlayerID) error {
 	})
 }
 
-// count adds a vote that is later than all the others.
+// count adds a vote to the tally. The vote must be newer than all that were counted before.
 func (c *crowdSummary) count(v voteRecord) {
 	if !v.counts() {
 		return
@@ -146,7 +145,8 @@ func (tx *Tx) uncount(g *Game, v voteRecord) error {
 	return nil
 }
 
-// recount rebuilds the tally from the stored votes. It is needed when a damaged vote, whose direction is unknown, goes.
+// recount rebuilds the tally from the stored votes. It is needed when a damaged vote, whose direction
+// is unknown, is removed.
 func (tx *Tx) recount(g *Game) error {
 	standing, err := tx.voteRecords(g)
 	g.Crowd.Ballots = nil

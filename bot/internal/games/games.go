@@ -87,13 +87,14 @@ func Unrank(tx *ledger.Tx, a ledger.Actor, player store.PlayerID, off bool) *ref
 	return nil
 }
 
-// UnrankEverywhere takes a player off every leaderboard, or puts them back, and counts the entries that this moves.
+// UnrankEverywhere takes a player off every leaderboard, or puts them back, and returns how many entries it moved.
 func UnrankEverywhere(tx *ledger.Tx, player store.PlayerID, off bool) (moved int) {
 	contest.RefreshCardsOf(tx, player, tx.Today())
 	return ranking.SetUnranked(tx, player, "", off)
 }
 
-// CompleteFairnessCheck stores whether so many of a game's moves follow the coach. The job stays if more have been ranked since.
+// CompleteFairnessCheck stores the verdict on a game's first `moves` moves. The job stays pending if
+// more moves have been ranked since.
 func CompleteFairnessCheck(tx *ledger.Tx, job ledger.Job, moves int, followsCoach bool) {
 	if g := tx.Game(job.Game); g != nil && followsCoach && g.Players() > 0 {
 		ranking.Mark(tx, g)

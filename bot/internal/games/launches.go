@@ -16,13 +16,13 @@ import (
 const (
 	// LaunchLife is how long a launch is kept, and so how long its sign-in link works.
 	LaunchLife = 10 * time.Minute
-	// maxLaunches bounds those of one player. A further one ends the oldest.
+	// maxLaunches limits the launches of one player. Adding another drops the oldest.
 	maxLaunches = 20
 	launchTopic = "app launches"
 )
 
-// A Launch is a press of Swipe: a player's request for a game in the app. A browser takes it
-// up through its sign-in link, and an Activity that is open already follows the newest.
+// A Launch is a press of Swipe: a player's request for a game in the app. A browser opens it through
+// its sign-in link, and an Activity that is open already follows the newest launch.
 //
 // A player's launches are stored as JSON in one note, so that they are deleted together.
 type Launch struct {
@@ -58,14 +58,14 @@ func (s *Service) AddLaunch(tx *ledger.Tx, by ledger.Actor, g *store.Game) (secr
 	return secret
 }
 
-// WatchLaunches passes the player of each launch, in any process, to see until ctx ends.
-// It calls missed if some may have been lost. Neither must block.
+// WatchLaunches calls see with the player of each launch in any process, until ctx ends. It calls
+// missed if some launches may have been lost. Neither function may block.
 func (s *Service) WatchLaunches(ctx context.Context, see func(store.PlayerID), missed func()) {
 	s.onLaunch.Store(&see)
 	s.store.Listen(ctx, launchTopic, func(id string) { see(store.PlayerID(id)) }, missed)
 }
 
-// UseLink spends a sign-in link, and returns its launch. It returns nil for one that is used, old or made up.
+// UseLink spends a sign-in link, and returns its launch. It returns nil for a link that is used, expired or forged.
 //
 // holder is a random text that the page has chosen. The same holder may use the link again, since the
 // answer to its first attempt may have been lost.
@@ -84,7 +84,7 @@ func UseLink(tx *ledger.Tx, secret, holder string) *Launch {
 	return &all[i]
 }
 
-// NewestLaunch returns a player's, or the zero launch if they have none.
+// NewestLaunch returns a player's newest launch, or the zero launch if they have none.
 func NewestLaunch(tx *ledger.Tx, id store.PlayerID) Launch {
 	if all := launches(tx, launchTag(tx, id)); len(all) > 0 {
 		return all[len(all)-1]
@@ -94,7 +94,8 @@ func NewestLaunch(tx *ledger.Tx, id store.PlayerID) Launch {
 
 func deleteLaunches(tx *ledger.Tx, id store.PlayerID) { saveLaunches(tx, launchTag(tx, id), nil) }
 
-// launchTag names a player's note. It begins each of their links, and does not show who they are.
+// launchTag returns the key of a player's note of launches. Each of their links begins with it, and it
+// does not reveal who they are.
 func launchTag(tx *ledger.Tx, id store.PlayerID) string {
 	return tx.Ledger.ShortMAC("launches", string(id))
 }
@@ -104,7 +105,7 @@ func launchHash(tx *ledger.Tx, text string) string {
 	return base64.RawURLEncoding.EncodeToString(sum[:])
 }
 
-// launches returns those that have not expired, oldest first.
+// launches returns the launches under a tag that have not expired, oldest first.
 func launches(tx *ledger.Tx, tag string) (all []Launch) {
 	note, err := tx.DB.Note("launches:" + tag)
 	if tx.CheckRead(err); note != "" {

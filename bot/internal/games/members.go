@@ -8,9 +8,8 @@ import (
 	"chat2048/store"
 )
 
-// SetMembership stores whether a player is in a chat's group. While they are not, they are off its
-// leaderboards and its card, and cannot play its games in the app. Nothing is stored about someone
-// who has never been seen there.
+// SetMembership stores whether a player is in a chat's group. A player who has left is off its leaderboards and
+// its card, and cannot play its games in the app. Nothing is stored about someone who has never been seen there.
 func SetMembership(tx *ledger.Tx, c *store.Chat, player store.PlayerID, isIn bool) {
 	m := tx.Member(c.GroupID(), player)
 	if m == nil || m.Left != isIn && groups.IsFresh(tx, m) {

@@ -14,15 +14,15 @@ import (
 // A group has one card a day: a message with the puzzle's standings, which is edited as results come in.
 
 const (
-	// freshCard is how long a card is taken to be still at the bottom of its chat.
+	// freshCard is how long after posting a card is assumed to be still at the bottom of its chat.
 	freshCard = time.Minute
-	// timerSpread is the time over which all groups' summaries, cards and reminders for one moment
-	// are spread, since Telegram allows a broadcast only about 30 messages a second.
+	// timerSpread is the jitter of the timers for summaries, cards and reminders. They must not all fire
+	// at once, since Telegram allows a broadcast only about 30 messages a second.
 	timerSpread = 10 * time.Minute
 )
 
-// AskForCard brings today's card to the bottom of the actor's place, and reports whether it
-// will be there. It will not if the group has its home elsewhere, or the bot cannot post there.
+// AskForCard has today's card posted at the bottom of the actor's place. It returns false, and posts
+// nothing, if the group has its home elsewhere or the bot cannot post in that place.
 func AskForCard(tx *ledger.Tx, a ledger.Actor) bool {
 	card, here := openCard(tx, a.Chat, a.Place()), a.Place()
 	if card == nil || groups.HomeOr(tx, a.Chat, here) != here || !a.Chat.CanPost() {
@@ -35,8 +35,8 @@ func AskForCard(tx *ledger.Tx, a ledger.Actor) bool {
 	return true
 }
 
-// openCard returns today's card in a chat's group. If it has no message, one is posted at the group's
-// home, or else in the fallback place. It returns nil where the bot cannot post.
+// openCard returns today's card in a chat's group. If the card has no message, it is queued to be
+// posted at the group's home, or else in the fallback place. It returns nil where the bot cannot post.
 func openCard(tx *ledger.Tx, c *store.Chat, fallback store.Place) *store.Card {
 	group, today, place := tx.Group(c), tx.Today(), groups.HomeOr(tx, c, fallback)
 	card := group.Card(today)
@@ -80,7 +80,8 @@ func RefreshCardsOf(tx *ledger.Tx, player store.PlayerID, day store.Day) {
 
 func cardTimerSubject(group *store.Chat, day store.Day) string { return fmt.Sprint(day, " ", group.ID) }
 
-// scheduleCard sets a timer for when the hours left, which the card shows, next change. The last one comes after the day's end.
+// scheduleCard sets a timer for the next change in the hours left, which the card shows. The last
+// timer fires after the day ends.
 func scheduleCard(tx *ledger.Tx, group *store.Chat, day store.Day) {
 	if left := tx.EndOf(day).Sub(tx.Now); left > 0 {
 		tx.SetTimer(store.Timer{
@@ -103,7 +104,7 @@ func CardTimer() ledger.TimerRule {
 	}}
 }
 
-// SetHome makes the actor's place the home for their group's card and announcements, or leaves the group without one.
+// SetHome makes the actor's place the home for their group's card and announcements, or clears the home if here is false.
 func SetHome(tx *ledger.Tx, a ledger.Actor, here bool) {
 	group := tx.Group(a.Chat)
 	group.Home = store.Place{}

@@ -40,7 +40,7 @@ func Daily(tx *ledger.Tx, a ledger.Actor) (*store.Game, *refuse.Refusal) {
 		}
 		g.Day, daily.Day, daily.Game, daily.Earlier = today, today, g.ID, daily.Game
 		for _, c := range groupsOf(tx, a.Player) {
-			groups.CheckMember(tx, c, a.Player.ID) // the answer is in before the result is
+			groups.CheckMember(tx, c, a.Player.ID) // check now, so that membership is known when the puzzle is finished
 		}
 	}
 	if g := tx.Game(daily.Game); g != nil && daily.Day == today {
@@ -57,7 +57,8 @@ func EarlierDaily(tx *ledger.Tx, a ledger.Actor, id store.GameID) (*store.Game, 
 	return nil, refuse.GameGone.Always()
 }
 
-// usedDailyKey names a marker that outlasts the deletion of a player's data, so that they get no second attempt that day.
+// usedDailyKey returns the key that marks a day's attempt as used. The key outlasts the deletion of a
+// player's data, so that they get no second attempt that day.
 func usedDailyKey(tx *ledger.Tx, id store.PlayerID, day store.Day) string {
 	return "daily:" + tx.Ledger.ShortMAC("used daily", string(id), strconv.Itoa(int(day)))
 }
@@ -97,8 +98,8 @@ func JoinStandings(tx *ledger.Tx, a ledger.Actor) {
 	}
 }
 
-// JoinStandingsByLink is JoinStandings for a group that a link names, and reports whether it did so.
-// An unsigned link works only if the actor has played there. The group's own button has a signed one.
+// JoinStandingsByLink calls JoinStandings for a group that a link names, and reports whether it did so.
+// An unsigned link works only if the actor has played there. The group's own button has a signed link.
 func JoinStandingsByLink(tx *ledger.Tx, a ledger.Actor, group store.ChatID, signed bool) bool {
 	c := tx.Chat(group)
 	if c == nil || !signed && !groups.HasPlayedIn(tx, c.ID, a.Player.ID) {
@@ -179,7 +180,7 @@ func enterResult(tx *ledger.Tx, c *store.Chat, g *store.Game) bool {
 // enterGroupResult counts an attempt for the streak, the standings and the card of a chat's group.
 func enterGroupResult(tx *ledger.Tx, c *store.Chat, g *store.Game) {
 	if groups.HasLeft(tx, c, g.Owner) {
-		enterResult(tx, c, g) // it is hidden until they come back
+		enterResult(tx, c, g) // the entry is hidden until the player rejoins the group
 		return
 	}
 	group := tx.Group(c)

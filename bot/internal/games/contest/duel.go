@@ -14,7 +14,7 @@ import (
 // A duel is a match of two sides: the challenger's, and then the opponent's.
 
 const (
-	// duelLife is how long a challenge stands, and then how long the players have.
+	// duelLife is how long a challenge waits for an answer, and also how long the players have once it is accepted.
 	duelLife = 24 * time.Hour
 	// openChallenges bounds the duels that one player has started and that have not ended.
 	openChallenges = 5
@@ -22,7 +22,7 @@ const (
 	LargestDuel = 4
 )
 
-// rivalOf returns the other player in a duel of a player's. It is empty in an open challenge.
+// rivalOf returns a player's rival in a duel, or "" in an open challenge.
 func rivalOf(m *store.Match, id store.PlayerID) store.PlayerID {
 	if m.Sides[0].Player == id {
 		return m.Sides[1].Player
@@ -30,7 +30,8 @@ func rivalOf(m *store.Match, id store.PlayerID) store.PlayerID {
 	return m.Sides[0].Player
 }
 
-// DuelFor returns a duel of the actor's, or an open challenge. They must be in its chat or in their private one.
+// DuelFor returns a duel that the actor is in, or an open challenge. The actor must be in the duel's
+// chat or in their private chat.
 func DuelFor(tx *ledger.Tx, a ledger.Actor, id store.MatchID) (*store.Match, *refuse.Refusal) {
 	switch m := tx.Match(id); {
 	case m == nil || m.Race != nil || m.Place.Chat != a.Chat.ID && !a.Chat.Private:
@@ -42,7 +43,8 @@ func DuelFor(tx *ledger.Tx, a ledger.Actor, id store.MatchID) (*store.Match, *re
 	}
 }
 
-// UnfinishedDuel returns the latest duel in which the actor has yet to finish their game. One in their chat goes first.
+// UnfinishedDuel returns the latest duel in which the actor has yet to finish their game. It prefers a
+// duel in the actor's chat.
 func UnfinishedDuel(tx *ledger.Tx, a ledger.Actor) (found *store.Match, _ *refuse.Refusal) {
 	for _, m := range liveDuels(tx, a.Player.ID) {
 		unfinished := m.State == store.MatchPlaying && !m.SideOf(a.Player.ID).Done
@@ -53,8 +55,8 @@ func UnfinishedDuel(tx *ledger.Tx, a ledger.Actor) (found *store.Match, _ *refus
 	return found, refuse.NoDuel.If(found == nil)
 }
 
-// Challenge offers a duel in the actor's place, to whoever accepts first if the opponent is empty. A size
-// of zero is the usual one. If the actor has made this challenge in the chat already, it returns that one.
+// Challenge offers a duel in the actor's place, to whoever accepts first if the opponent is empty. A size of zero
+// means the default size. If the actor has already made this challenge in the chat, it returns the existing challenge.
 // With the refusals [refuse.DuelUnderWay] and [refuse.AlreadyChallenged] it returns the duel that is in the way.
 func Challenge(tx *ledger.Tx, a ledger.Actor, opponent store.PlayerID, size int) (*store.Match, *refuse.Refusal) {
 	id := a.Player.ID
@@ -92,7 +94,7 @@ func Challenge(tx *ledger.Tx, a ledger.Actor, opponent store.PlayerID, size int)
 	return m, nil
 }
 
-// refuseSecondDuel says why a player cannot start another duel with their rival in this one.
+// refuseSecondDuel says why a player cannot start a second duel with their rival in m.
 func refuseSecondDuel(m *store.Match, player store.PlayerID) *refuse.Refusal {
 	return cmp.Or(
 		refuse.DuelOfferedElsewhere.If(m.State == store.MatchOffered), refuse.DuelAwaitsOther.If(m.SideOf(player).Done), refuse.DuelUnderWay.Always(),
@@ -158,7 +160,7 @@ func Outcome(m *store.Match) (winner, loser store.Side, draw bool) {
 	return a, b, !b.Resigned && a.Score == b.Score
 }
 
-// addOutcome adds a finished duel to a tally, as one of its players sees it.
+// addOutcome adds a finished duel to a tally, from the given player's point of view.
 func addOutcome(tally *store.DuelTally, m *store.Match, player store.PlayerID) {
 	switch winner, _, draw := Outcome(m); {
 	case draw:
@@ -180,7 +182,8 @@ func countDuel(tx *ledger.Tx, m *store.Match) {
 	tx.Enqueue(ledger.Job{Kind: ledger.PostDuelResult, Match: m.ID, Place: m.Place})
 }
 
-// HeadToHead counts the duels between a duel's two players that had ended when it did, as its challenger sees them.
+// HeadToHead counts the duels between the two players of latest, up to and including that duel. Wins
+// and losses are the challenger's.
 func HeadToHead(tx *ledger.Tx, latest *store.Match) (tally store.DuelTally) {
 	first, second := latest.Sides[0].Player, latest.Sides[1].Player
 	if first == "" || second == "" {

@@ -36,7 +36,7 @@ func saveMatch(tx *ledger.Tx, m *store.Match) {
 	}
 }
 
-// liveDuels is liveMatches without the races.
+// liveDuels returns a player's live matches, leaving out the races.
 func liveDuels(tx *ledger.Tx, id store.PlayerID) []*store.Match {
 	return slices.DeleteFunc(liveMatches(tx, id), func(m *store.Match) bool { return m.Race != nil })
 }
@@ -114,7 +114,7 @@ func resign(tx *ledger.Tx, m *store.Match, id store.PlayerID) {
 	endMatch(tx, m)
 }
 
-// endMatch ends a match as it stands. One that was never accepted is dropped.
+// endMatch ends a match as it stands. A match that was never accepted is dropped.
 func endMatch(tx *ledger.Tx, m *store.Match) {
 	if m.State == store.MatchOffered {
 		m.State = store.MatchDropped

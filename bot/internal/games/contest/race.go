@@ -12,17 +12,17 @@ import (
 	"chat2048/store"
 )
 
-// A race is a match of timed rounds, for any number. This file has what players do to one.
+// A race is a match of timed rounds, for any number of players. This file has the players' actions in a race.
 //
-// Its first side is the host's, who need not race. A side that is not racing is marked as resigned.
-// The actions take an actor in the race's chat or in their private one.
+// The first side belongs to the host, who need not race. A side that is not racing is marked as
+// resigned. The actor of each action is in the race's chat or in their private chat.
 
 // The limits of a race.
 const (
 	UsualRounds = 3
 	MostRounds  = 5
 	MostRacers  = 50
-	// hostWait is how long only the host or a moderator may start a race.
+	// hostWait is how long after a race opens only its host or a moderator may start it. After that, any racer may.
 	hostWait = 2 * time.Minute
 )
 
@@ -43,7 +43,8 @@ func count(sides []store.Side, is func(store.Side) bool) (n int) {
 	return n
 }
 
-// RaceFor returns a race, in any state, that the actor names in its chat or has a side in.
+// RaceFor returns a race in any state. The actor must be in the race's chat, or be in their private
+// chat and have a side in the race.
 func RaceFor(tx *ledger.Tx, a ledger.Actor, id store.MatchID) (*store.Match, *refuse.Refusal) {
 	m := tx.Match(id)
 	if m == nil || m.Race == nil || m.Place.Chat != a.Chat.ID && (!a.Chat.Private || m.SideOf(a.Player.ID) == nil) {
@@ -69,8 +70,8 @@ func RaceIn(tx *ledger.Tx, place store.Place) *store.Match {
 	return nil
 }
 
-// OpenRace opens a race of 1 to [MostRounds] rounds in the actor's place, with them as its host.
-// If the place has one already, it returns that, and brings its card to the bottom.
+// OpenRace opens a race of 1 to [MostRounds] rounds in the actor's place, with them as its host. If
+// the place already has a race, it returns that race and reposts its card.
 func OpenRace(tx *ledger.Tx, a ledger.Actor, rounds int) (*store.Match, *refuse.Refusal) {
 	if r := cmp.Or(
 		play.MustBePerson(a), refuse.NoRaceHere.If(a.Chat.Embedded || !a.Chat.CanPost()), refuse.Invalid.If(rounds < 1 || rounds > MostRounds),
@@ -91,7 +92,8 @@ func OpenRace(tx *ledger.Tx, a ledger.Actor, rounds int) (*store.Match, *refuse.
 	return m, nil
 }
 
-// RaceAgain opens a race like one that has ended, with its bots, in its place. If that has a race already, it returns that one.
+// RaceAgain opens a new race with the place, rounds and bots of an old race. If the place already has
+// a race, it returns that race.
 func RaceAgain(tx *ledger.Tx, a ledger.Actor, old *store.Match) (*store.Match, *refuse.Refusal) {
 	if m := RaceIn(tx, old.Place); m != nil {
 		return m, nil
@@ -119,8 +121,8 @@ func mustTakePlayers(tx *ledger.Tx, m *store.Match) *refuse.Refusal {
 	return refuse.RaceGone.If(!m.IsLive() || isLast && !tx.Now.Before(m.Deadline))
 }
 
-// JoinRace enters the actor, unless they are racing already, and opens the game that is theirs for the whole race.
-// If they are in their private chat, the caller has made sure that they belong to the race's group.
+// JoinRace enters the actor, unless they are racing already, and opens the game record that they use for the
+// whole race. If they are in their private chat, the caller has made sure that they belong to the race's group.
 func JoinRace(tx *ledger.Tx, a ledger.Actor, m *store.Match) (*store.Game, *refuse.Refusal) {
 	side := m.SideOf(a.Player.ID)
 	isFull := count(m.Sides, isListed) >= MostRacers && (side == nil || !isListed(*side))
@@ -233,7 +235,8 @@ func saveRace(tx *ledger.Tx, m *store.Match) {
 	tx.Enqueue(ledger.Job{Kind: ledger.UpdateRaceCard, Match: m.ID, Place: m.Place})
 }
 
-// redrawLobby shows the host who has come, since on Telegram their board is in another chat than the card.
+// redrawLobby redraws the host's board to show who has joined. On Telegram that board is not in the
+// same chat as the card.
 func redrawLobby(tx *ledger.Tx, m *store.Match) {
 	if g := tx.Game(m.Sides[0].Game); g != nil && m.State == store.MatchOffered && !g.Closed && g.Post.Message != "" {
 		tx.Touch(g)

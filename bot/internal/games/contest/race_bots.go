@@ -13,7 +13,7 @@ import (
 // knows no more of the next tile than a person does. It runs in a transaction, so it must be quick.
 type Advisor func(engine.Board) []engine.Direction
 
-// A botLevel is how one bot plays. docs/coach.md has what each scores.
+// A botLevel is how one bot plays. docs/coach.md lists what each level scores.
 type botLevel struct {
 	perMove time.Duration
 	// slips is the share of its moves that are the coach's second choice.
@@ -39,7 +39,7 @@ func dealBots(tx *ledger.Tx, m *store.Match) {
 	}
 }
 
-// moveBots makes the moves that each bot has had the time for.
+// moveBots makes the moves that each bot is due to have made by now.
 func moveBots(tx *ledger.Tx, m *store.Match, advise Advisor) {
 	if count(m.Sides, isBot) == 0 {
 		return

@@ -10,19 +10,21 @@ import (
 )
 
 // One timer takes a race through its phases. Once the race has started it fires every second or so:
-// that moves the bots, and a timer that fires late tells for how long the program was down.
+// each firing moves the bots, and a late firing shows how long the program was down.
 
 const (
 	// RoundLength is how long a round of a race lasts.
 	RoundLength = 2 * time.Minute
-	// lobbyLife is short enough for the token of Discord's Join, which lasts 15 minutes, to still show the first round.
+	// lobbyLife is how long a race waits to be started. The token of a press of Join on Discord lasts 15
+	// minutes, and must still be valid in the first round.
 	lobbyLife   = 10 * time.Minute
 	countdown   = 5 * time.Second
 	breakLength = 15 * time.Second
-	// pulse is under the second between two looks at the timers, so that each of them finds this one due.
-	pulse         = 750 * time.Millisecond
+	// pulse is the timer's interval. Timers are polled every second, so a shorter interval is due at every poll.
+	pulse = 750 * time.Millisecond
+	// longestOutage is how much of a round the program may miss before the round is played again.
 	longestOutage = 10 * time.Second
-	// redrawEvery spends a third of a Telegram group's rate limit on the live table.
+	// redrawEvery is how often the live table is redrawn. That takes a third of a Telegram group's rate limit.
 	redrawEvery = 10 * time.Second
 )
 
@@ -41,7 +43,7 @@ func RaceTimer(advise Advisor) ledger.TimerRule {
 		if m == nil || !m.IsLive() {
 			return
 		}
-		// A timer that was set under a wrong clock fires early, which is as good as an outage.
+		// A timer that was set under a wrong clock fires early, which is treated as an outage.
 		missed := min(tx.Now.Sub(t.Due), m.Deadline.Sub(t.Due)).Abs()
 		isLate, isOver := tx.Now.Sub(t.Due).Abs() > longestOutage, !tx.Now.Before(m.Deadline)
 		switch race := m.Race; {
@@ -70,7 +72,7 @@ func RaceTimer(advise Advisor) ledger.TimerRule {
 	}}
 }
 
-// gamesOf returns the games of a race's people.
+// gamesOf returns the games of a race's human players.
 func gamesOf(tx *ledger.Tx, m *store.Match) (games []*store.Game) {
 	var reads store.Reads
 	for _, side := range m.Sides {
@@ -85,7 +87,8 @@ func gamesOf(tx *ledger.Tx, m *store.Match) (games []*store.Game) {
 	return games
 }
 
-// enterPhase saves a race whose state or round has just changed, for so long, and has everyone shown that.
+// enterPhase saves a race whose state or round has just changed, sets the new phase's deadline, and
+// has the boards and the card redrawn.
 func enterPhase(tx *ledger.Tx, m *store.Match, lasts time.Duration) {
 	m.Deadline = tx.Now.Add(lasts)
 	for _, g := range gamesOf(tx, m) {
@@ -107,7 +110,7 @@ func enterPhase(tx *ledger.Tx, m *store.Match, lasts time.Duration) {
 	} else {
 		tx.CancelTimer(store.RaceTimer, ledger.FormatID(m.ID))
 	}
-	if card := &m.Race.Card; m.State != store.MatchDropped { // this is worth a new card, if the old one was deleted
+	if card := &m.Race.Card; m.State != store.MatchDropped { // post the card again if its message was deleted
 		card.NewsVersion = card.Version + 1
 		if card.Message == "" {
 			card.RepostIn = m.Place
@@ -116,7 +119,7 @@ func enterPhase(tx *ledger.Tx, m *store.Match, lasts time.Duration) {
 	saveRace(tx, m)
 }
 
-// redrawClock keeps the time left true on the card, and on the boards that no move has redrawn lately.
+// redrawClock updates the time left on the card, and on the boards that no move has redrawn lately.
 func redrawClock(tx *ledger.Tx, m *store.Match, lastPulse time.Time) {
 	left := func(at time.Time) time.Duration { return (m.Deadline.Sub(at) - 1) / redrawEvery }
 	if left(lastPulse) == left(tx.Now) {
@@ -146,7 +149,7 @@ func stopRound(tx *ledger.Tx, m *store.Match, keepGames bool) {
 	m.Race.Running = false
 }
 
-// endRound scores a round whose time is up. One in which no person moved is not scored, and ends the race.
+// endRound scores a round whose time is up. If no person moved, the round is not scored and the race ends.
 func endRound(tx *ledger.Tx, m *store.Match) {
 	race := m.Race
 	wasPlayed := slices.ContainsFunc(gamesOf(tx, m), func(g *store.Game) bool { return resultOf(g.Series.Progress, g.Position).Moved })

@@ -11,10 +11,10 @@ import (
 	"chat2048/store"
 )
 
-// In a round, everyone is dealt the same series of games. Going from one to the next neither reads nor
-// writes the match, so that racers never wait for each other.
+// In a round, everyone is dealt the same series of games. Going from one game to the next neither
+// reads nor writes the match, so that racers never wait for each other.
 
-// seriesGame deals the game with an index in a round's series. Its seed is derived, so the match holds none.
+// seriesGame deals the game at the given index of a round's series. Its seed is derived, so the match stores no seed.
 func seriesGame(tx *ledger.Tx, id store.MatchID, deal, index int) engine.Game {
 	return opening(tx, tx.Ledger.Derive("race", ledger.FormatID(id), strconv.Itoa(deal), strconv.Itoa(index)))
 }
@@ -25,17 +25,18 @@ func opening(tx *ledger.Tx, seed engine.Seed) engine.Game {
 	return g
 }
 
-// redeal replaces a racer's game in its own record, and drops its moves. The caller touches it.
+// redeal replaces a racer's game in its own record, and drops its moves. The caller must then touch the game.
 func redeal(tx *ledger.Tx, g *store.Game, next engine.Game) {
 	if g.Recent.Start.Moves > 0 {
-		tx.Check(tx.DB.DeleteGame(g.ID)) // for the sake of its move log
+		tx.Check(tx.DB.DeleteGame(g.ID)) // this deletes the move log; the record is saved again below
 	}
 	start := store.PositionOf(next)
 	g.Seed, g.Position, g.Previous, g.Recent = next.Seed, start, store.Position{}, store.Segment{Start: start}
 	g.Counted, g.WinningMove = false, 0
 	g.Revision++
 	if len(g.Credits) > 0 {
-		g.Credits = []store.Credit{{Player: g.Owner}} // with none, each game of the series would count in the player's totals
+		// Without a credit, each game of the series would be added to the player's totals.
+		g.Credits = []store.Credit{{Player: g.Owner}}
 	}
 	tx.SaveGame(g)
 }
@@ -45,12 +46,12 @@ func beginSeries(tx *ledger.Tx, m *store.Match, g *store.Game) {
 	redeal(tx, g, seriesGame(tx, m.ID, m.Race.Deal, 0))
 }
 
-// advance adds a game that has been left behind to a side's progress.
+// advance adds a game that is over or given up to a side's progress.
 func advance(p *store.Progress, last store.Position) {
 	p.Games, p.Moves, p.Best, p.Last = p.Games+1, p.Moves+last.Moves, max(p.Best, last.Score), last.Score
 }
 
-// resultOf returns how a side's round stands, with the game that it is in.
+// resultOf returns a side's result in the round so far, including its current game.
 func resultOf(p store.Progress, now store.Position) store.RoundResult {
 	return store.RoundResult{Moved: p.Moves+now.Moves > 0, Best: max(p.Best, now.Score)}
 }
@@ -69,14 +70,14 @@ func noteGame(tx *ledger.Tx, g *store.Game) {
 	advance(&s.Progress, g.Position)
 }
 
-// DealNext gives a racer whose game is over the next of the series.
+// DealNext gives a racer whose game is over the next game of the series.
 func DealNext(tx *ledger.Tx, g *store.Game) {
 	noteGame(tx, g)
 	redeal(tx, g, seriesGame(tx, g.Match, g.Series.Deal, g.Series.Progress.Games))
 }
 
-// GiveUp leaves a racer's game for the next of the series. Its score stands. A game with
-// no move cannot be given up, so a double tap skips none.
+// GiveUp abandons a racer's game and deals the next game of the series. The score still counts. A game
+// with no move cannot be given up, so a double tap does not skip a game.
 func GiveUp(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 	r := cmp.Or(
 		play.MayPlay(a, g), refuse.Invalid.If(!g.Terms().Timed), play.MustBeOpen(g), play.MustBeInTime(tx, g),
@@ -89,7 +90,8 @@ func GiveUp(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 	return r
 }
 
-// endSeries leaves a racer's record with no game. If keep is set, their best of the round becomes a game of its own.
+// endSeries resets a racer's record at the end of a round. If keep is set, the round's best game is
+// stored as a separate game.
 func endSeries(tx *ledger.Tx, g *store.Game, keep bool) {
 	noteGame(tx, g)
 	s, owner := g.Series, tx.Player(g.Owner)
@@ -110,14 +112,14 @@ func endSeries(tx *ledger.Tx, g *store.Game, keep bool) {
 	play.Open(tx, a, best) // `review` and `replay` then act on it
 }
 
-// AsShown returns a game as its board shows it. Outside a round, a racer's shows their best
-// game of the last one that they played, or else no tiles. That is a copy, and must not be saved.
+// AsShown returns a game as its board shows it. Outside a round, a racer's board shows their best game of
+// the last round that they played, or else no tiles. The result is then a copy, and must not be saved.
 func AsShown(tx *ledger.Tx, g *store.Game) *store.Game {
 	if !g.Terms().Timed || g.Series.Deal != 0 || g.Position.Moves > 0 {
 		return g
 	}
 	shown := *g
-	shown.Position.Board, _ = engine.BoardOf(make([]int64, g.Position.Board.Cells())...) // the size is a game's
+	shown.Position.Board, _ = engine.BoardOf(make([]int64, g.Position.Board.Cells())...) // a game's size is always valid
 	if kept := tx.Game(g.Series.Kept); kept != nil {
 		shown.Position = kept.Position
 	}

@@ -30,10 +30,11 @@ const (
 type RaceState struct {
 	Match *store.Match
 	Phase Phase
-	// Round is the one that is running or comes next, from 1. Deadline is when the phase ends.
+	// Round is the round that is running or comes next, from 1. Deadline is when the phase ends.
 	Round    int
 	Deadline time.Time
-	// Racers are in the order of their places: in the round while one is running, and else in the race.
+	// Racers are sorted by Place. While a round runs, that is their place in the round, and otherwise
+	// their place in the race.
 	Racers []Racer
 }
 
@@ -47,14 +48,15 @@ type Racer struct {
 	// Bot is the level of a bot, from 1, or zero for a person.
 	Bot  int
 	Left bool
-	// Place counts from 1. Racers who are level share one.
+	// Place counts from 1. Racers who are tied share a place.
 	Place int
 	// Position is the game that they are playing, and Game its index in the series. Both are zero outside a round.
 	Position store.Position
 	Game     int
-	// RoundBest is their best score in the running round, or else in the last.
+	// RoundBest is their best score in the running round, or else in the last round.
 	RoundBest int64
-	// These are over the rounds that have ended: Sum adds up the best games, and Best is the best of them.
+	// Points, Sum and Best cover the rounds that have ended. Sum adds up each round's best score, and Best
+	// is the highest of those.
 	Points, Sum, Best int64
 }
 
@@ -84,7 +86,7 @@ func phaseOf(m *store.Match) Phase {
 	return InBreak
 }
 
-// OutlineOf is StateOf without the racers. It reads nothing.
+// OutlineOf returns what [StateOf] does, without the racers. It reads nothing.
 func OutlineOf(m *store.Match) *RaceState {
 	return &RaceState{Match: m, Phase: phaseOf(m), Round: min(m.Race.Scored+1, m.Race.Rounds), Deadline: m.Deadline}
 }
@@ -167,8 +169,8 @@ func assignPlaces(racers []Racer, order func(a, b Racer) int) {
 	}
 }
 
-// countRace adds a finished race to the players' records and the group's tables, if at least two
-// people moved in it. Only they are compared, so that nothing is gained from bots or idle accounts.
+// countRace adds a finished race to the players' records and the group's tables, if at least two people
+// moved in it. Only those people are compared, so that nothing is gained from bots or idle accounts.
 func countRace(tx *ledger.Tx, m *store.Match) {
 	people, in := standings(m, func(s store.Side) bool { return !isBot(s) && hasMoved(s) }), tx.Chat(m.Place.Chat)
 	if len(people) < 2 || in == nil {
@@ -190,7 +192,8 @@ func countRace(tx *ledger.Tx, m *store.Match) {
 	}
 }
 
-// queueChampion has last week's winner of races posted in a chat's group, once. A stop may put that off to Tuesday.
+// queueChampion has last week's winner of races posted in a chat's group, once. If the program is down
+// on Monday, it is posted on Tuesday.
 func queueChampion(tx *ledger.Tx, c *store.Chat, fallback store.Place) {
 	today := tx.Today()
 	job := ledger.Job{Kind: ledger.PostChampion, Day: today.Monday() - 7, Place: store.Place{Chat: c.GroupID()}}

@@ -23,7 +23,8 @@ func reminderTime(tx *ledger.Tx, p *store.Player) time.Time {
 	return tx.EndOf(ranking.StreakAsOf(p.Daily.Streak, tx.Today()).Last + 1).Add(-reminderLead)
 }
 
-// scheduleReminder sets no timer for a moment that has passed, so turning reminders off and on brings no second one.
+// scheduleReminder sets or cancels a player's reminder timer. It sets no timer for a time that has
+// passed, so turning reminders off and on does not send a second reminder.
 func scheduleReminder(tx *ledger.Tx, p *store.Player) {
 	due := reminderTime(tx, p)
 	if !p.Reminder || due.Before(tx.Now) {
@@ -42,7 +43,7 @@ func NeedsReminder(tx *ledger.Tx, p *store.Player) bool {
 func ReminderTimer() ledger.TimerRule {
 	return ledger.TimerRule{Latest: byEndOfDay(1), Fire: func(tx *ledger.Tx, t store.Timer) {
 		switch p := tx.Player(store.PlayerID(t.Subject)); {
-		case reminderTime(tx, p).After(tx.Now): // it came early, as it does after a change of time zone
+		case reminderTime(tx, p).After(tx.Now): // the timer fired early, as it does after a change of time zone
 			scheduleReminder(tx, p)
 		case NeedsReminder(tx, p):
 			// A job's place picks its platform. The private chat's id may be unknown, but the player's id names the platform too.

@@ -15,7 +15,7 @@ import (
 func SetSummary(tx *ledger.Tx, a ledger.Actor, of *store.Chat, on bool) {
 	of.Summary, of.SummaryTopic = on, a.Topic
 	if on && of != a.Chat && of.Home.Chat == "" {
-		SetHome(tx, a, true) // a server is no chat, so its summary needs a home
+		SetHome(tx, a, true) // nothing can be posted to a server itself, so its summary needs a home channel
 	}
 	tx.SaveChat(of)
 	scheduleSummary(tx, of)
@@ -38,12 +38,12 @@ func SummaryTimer() ledger.TimerRule {
 	return ledger.TimerRule{Fire: queueSummary, Latest: byEndOfDay(0)}
 }
 
-// byEndOfDay is [ledger.TimerRule.Latest] for a timer that is due by the end of the day that is so many days ahead.
+// byEndOfDay returns a [ledger.TimerRule.Latest] for a timer that is due by the end of today plus `ahead` days.
 func byEndOfDay(ahead store.Day) func(*ledger.Tx) time.Time {
 	return func(tx *ledger.Tx) time.Time { return tx.EndOf(tx.Today() + ahead).Add(timerSpread) }
 }
 
-// queueSummary has yesterday's summary posted, once. A day on which nobody played gets none.
+// queueSummary has yesterday's summary posted, once. No summary is posted for a day on which nobody played.
 func queueSummary(tx *ledger.Tx, t store.Timer) {
 	c := tx.Chat(store.ChatID(t.Subject))
 	if c == nil || !c.Summary {
@@ -59,7 +59,8 @@ func queueSummary(tx *ledger.Tx, t store.Timer) {
 	}
 }
 
-// summaryPlace returns where a chat's summary goes. That of a server with no home follows the day's card, if there was one.
+// summaryPlace returns where a chat's summary goes. In a server with no home, it goes where the day's
+// card was, if there was a card.
 func summaryPlace(tx *ledger.Tx, c *store.Chat, day store.Day) store.Place {
 	own := store.Place{Chat: c.ID, Topic: c.SummaryTopic}
 	switch {

@@ -9,11 +9,11 @@ import (
 )
 
 // Discord never tells the bot that someone has left a server, and Telegram does not in a large group.
-// So the bot asks, in a job: about a player who is about to appear in the group from elsewhere,
-// and now and then about those whom it has not seen there.
+// So a job asks the platform. It asks about a player whose play elsewhere is about to show in the
+// group, and now and then about members who have not been seen there.
 
 const (
-	// freshCheck is how long a sign of someone's membership spares another check.
+	// freshCheck is how long a member is not checked again after being seen or checked.
 	freshCheck = time.Hour
 	// staleCheck is the age at which a member who has not been seen is checked.
 	staleCheck = 24 * time.Hour
@@ -42,7 +42,7 @@ func CheckMembers(tx *ledger.Tx, c *store.Chat) {
 	}
 }
 
-// ToCheck returns the players whom a job of the kind [ledger.CheckMembers] is to ask about, longest unseen first.
+// ToCheck returns the players that a [ledger.CheckMembers] job must ask about, least recently seen first.
 func ToCheck(tx *ledger.Tx, c *store.Chat, job ledger.Job) (players []store.PlayerID) {
 	if job.Player != "" {
 		return []store.PlayerID{job.Player}

@@ -12,7 +12,7 @@ import (
 	"chat2048/store"
 )
 
-// Settings are a chat's own choices, and its group's where it has made none.
+// Settings are the choices in force in a chat. Where the chat has made no choice, its group's choice applies.
 type Settings struct {
 	store.Preferences
 	Mode store.Mode
@@ -39,7 +39,7 @@ func HasOwnMode(c *store.Chat) bool { return c.OwnMode || c.Mode != store.FreeFo
 // HasOwnAssistance reports whether a channel overrides its server on help in shared games.
 func HasOwnAssistance(c *store.Chat) bool { return c.OwnAssistance || c.Assistance }
 
-// Preferred fills the gaps in some preferences from others.
+// Preferred returns own, with each empty field taken from others.
 func Preferred(own, others store.Preferences) store.Preferences {
 	return store.Preferences{
 		Style: cmp.Or(own.Style, others.Style), Theme: cmp.Or(own.Theme, others.Theme),

@@ -9,8 +9,8 @@ import (
 	"chat2048/store"
 )
 
-// UpdateProfile keeps the name and the locale that a platform reports for the actor. Empty ones
-// change nothing. A stranger's are stored only once they play.
+// UpdateProfile stores the name and the locale that a platform reports for the actor. An empty value
+// changes nothing. Nothing is stored about a stranger until they play.
 func UpdateProfile(tx *ledger.Tx, a ledger.Actor, name, locale string) {
 	p := a.Player
 	name, locale = cmp.Or(name, p.Name), cmp.Or(locale, p.Locale)
@@ -23,7 +23,7 @@ func UpdateProfile(tx *ledger.Tx, a ledger.Actor, name, locale string) {
 	}
 }
 
-// UpdateMember keeps what the actor is called in their group. A stranger's names are stored only once they play.
+// UpdateMember stores what the actor is called in their group. A stranger's names are stored only once they play.
 func UpdateMember(tx *ledger.Tx, a ledger.Actor, nickname, username string) {
 	if a.Player.ID == "" || !a.Chat.IsGroup() {
 		return
@@ -117,7 +117,8 @@ func moderatorKey(tx *ledger.Tx, player store.PlayerID, in store.ChatID) string 
 	return "moderator:" + tx.Ledger.ShortMAC("moderator", string(player), string(in))
 }
 
-// RememberModerator notes for a while that a player moderates a chat. Discord says so with a press, but not to the app.
+// RememberModerator notes for a while that a player moderates a chat. Discord reports a player's
+// permissions with a press, but not to the app.
 func RememberModerator(tx *ledger.Tx, player store.PlayerID, in store.ChatID) {
 	until := tx.Now.Add(moderatorMemory)
 	tx.SetCounter(moderatorKey(tx, player, in), uint64(until.Unix()), until)

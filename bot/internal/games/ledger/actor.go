@@ -39,7 +39,7 @@ func (*MembershipUnknownError) Unwrap() error { return ErrRightsUnknown }
 // Place is where the actor is.
 func (a Actor) Place() store.Place { return store.Place{Chat: a.Chat.ID, Topic: a.Topic} }
 
-// IsModerator reports whether the actor moderates their chat. In a private chat the player does.
+// IsModerator reports whether the actor moderates their chat. In a private chat the player always counts as a moderator.
 func (tx *Tx) IsModerator(a Actor) bool {
 	if a.Chat.Private {
 		return true

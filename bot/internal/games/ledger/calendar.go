@@ -20,7 +20,7 @@ const (
 // the day of the change still ends no earlier than it would have, so the date never goes backwards.
 type calendar struct {
 	Zone string `json:"zone"`
-	// Chosen is the day on which the zone was changed, or zero. Start and End are that day's in the old zone.
+	// Chosen is the day on which the zone was changed, or zero. Start and End are that day's bounds in the old zone.
 	Chosen store.Day `json:"chosen"`
 	Start  time.Time `json:"start"`
 	End    time.Time `json:"end"`

@@ -5,15 +5,15 @@ import (
 	"time"
 )
 
-// A wall clock that moves by more than clockJump against the monotonic one is suspect, until it
-// jumps back or has kept to its new time for clockProbation.
+// The wall clock becomes suspect when it jumps by more than clockJump against the monotonic clock. It
+// stays suspect until it jumps back, or has kept its new time for clockProbation.
 const (
 	clockJump      = 5 * time.Second
 	clockProbation = time.Minute
 )
 
-// A clock tells the time, and whether it is suspect. Nothing that cannot be taken back, such as
-// ending a duel or dropping a record, is done on a suspect time.
+// A clock tells the time, and whether it is suspect. Nothing that cannot be taken back, such as ending
+// a duel or dropping a record, is done while the clock is suspect.
 type clock struct {
 	read func() time.Time
 

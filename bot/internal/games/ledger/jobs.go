@@ -37,7 +37,7 @@ const (
 
 // The other jobs.
 const (
-	// RateDaily works out the skill and luck of Game.
+	// RateDaily computes the skill and luck of Game.
 	RateDaily JobKind = "daily-finished"
 	// CheckFairness compares the moves of Game with the coach's.
 	CheckFairness JobKind = "game-ranked"
@@ -61,13 +61,15 @@ type Job struct {
 const (
 	// JobRetry is the time between two attempts at a job.
 	JobRetry = 5 * time.Second
-	// slowRetry takes its place for jobs that wait in a long queue. Each attempt rewrites the job's timer.
+	// slowRetry replaces JobRetry for jobs that wait in a long queue, because each attempt rewrites the job's timer.
 	slowRetry = 10 * time.Minute
-	// JobLife is for how long a job is tried. Time during which the program was stopped does not count.
+	// JobLife is how long a job is retried before it is dropped. Time during which the program was stopped
+	// does not count.
 	JobLife = 24 * time.Hour
 )
 
-// IsSlow reports whether a job is retried only every few minutes. A process that starts should not wait for that.
+// IsSlow reports whether a job is retried only every few minutes. A process that starts should run
+// such jobs without waiting for their timers.
 func (j Job) IsSlow() bool {
 	return j.Kind == RateDaily || j.Kind == CheckFairness || j.Kind == CheckMembers
 }
@@ -87,7 +89,7 @@ func jobOf(t store.Timer) Job {
 	}
 }
 
-// Enqueue stores a job. One that is pending already stays one job.
+// Enqueue stores a job. Enqueuing a job that is already pending does not duplicate it.
 func (tx *Tx) Enqueue(j Job) { tx.enqueueSince(j, tx.Now) }
 
 func (tx *Tx) enqueueSince(j Job, since time.Time) {
@@ -106,7 +108,8 @@ func JobTimer() TimerRule {
 	return TimerRule{Fire: retryJob, Latest: Within(slowRetry), Repair: func(tx *Tx, t store.Timer) { tx.Enqueue(jobOf(t)) }}
 }
 
-// retryJob takes a job's age from when its timer was due, so that it does not age while the program is stopped.
+// retryJob enqueues a job again, or drops it if it is too old. The age is measured at the timer's due
+// time, so a job does not age while the program is stopped.
 func retryJob(tx *Tx, t store.Timer) {
 	j, age := jobOf(t), t.Due.Sub(t.Since)
 	if j.Kind == DeletePlayer || age < JobLife {
@@ -133,5 +136,5 @@ func (tx *Tx) PendingJobs() (jobs []Job) {
 	return jobs
 }
 
-// Complete drops a job that is done, or never can be.
+// Complete drops a job that is done, or can never be done.
 func (tx *Tx) Complete(j Job) { tx.CancelTimer(store.JobTimer, j.Key()) }

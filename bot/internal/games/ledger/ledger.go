@@ -102,7 +102,7 @@ func (l *Ledger) publish(c Change) {
 // View runs work once, on a consistent state. It must not change the records that it reads.
 func (l *Ledger) View(ctx context.Context, work func(*Tx)) error { return l.ViewFrom(ctx, nil, work) }
 
-// ViewFrom is View that takes what it can from the records of a commit, and reads only the rest.
+// ViewFrom does what View does, but uses the cached records of a commit, and reads only the other records from the store.
 func (l *Ledger) ViewFrom(ctx context.Context, committed *Records, work func(*Tx)) error {
 	return l.options.Store.View(ctx, func(db *store.Tx) error {
 		tx := l.begin(db, committed)
@@ -111,7 +111,8 @@ func (l *Ledger) ViewFrom(ctx context.Context, committed *Records, work func(*Tx
 	})
 }
 
-// Detached returns a transaction that holds one player and must read nothing else. It serves to draw a game that is not stored.
+// Detached returns a transaction that holds one player and must read nothing else. It is used to draw
+// a game that is not stored.
 func (l *Ledger) Detached(p *store.Player) *Tx {
 	tx := l.begin(nil, nil)
 	tx.cache.players.put(p.ID, p)

@@ -2,8 +2,8 @@ package ledger
 
 import "chat2048/store"
 
-// Records are a transaction's cache. It holds one copy of each record, and writes that once however
-// often it is saved. After the commit, nobody may change the records.
+// Records are a transaction's cache. It holds one copy of each record, and writes each record once,
+// however often it is saved. After the commit, nobody may change the records.
 type Records struct {
 	games   cache[store.GameID, store.Game]
 	players cache[store.PlayerID, store.Player]
@@ -25,7 +25,7 @@ type creditKey struct {
 // Game returns a game as it was committed, or nil if the transaction did not have it.
 func (r *Records) Game(id store.GameID) *store.Game { return r.games.records[id] }
 
-// A cache holds the records of one table, with nil for one that is known to be missing.
+// A cache holds the records of one table, with nil for a record that is known to be missing.
 type cache[K comparable, R any] struct {
 	records map[K]*R
 	dirty   map[K]bool
@@ -43,7 +43,7 @@ func (c *cache[K, R]) save(id K, record *R) {
 	c.dirty[id] = true
 }
 
-// get looks in the cache, then in that of an earlier commit, and then calls read. The zero key has no record.
+// get looks in the cache, then in the cache of an earlier commit, and then calls read. The zero key has no record.
 func (c *cache[K, R]) get(tx *Tx, committed cache[K, R], id K, read func(K) (*R, error)) *R {
 	var none K
 	record, ok := c.records[id]
@@ -72,7 +72,8 @@ func (c *cache[K, R]) flush(tx *Tx, write func(*R) error) {
 func (tx *Tx) flush() {
 	tx.cache.games.flush(tx, tx.DB.PutGame)
 	tx.cache.players.flush(tx, tx.DB.PutPlayer)
-	// Nothing is kept about someone who has never played: not their private chat, whose id is theirs, nor their names in a group.
+	// Nothing is stored about someone who has never played. That includes their private chat, which has
+	// their id, and their names in a group.
 	tx.cache.chats.flush(tx, func(c *store.Chat) error {
 		if tx.strangers[c.With] {
 			return nil
@@ -92,7 +93,7 @@ func (tx *Tx) Game(id store.GameID) *store.Game {
 	return tx.cache.games.get(tx, tx.committed.games, id, tx.DB.Game)
 }
 
-// SaveGame saves a change that no player sees. [Tx.Touch] is for the rest.
+// SaveGame saves a change that no player sees. Use [Tx.Touch] for a visible change.
 func (tx *Tx) SaveGame(g *store.Game) { tx.cache.games.save(g.ID, g) }
 
 // DeleteGame deletes a game with all its moves.
@@ -101,7 +102,7 @@ func (tx *Tx) DeleteGame(id store.GameID) {
 	tx.Check(tx.DB.DeleteGame(id))
 }
 
-// CreditedPlayer returns whose credit has a number in a game, or "" if they are forgotten.
+// CreditedPlayer returns the player of the credit with the given number, or "" if that player is forgotten.
 func (tx *Tx) CreditedPlayer(g *store.Game, number int) store.PlayerID {
 	return *tx.cache.movers.get(tx, tx.committed.movers, creditKey{g.ID, number}, func(creditKey) (*store.PlayerID, error) {
 		c, err := tx.DB.CreditAt(g, number)
@@ -125,7 +126,7 @@ func (tx *Tx) Player(id store.PlayerID) *store.Player {
 // IsStranger reports whether a player who has been read is neither stored nor saved.
 func (tx *Tx) IsStranger(p *store.Player) bool { return tx.strangers[p.ID] }
 
-// SavePlayer saves a player. It does nothing for one who is anonymous or forgotten.
+// SavePlayer saves a player. It does nothing for a player who is anonymous or forgotten.
 func (tx *Tx) SavePlayer(p *store.Player) {
 	if p.ID != "" {
 		tx.cache.players.save(p.ID, p)
@@ -133,7 +134,7 @@ func (tx *Tx) SavePlayer(p *store.Player) {
 	}
 }
 
-// ErasePlayer is [store.Tx.ErasePlayer]. It empties the cache, which may hold what is erased.
+// ErasePlayer calls [store.Tx.ErasePlayer]. It then empties the cache, which may hold what is erased.
 func (tx *Tx) ErasePlayer(id store.PlayerID) {
 	tx.flush()
 	tx.Check(tx.DB.ErasePlayer(id))
@@ -162,7 +163,7 @@ func (tx *Tx) MoveChat(c *store.Chat, address string, alias store.ChatID) {
 	}
 }
 
-// Group returns the record of a chat's group. That of a new server is not stored unless it is saved.
+// Group returns the record of a chat's group. The record of a new server is not stored unless it is saved.
 func (tx *Tx) Group(c *store.Chat) *store.Chat {
 	id := c.GroupID()
 	if id == c.ID {

@@ -89,7 +89,7 @@ func (l *Ledger) Derive(purpose string, parts ...string) [sha256.Size]byte {
 	return [sha256.Size]byte(mac.Sum(nil))
 }
 
-// ShortMAC is Derive cut to eight of A-Z a-z 0-9 _ and -, which fit into a button or a link.
+// ShortMAC returns the first eight characters of Derive's result in URL-safe base64, which fit into a button or a link.
 func (l *Ledger) ShortMAC(purpose string, parts ...string) string {
 	sum := l.Derive(purpose, parts...)
 	return base64.RawURLEncoding.EncodeToString(sum[:])[:8]

@@ -11,7 +11,7 @@ import (
 
 const (
 	timerPage = 512
-	// timerCheck bounds how long a timer survives that another process has set under a wrong clock.
+	// timerCheck is how often all timers are scanned for any that another process has set under a wrong clock.
 	timerCheck = time.Hour
 )
 
@@ -20,11 +20,12 @@ type TimerRule struct {
 	Fire func(*Tx, store.Timer)
 	// Latest returns the latest time for which such a timer can rightly be set now.
 	Latest func(*Tx) time.Time
-	// Repair deals with a timer that is set for later than that, as happens under a wrong clock. If it is nil, Fire does.
+	// Repair handles a timer that is set later than Latest, as happens under a wrong clock. If Repair is
+	// nil, Fire is called instead.
 	Repair func(*Tx, store.Timer)
 }
 
-// Within is [TimerRule.Latest] for a timer that is never set further ahead than d.
+// Within returns a [TimerRule.Latest] for a timer that is never set further ahead than d.
 func Within(d time.Duration) func(*Tx) time.Time {
 	return func(tx *Tx) time.Time { return tx.Now.Add(d + clockJump) }
 }
@@ -38,7 +39,7 @@ func (tx *Tx) CancelTimer(kind store.TimerKind, subject string) {
 }
 
 // RunTimers fires the timers that are due. A timer is deleted in the transaction that does its work,
-// so the work is done once, however many processes look and whenever one dies. While the clock is
+// so the work is done once, even if several processes poll or a process dies. While the clock is
 // suspect, only rounds of voting are closed. Call it every second or so, from one goroutine.
 func (l *Ledger) RunTimers(ctx context.Context) error {
 	if _, suspect := l.clock.now(); suspect {
@@ -92,7 +93,7 @@ func (l *Ledger) handleTimers(ctx context.Context, list func(*Tx) ([]store.Timer
 	return all, updates.Wait()
 }
 
-// handlerOf returns what is to be done about a timer now, or nil.
+// handlerOf returns the rule's Fire or Repair if a timer needs it now, and otherwise nil.
 func (tx *Tx) handlerOf(t store.Timer) func(*Tx, store.Timer) {
 	switch rule := tx.Ledger.options.Timers[t.Kind]; {
 	case t.Due.After(tx.Now) && !t.Due.After(rule.Latest(tx)):
@@ -104,7 +105,8 @@ func (tx *Tx) handlerOf(t store.Timer) func(*Tx, store.Timer) {
 	}
 }
 
-// handleTimer reads the timer again, since another process may have handled it meanwhile.
+// handleTimer fires or repairs one timer. It reads the timer again first, since another process may
+// have handled it meanwhile.
 func (tx *Tx) handleTimer(kind store.TimerKind, subject string) {
 	t, err := tx.DB.Timer(kind, subject)
 	tx.Check(err)

@@ -43,7 +43,8 @@ func (tx *Tx) Check(err error) {
 	}
 }
 
-// CheckRead is Check for a read. It treats a damaged record as a missing one, so that the damage stops nothing else.
+// CheckRead checks the error of a read. It logs a damaged record and treats it as missing, so that the
+// damage stops nothing else.
 func (tx *Tx) CheckRead(err error) {
 	if errors.Is(err, store.ErrDamaged) {
 		tx.Ledger.options.Log.Error("passing over a damaged record", "error", err)
@@ -55,18 +56,19 @@ func (tx *Tx) CheckRead(err error) {
 // Err returns the error that will roll the transaction back, if there has been one.
 func (tx *Tx) Err() error { return tx.err }
 
-// OnCommit has do called if this run of the transaction is committed, before its changes and jobs are passed on.
+// OnCommit registers a function that is called if this run of the transaction is committed, before its
+// changes and jobs are passed on.
 func (tx *Tx) OnCommit(do func(*Records)) { tx.onCommit = append(tx.onCommit, do) }
 
 // An Intent names what an action is likely to need, before any of it has been read.
 type Intent struct {
 	Place store.Place
-	// Server is the place's, if it has one, and Private says that it is a private chat.
+	// Server is the place's server, if it has one. Private says that the place is a private chat.
 	Server  string
 	Private bool
 	Player  store.PlayerID
 	Game    store.GameID
-	// Key is one that the action remembers.
+	// Key is a key that the action will pass to [Tx.Remember].
 	Key string
 }
 
@@ -85,7 +87,7 @@ func (tx *Tx) Expect(i Intent) {
 	tx.DB.Expect(reads)
 }
 
-// ExpectGames is Expect for games alone.
+// ExpectGames prefetches games, as Expect does.
 func (tx *Tx) ExpectGames(ids ...store.GameID) { tx.DB.Expect(store.Reads{Games: ids}) }
 
 // Forever is the expiry of a key or a note that stays.
@@ -101,7 +103,7 @@ func (tx *Tx) Remembers(key string) bool {
 	return kept
 }
 
-// SetCounter is [Tx.Remember] with a number for the key.
+// SetCounter stores a number under a key. It expires as with [Tx.Remember].
 func (tx *Tx) SetCounter(key string, n uint64, until time.Time) {
 	tx.Check(tx.DB.SetCounter(key, n, until))
 }
@@ -109,6 +111,6 @@ func (tx *Tx) SetCounter(key string, n uint64, until time.Time) {
 // Counter returns the number that is kept with a key, or zero.
 func (tx *Tx) Counter(key string) uint64 {
 	n, err := tx.DB.Counter(key)
-	tx.Check(err) // a damaged counter that passed for zero would let a page's inputs be played again
+	tx.Check(err) // a damaged counter that was read as zero would let a page's inputs be played again
 	return n
 }

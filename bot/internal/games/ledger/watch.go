@@ -16,13 +16,13 @@ const (
 	newsFormat = "%s %d %d %t %d"
 )
 
-// Watch has each committed change of a game passed to see, which must not block, until stop is called.
-// Those of other processes come only while [Ledger.Listen] runs, and have no Place.
+// Watch calls see with each committed change of a game, until stop is called. see must not block.
+// Changes from other processes arrive only while [Ledger.Listen] runs, and have no Place.
 func (l *Ledger) Watch(id store.GameID, see func(Change)) (stop func()) {
 	return l.watchers.add(subject{game: id}, &see)
 }
 
-// WatchMatch is Watch for a match and all its games.
+// WatchMatch watches a match and all its games, as Watch does one game.
 func (l *Ledger) WatchMatch(id store.MatchID, see func(Change)) (stop func()) {
 	return l.watchers.add(subject{match: id}, &see)
 }
@@ -53,7 +53,7 @@ func (l *Ledger) Listen(ctx context.Context) {
 	})
 }
 
-// tellOtherProcesses has the other processes hear of the changes of games, once they are committed.
+// tellOtherProcesses queues the transaction's changes, to be sent to the other processes after the commit.
 func (tx *Tx) tellOtherProcesses() {
 	for _, c := range tx.changes {
 		if tx.Ledger.options.Store.Shared() {

@@ -36,7 +36,7 @@ func hasMovedIn(tx *ledger.Tx, g *store.Game, id store.PlayerID) bool {
 	return number < g.Players()
 }
 
-// joinGame returns the number of a player's credit in a game, adding one if they are new to it.
+// joinGame returns the number of a player's credit in a game, and adds a credit if they are new to the game.
 func joinGame(tx *ledger.Tx, g *store.Game, id store.PlayerID) int {
 	c, number := creditOf(tx, g, id)
 	if number < g.Players() {
@@ -53,7 +53,7 @@ func joinGame(tx *ledger.Tx, g *store.Game, id store.PlayerID) int {
 	return number
 }
 
-// becomeShared makes a game the chat's, with the first player's moves so far as their share of it.
+// becomeShared makes a game count for the chat. The first player's moves so far become their share of the chat's games.
 func becomeShared(tx *ledger.Tx, g *store.Game) {
 	ranking.KeepEarned(tx, g)
 	first := g.Credits[0]
@@ -65,7 +65,7 @@ func becomeShared(tx *ledger.Tx, g *store.Game) {
 	}
 }
 
-// addCredit adds a move to a player's credit and to their totals. With negative amounts it takes one off.
+// addCredit adds a move to a player's credit and to their totals. With negative amounts it takes a move off.
 func addCredit(tx *ledger.Tx, g *store.Game, c store.Credit, number, moves int, points int64) {
 	c.Moves, c.Points = c.Moves+moves, c.Points+points
 	tx.Check(tx.DB.PutCredit(g, number, c))

@@ -29,7 +29,7 @@ func setFocus(tx *ledger.Tx, a ledger.Actor, g *store.Game) {
 	}
 }
 
-// focusOf returns nil if the actor has no focus, or may no longer play it.
+// focusOf returns the actor's focus, or nil if they have none or may no longer play it.
 func focusOf(tx *ledger.Tx, a ledger.Actor) *store.Game {
 	if g := tx.Game(seatAt(tx, a.Place(), a.Player.ID).Focus); g != nil && MayPlay(a, g) == nil {
 		return g
@@ -65,7 +65,8 @@ func Current(tx *ledger.Tx, a ledger.Actor, kind store.Kind, id store.GameID) (*
 	return ifPlayable(a, g)
 }
 
-// Reopen opens a game of the actor's own, wherever it is, or one of their chat's. If it has been replaced, it opens the next.
+// Reopen opens the actor's own game in any chat, or a game of the actor's chat. If the game was
+// replaced, it opens the replacement.
 func Reopen(tx *ledger.Tx, a ledger.Actor, id store.GameID) (*store.Game, *refuse.Refusal) {
 	g := tx.Game(id)
 	if g == nil || tx.Chat(g.Place.Chat) == nil {
@@ -82,20 +83,20 @@ func Reopen(tx *ledger.Tx, a ledger.Actor, id store.GameID) (*store.Game, *refus
 	return Open(tx, a, g), nil
 }
 
-// successor returns the game that has replaced an old one in the actor's place, or nil. The old one is nil if it was deleted.
+// successor returns the game that has replaced old in the actor's place, or nil. old is nil if that game was deleted.
 func successor(tx *ledger.Tx, a ledger.Actor, kind store.Kind, old *store.Game) *store.Game {
-	// A solo game that moved here from a group has no seat here, and nor has the one that replaced it. Only the focus leads to that.
+	// A solo game that moved here from a group has no seat here, and neither has its replacement. So look in the focus.
 	if g := focusOf(tx, a); g != nil && g != old && g.Home != "" && !kind.Terms().Communal && (old == nil || old.Home != "") {
 		return g
 	}
 	return Seated(tx, a, kind)
 }
 
-// OpenLink opens the game that a link names, and returns it with the actor as they are in its place.
+// OpenLink opens the game that a link names, and also returns the actor, moved to the game's place.
 // With no link it opens their focus. The actor is known to be in their own chat.
 //
-// A link can be passed on. So it leads into another chat only if isMember says so, and a link to someone
-// else's solo game opens the actor's own. isMember is told what the store knows, for when the platform cannot tell.
+// A link can be passed on. So it leads into another chat only if isMember says so, and a link to someone else's solo game
+// opens the actor's own solo game. byRecord tells isMember what the store knows, for when the platform cannot answer.
 func OpenLink(tx *ledger.Tx, a ledger.Actor, link store.GameID, isMember func(c *store.Chat, byRecord bool) bool) (ledger.Actor, *store.Game, *refuse.Refusal) {
 	if r := MustBePerson(a); r != nil {
 		return a, nil, r
@@ -118,7 +119,7 @@ func OpenLink(tx *ledger.Tx, a ledger.Actor, link store.GameID, isMember func(c 
 	hasBeenThere := theirs || tx.Member(there.Chat.ID, a.Player.ID) != nil || seatAt(tx, there.Place(), a.Player.ID).Focus != 0
 	switch private := g.Terms().Private; {
 	case theirs && (private || !there.Chat.IsGroup()), there.Chat.ID == a.Chat.ID && !private:
-	case there.Chat.Embedded: // an inline message has no members, and no room for a second game
+	case there.Chat.Embedded: // an inline message has no members, and cannot show a second game
 		return OpenLink(tx, a, 0, isMember)
 	case private, there.Chat.Private, !isMember(there.Chat, hasBeenThere && !groups.HasLeft(tx, there.Chat, a.Player.ID)):
 		return a, nil, refuse.Elsewhere.Always()

@@ -16,7 +16,7 @@ func AllowsHelp(tx *ledger.Tx, g *store.Game, c *store.Chat) bool {
 	return g.Terms().Assistable && (!hasSeveralPlayers(g) || groups.SettingsOf(tx, c).Assistance)
 }
 
-// mayHaveHelp allows help only to those who play a game, since it marks the game as assisted.
+// mayHaveHelp allows help only to a game's own players, since help marks the game as assisted.
 func mayHaveHelp(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 	id := a.Player.ID
 	return cmp.Or(
@@ -75,9 +75,9 @@ func Hint(tx *ledger.Tx, a ledger.Actor, g *store.Game, c Consent) *refuse.Refus
 	return r
 }
 
-// Review allows the actor to see the coach's review of a game. One in progress is marked as assisted.
+// Review allows the actor to see the coach's review of a game. A game in progress is marked as assisted.
 func Review(tx *ledger.Tx, a ledger.Actor, g *store.Game, c Consent) *refuse.Refusal {
-	// MayReplay lets a contest's game through only once it no longer counts, so that needs no mark.
+	// MayReplay lets a contest's game through only once it no longer counts, so such a game is not marked as assisted.
 	if r := cmp.Or(MayReplay(tx, a, g), c.coversPosition(g)); r != nil || g.HasEnded() || !g.Terms().Assistable {
 		return r
 	}
@@ -100,7 +100,8 @@ func tookPart(tx *ledger.Tx, a ledger.Actor, g *store.Game) bool {
 	return a.Player.ID != "" && (g.Owner == a.Player.ID || hasMovedIn(tx, g, a.Player.ID))
 }
 
-// MayReplay says whether the actor may see a game's moves now. Those of a contest wait until nobody can still use them.
+// MayReplay says whether the actor may see a game's moves now. A contest's moves stay hidden while
+// anyone could still copy them.
 func MayReplay(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 	if r := MayPlay(a, g); r != nil && !tookPart(tx, a, g) {
 		return r

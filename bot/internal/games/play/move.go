@@ -18,7 +18,7 @@ const (
 	longestSharedRun = 8
 )
 
-// A Result is what came of a move, or of a run of them.
+// A Result is the outcome of a move, or of a run of moves.
 type Result struct {
 	// Steps are the moves that were made, and Points is what they scored.
 	Steps  []engine.Step
@@ -63,7 +63,7 @@ func Run(tx *ledger.Tx, a ledger.Actor, g *store.Game, moves []engine.Direction)
 
 func makeMoves(tx *ledger.Tx, a ledger.Actor, g *store.Game, moves ...engine.Direction) (made Result, _ *refuse.Refusal) {
 	if a.InApp && a.Chat.IsGroup() {
-		groups.CheckMember(tx, a.Chat, a.Player.ID) // a page stays signed in for longer than someone may stay a member
+		groups.CheckMember(tx, a.Chat, a.Player.ID) // a page can stay signed in after its player has left the group
 	}
 	switch mode := ModeOf(tx, g, a.Chat); {
 	case mode == store.Voting:
@@ -84,8 +84,8 @@ func makeMoves(tx *ledger.Tx, a ledger.Actor, g *store.Game, moves ...engine.Dir
 	return made, nil
 }
 
-// slide makes one move and credits it to the players, of whom the history names the first. It reports
-// whether the board changed. The caller ends a series of slides with saveMoves.
+// slide makes one move and credits it to all the players. The history names only the first player. It
+// reports whether the board changed. The caller ends a series of slides with saveMoves.
 func slide(tx *ledger.Tx, g *store.Game, d engine.Direction, players ...store.PlayerID) (engine.Step, bool) {
 	if !g.Position.Board.Slide(d, g.Rules).Moved {
 		return engine.Step{}, false
@@ -94,7 +94,7 @@ func slide(tx *ledger.Tx, g *store.Game, d engine.Direction, players ...store.Pl
 	for i, id := range players {
 		numbers[i] = joinGame(tx, g, id)
 	}
-	mover := min(numbers[0], math.MaxUint16) // the history has no room for a larger number
+	mover := min(numbers[0], math.MaxUint16) // the history stores a mover in 16 bits
 	step, _, err := tx.DB.Play(g, store.Move{Direction: d, Mover: mover})
 	tx.Check(err)
 	if len(numbers) > 1 || mover != numbers[0] {

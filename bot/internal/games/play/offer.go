@@ -7,19 +7,19 @@ import (
 	"chat2048/store"
 )
 
-// An offer is a solo game that its owner can post in any chat as an inline message. Most are never
-// posted, so none is stored: its seed is derived from its id, and the game is stored at the first press.
+// An offer is a solo game that its owner can post in any chat as an inline message. Most are never posted,
+// so an offer is not stored: its seed is derived from its id, and the game is stored at the first press.
 
 // offerLife bounds how long an offer can be taken, so that nobody can learn its tiles and play them again.
 const offerLife = 24 * time.Hour
 
-// Offer deals the game that has an offer's id. In a detached transaction that stores nothing.
+// Offer deals the game that has an offer's id. In a detached transaction, the game is not stored.
 func Offer(tx *ledger.Tx, a ledger.Actor, id store.GameID) *store.Game {
 	return dealWithID(tx, a, id, store.SoloGame, defaultVariant(), tx.Ledger.Derive("offer", ledger.FormatID(id), string(a.Player.ID)))
 }
 
-// TakeOffer returns the actor's game in the place where an offer was posted, and whether it begins now.
-// If the offer is stale, or was posted twice, that is another game than the one offered.
+// TakeOffer returns the actor's game in the place where an offer was posted, and whether it begins
+// now. If the offer is stale, or was posted twice, the game is not the one that was offered.
 func TakeOffer(tx *ledger.Tx, a ledger.Actor, id store.GameID) (g *store.Game, begun bool) {
 	seat := seatFor(tx, a, store.SoloGame)
 	if seat.Game == 0 && tx.Game(id) == nil && claimOffer(tx, id) {
@@ -34,7 +34,8 @@ func TakeOffer(tx *ledger.Tx, a ledger.Actor, id store.GameID) (g *store.Game, b
 	return replace(tx, a, nil, store.SoloGame, defaultVariant()), true
 }
 
-// claimOffer reports whether an offer is fresh and has never been taken, even by a player who is forgotten since.
+// claimOffer reports whether an offer is fresh and has never been taken, even by a player who has
+// since been forgotten. If so, it marks the offer as taken.
 func claimOffer(tx *ledger.Tx, id store.GameID) bool {
 	made, key := ledger.TimeOf(id), "offer:"+ledger.FormatID(id)
 	// Another process's clock may be a little ahead.

@@ -27,10 +27,11 @@ func VariantOf(g *store.Game) Variant { return Variant{g.Size(), g.Rules} }
 // String writes the variant as a player would type it.
 func (v Variant) String() string { return fmt.Sprintf("%d %s", v.Size, v.Rules) }
 
-// A Consent is a player's yes to the question that a costly action asks first. The zero Consent is none.
+// A Consent is a player's yes to the question that a costly action asks first. The zero Consent means
+// that no yes was given.
 type Consent struct {
 	Given bool
-	// Revision is the game's at the time of the question.
+	// Revision is the game's revision at the time of the question.
 	Revision uint64
 }
 
@@ -63,7 +64,7 @@ func ifPlayable(a ledger.Actor, g *store.Game) (*store.Game, *refuse.Refusal) {
 	return g, nil
 }
 
-// MayPlay is the first rule of every action on a game: it is the actor's own, or their chat's.
+// MayPlay refuses a game unless it belongs to the actor or to their chat. Every action on a game checks this first.
 func MayPlay(a ledger.Actor, g *store.Game) *refuse.Refusal {
 	switch {
 	case g.Terms().Communal:
@@ -85,7 +86,7 @@ func MustBeOpen(g *store.Game) *refuse.Refusal {
 	return refuse.ContestEnded.If(g.Closed)
 }
 
-// MustBeInTime refuses a timed game outside its round, whether or not a timer has ended that yet.
+// MustBeInTime refuses a timed game outside its round, whether or not a timer has ended the round yet.
 func MustBeInTime(tx *ledger.Tx, g *store.Game) *refuse.Refusal {
 	return refuse.NoRound.If(g.Terms().Timed && !tx.Now.Before(g.Series.Ends))
 }

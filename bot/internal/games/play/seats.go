@@ -12,13 +12,13 @@ import (
 // A place has one seat for its communal game, and one for each player's solo game.
 
 const (
-	// worthAsking is the number of moves from which a game is not ended or marked without a question.
+	// worthAsking is how many moves a game needs before the bot asks for consent to end it or mark it as assisted.
 	worthAsking = 10
 	// abandonedGame is how long a communal game must be idle before anyone may end it.
 	abandonedGame = 24 * time.Hour
 )
 
-// seatAt returns an empty seat if there is none.
+// seatAt returns a player's seat in a place, or an empty seat if none is stored.
 func seatAt(tx *ledger.Tx, place store.Place, player store.PlayerID) *store.Seat {
 	seat, err := tx.DB.Seat(place, player)
 	tx.CheckRead(err)
@@ -48,14 +48,14 @@ func Seated(tx *ledger.Tx, a ledger.Actor, kind store.Kind) *store.Game {
 	return tx.Game(seatFor(tx, a, kind).Game)
 }
 
-// A Choice is what a player asks of a game. It returns the default variant with what they named in it changed.
+// A Choice is what a player asks of a game. It takes the default variant, and overrides what the player named.
 type Choice func(byDefault Variant) Variant
 
 // NoChoice is the choice of a player who names nothing.
 func NoChoice(v Variant) Variant { return v }
 
-// Resume opens the chat's game or the actor's solo game, and starts one if none is in progress.
-// A game that has been played stays even if another variant is chosen, so wanted may not be the game's.
+// Resume opens the chat's game or the actor's solo game, and starts one if none is in progress. A game that
+// has been played stays even if another variant is chosen, so wanted may differ from the game's variant.
 func Resume(tx *ledger.Tx, a ledger.Actor, kind store.Kind, choose Choice) (g *store.Game, wanted Variant) {
 	g = Seated(tx, a, kind)
 	if g == nil || g.HasEnded() {
@@ -97,7 +97,7 @@ func replace(tx *ledger.Tx, a ledger.Actor, old *store.Game, kind store.Kind, v 
 	if old == nil || Seated(tx, a, kind) == old {
 		seatGame(tx, a, g)
 	} else {
-		// The old game moved here from a group, and still has its seat there. The new one takes that over.
+		// The old game moved here from a group, and still has its seat there. The new game takes over that seat.
 		g.Home = old.Home
 		if home := seatAt(tx, store.Place{Chat: old.Home}, a.Player.ID); home.Game == old.ID {
 			fillSeat(tx, home, g.ID)
@@ -110,7 +110,7 @@ func replace(tx *ledger.Tx, a ledger.Actor, old *store.Game, kind store.Kind, v 
 	return g
 }
 
-// closeReplaced ends a game whose seat the next has taken. One that nobody has moved in is deleted.
+// closeReplaced ends a game whose seat the next game has taken. A game that nobody has moved in is deleted.
 func closeReplaced(tx *ledger.Tx, a ledger.Actor, old, next *store.Game) {
 	if !old.IsOver() && old.Position.Moves > 0 && !isUntouchedByOthers(old, a.Player.ID) {
 		old.ReplacedBy, next.Replaces = next.ID, old.ID // so that the others are told what became of their game

@@ -59,7 +59,7 @@ func (ac *activity) setApplication(app application) {
 	})
 }
 
-// HostsApp reports whether the app has an address. That is all that a sign-in link needs.
+// HostsApp reports whether the app has an address. A sign-in link needs nothing else.
 func (a *Adapter) HostsApp() bool { return a.activity.url != "" }
 
 // AppURL returns the app's address.

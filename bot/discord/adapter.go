@@ -39,9 +39,11 @@ type Options struct {
 	Webhook bool
 	// PublicKey is the application's public key, in hexadecimal.
 	PublicKey string
-	// AppURL is the address of the app's page. ClientSecret signs players in to it where it runs as an Activity.
+	// AppURL is the address of the app's page. ClientSecret is the OAuth2 secret that signs players in when the app runs
+	// as an Activity.
 	AppURL, ClientSecret string
-	// ActivityIn has the ids of the servers in which the Activity runs although the application is not verified, or [AllServers].
+	// ActivityIn lists the ids of the servers in which an unverified application's Activity can run. It may hold
+	// [AllServers].
 	ActivityIn []string
 	// Log may be nil.
 	Log *slog.Logger

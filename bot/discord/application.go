@@ -22,7 +22,7 @@ const (
 // embeddedFlag is set on an application that has Activities enabled.
 const embeddedFlag = 1 << 17
 
-// installLink, followed by an application's id, offers to add it to a server or an account.
+// installLink plus an application's id is the link that adds the application to a server or an account.
 const installLink = "https://discord.com/oauth2/authorize?client_id="
 
 // invitePermissions lists every permission that the bot uses, except Manage Messages.

@@ -16,15 +16,16 @@ import (
 )
 
 const (
-	// probeTime is how long other requests are held back while the first one after a pause tests whether the ban is over.
+	// probeTime is how long other requests are held back while the first request after a pause tests whether the ban is
+	// over.
 	probeTime = time.Second
-	// longestBanReport caps the pause that is reported to the core. The core saves pauses in the store,
-	// so a long one would still apply after the operator had moved the bot to another IP address.
+	// longestBanReport caps the pause that is reported to the core. The core saves pauses in the store, so a long pause
+	// would still apply after the operator had moved the bot to another IP address.
 	longestBanReport = time.Minute
 )
 
-// A ban pauses all requests, answers to interactions too, while Discord bans this machine's IP address.
-// Requests must stop, because each refused one counts toward the next ban.
+// A ban pauses all requests, answers to interactions too, while Discord bans this machine's IP address. Requests must
+// stop, because each refused request counts toward the next ban.
 type ban struct {
 	log *slog.Logger
 
@@ -93,8 +94,8 @@ func (b *ban) refusal() error {
 	return fmt.Errorf("this address is banned by Discord: %w", &chat.FloodError{RetryAfter: pause, Overall: true})
 }
 
-// links returns a link that is down during a pause, and none otherwise. It does not wait for a request
-// to prove that the ban is over: a process that reports itself unready may get no events to answer.
+// links reports the API as down during a pause, and returns nil otherwise. It does not wait for a request to prove that
+// the ban is over: a process that reports itself unready may get no events to answer.
 func (b *ban) links() []chat.Link {
 	b.mu.Lock()
 	defer b.mu.Unlock()

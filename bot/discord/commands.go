@@ -67,7 +67,8 @@ func (a *Adapter) register(ctx context.Context, app application, commands []chat
 	}
 }
 
-// replaceCommands registers root together with any Entry Point command, because Discord refuses a list that leaves that out.
+// replaceCommands registers root together with any Entry Point command, because Discord refuses a list that omits the
+// Entry Point.
 func (a *Adapter) replaceCommands(ctx context.Context, app string, root slashCommand) error {
 	endpoint := discordgo.EndpointApplicationGlobalCommands(app)
 	var registered []entryPoint

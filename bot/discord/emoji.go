@@ -28,7 +28,7 @@ const (
 // An emojiSet holds the markup of each tile's emoji, or "" for a tile that has none.
 type emojiSet [topEmojiTile + 1]string
 
-// covers reports whether the set has an emoji for every cell of the board. Either may be nil.
+// covers reports whether the set has an emoji for every cell of the board. The set and the board may each be nil.
 func (s *emojiSet) covers(board *engine.Board) bool {
 	if s == nil || board == nil {
 		return false
@@ -54,7 +54,7 @@ func (s *emojiSet) write(b *strings.Builder, board *engine.Board) {
 // emojiName returns the name of a tile's emoji, which screen readers read out. Discord refuses a name as short as "2".
 func emojiName(t engine.Tile) string { return "tile_" + strconv.FormatInt(t.Value(), 10) }
 
-// provideTiles finds the application's tile emoji, and uploads those that it lacks.
+// provideTiles finds the application's tile emoji, and uploads the missing emoji.
 func (a *Adapter) provideTiles(ctx context.Context, core chat.Core, app string) {
 	endpoint := discordgo.EndpointApplication(app) + "/emojis" // discordgo has no application emoji.
 	set, err := a.listTiles(ctx, endpoint)

@@ -44,7 +44,8 @@ func (a *Adapter) dispatch(core chat.Core, d gateway.Dispatch) {
 	}
 }
 
-// submit passes an interaction to the core, and returns the channel of [chat.Core.Submit]. It fails if the interaction is incomplete.
+// submit passes an interaction to the core, and returns the result channel from [chat.Core.Submit]. It fails if the
+// interaction is incomplete.
 func (a *Adapter) submit(core chat.Core, in *incoming) (<-chan error, error) {
 	e := chat.Event{
 		ID: in.ID,
@@ -107,7 +108,8 @@ func decodePartly(data []byte) *incoming {
 	return &in
 }
 
-// reject has the core tell the player that their interaction was unreadable. It reports false if there is no id or token to answer with.
+// reject asks the core to tell the player that their interaction was unreadable. It reports false if there is no id or
+// token to answer with.
 func (a *Adapter) reject(core chat.Core, in *incoming, reason error) bool {
 	answerable := in.ID != "" && in.Token != ""
 	a.log.Warn("could not read an interaction from Discord", "err", reason, "answered", answerable)

@@ -118,7 +118,7 @@ func (p permissions) allow(bits uint64) bool {
 	return set&(bits|discordgo.PermissionAdministrator) != 0
 }
 
-// named converts the user, and adds their nickname in the event's server.
+// named returns the user as a [chat.User]. nick is their nickname in the event's server, if any.
 func (u user) named(nick string) chat.User {
 	named := chat.User{ID: u.ID, Name: cmp.Or(u.GlobalName, u.Username), Bot: u.Bot}
 	if nick != named.Name {

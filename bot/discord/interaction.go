@@ -48,7 +48,7 @@ type interaction struct {
 	uncertain answer
 	// loading is true while the first answer is a "thinking" placeholder, which the next message replaces.
 	loading bool
-	// original is the real id of the message firstAnswer, or empty if that is not known.
+	// original is the real id of the message that firstAnswer stands for, or empty if the id is not known.
 	original chat.MessageID
 	// sent lists the messages that Send has posted.
 	sent []chat.MessageID
@@ -212,7 +212,8 @@ func (i *interaction) Remove(ctx context.Context, id chat.MessageID) error {
 	return i.deleteMessage(ctx, id)
 }
 
-// webhookID returns the id under which the webhook routes know a message. It fails if they cannot reach it.
+// webhookID returns the id under which the webhook routes know a message. It fails if those routes cannot reach the
+// message.
 func (i *interaction) webhookID(ctx context.Context, id chat.MessageID) (chat.MessageID, error) {
 	if id != "" && id == i.pressed {
 		if err := i.learnOriginal(ctx); err != nil {

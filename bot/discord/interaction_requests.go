@@ -105,7 +105,8 @@ func (i *interaction) learnOriginal(ctx context.Context) (err error) {
 	return err
 }
 
-// write posts, edits or reads a message through the webhook routes, and returns its id. The id is empty for a post.
+// write posts, edits or reads a message through the webhook routes, and returns its id. To post a new message, pass an
+// empty id.
 func (i *interaction) write(ctx context.Context, method string, id chat.MessageID, m *message) (chat.MessageID, error) {
 	if i.expired || time.Now().After(i.Expires()) {
 		return "", chat.ErrExpired

@@ -13,8 +13,8 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// Where the Activity cannot run, Discord may accept the launch and tell only the player's client.
-// So it is launched only where it is sure to run, and the player gets a sign-in link elsewhere.
+// Where the Activity cannot run, Discord may accept the launch and report the failure only to the player's client. So the
+// Activity is launched only where it is sure to run, and the player gets a sign-in link elsewhere.
 
 // AllServers, in [Options.ActivityIn], stands for every server and every direct message.
 const AllServers = "all"
@@ -24,7 +24,7 @@ const launchActivity discordgo.InteractionResponseType = 12
 
 var _ chat.AppLauncher = (*interaction)(nil)
 
-// runsIn reports whether the Activity is set up, and runs in a server. That is empty for a direct message.
+// runsIn reports whether the Activity is set up, and can run in the given server. server is "" for a direct message.
 func (ac *activity) runsIn(server string) bool {
 	select {
 	case <-ac.identified:
@@ -59,7 +59,8 @@ func (i *interaction) LaunchApp(ctx context.Context) error {
 	return err
 }
 
-// lacks lists what keeps an Activity that the operator has begun to set up from being launched. Without one, nothing is lacking.
+// lacks lists the set-up steps that are missing before the Activity can be launched. It returns nil if the operator has
+// not begun to set up an Activity.
 func (ac *activity) lacks(app application) (missing []string) {
 	if ac.url == "" || ac.secret == "" && len(ac.servers) == 0 {
 		return nil
@@ -84,7 +85,8 @@ func (ac *activity) lacks(app application) (missing []string) {
 	return missing
 }
 
-// CheckApp lists what is still to be done before the Activity opens, if the operator wants one. Sign-in links need nothing.
+// CheckApp lists what is still to be done before the Activity opens, if the operator wants an Activity. Sign-in links
+// need no set-up.
 func (a *Adapter) CheckApp(ctx context.Context) (missing []string, err error) {
 	defer a.rest.http.CloseIdleConnections()
 	app, err := a.identify(ctx)

@@ -21,7 +21,7 @@ const (
 	globalBucket = "*"
 )
 
-// limits holds back requests that Discord has said it would refuse.
+// limits tracks Discord's rate limits. It delays or fails the requests that Discord has said it would refuse.
 type limits struct {
 	until *lru.Cache[string, time.Time] // by bucket
 }

@@ -33,7 +33,7 @@ func writeEscaped(b *strings.Builder, text string) {
 	}
 }
 
-// writeBlock writes a fixed-width block. Nothing can be escaped in one, so backticks are replaced.
+// writeBlock writes a fixed-width block. Nothing can be escaped inside a block, so backticks are replaced.
 func writeBlock(b *strings.Builder, text string) {
 	b.WriteString("```\n")
 	b.WriteString(strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "`", "'"))

@@ -73,7 +73,7 @@ func (a *Adapter) compose(v chat.View) *message {
 	if v.Mention != nil {
 		m.Mentions.Users = []string{string(v.Mention.ID)}
 	}
-	if !fits(m.Content, maxContent) { // An embed holds more, but needs a permission.
+	if !fits(m.Content, maxContent) { // An embed holds more, but needs the Embed Links permission.
 		m.Embeds = append(m.Embeds, &discordgo.MessageEmbed{Description: cut(m.Content, maxEmbed)})
 		m.Content = ""
 	}

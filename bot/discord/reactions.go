@@ -54,10 +54,10 @@ type reactionEvent struct {
 
 // reactions turns arrow reactions into presses.
 //
-// When the bot removes a player's arrow, Discord sends the same event as if the player had removed it.
-// So an added arrow always counts as a press, but a removed one counts only if the bot cannot have
-// removed it: the bot lacks the permission in that channel, and has not tried to remove that arrow.
-// If the permission is not known, as after a restart, the channel's events wait while the bot finds out.
+// When the bot removes a player's arrow, Discord sends the same event as if the player had removed it. So an added arrow
+// always counts as a press, but a removed arrow counts only if the bot cannot have removed it: the bot lacks the
+// permission in that channel, and has not tried to remove that arrow. If the permission is not known, as after a restart,
+// the channel's events wait while the bot finds out.
 type reactions struct {
 	log     *slog.Logger
 	rest    *rest
@@ -68,7 +68,8 @@ type reactions struct {
 	mu       sync.Mutex
 	channels *lru.Cache[string, channelState]
 	messages *lru.Cache[chat.MessageID, messageState]
-	// ignoreRemoval holds the arrows whose removal is not a press: those that the bot is removing, and those of other bots.
+	// ignoreRemoval holds the arrows whose removal is not a press: arrows that the bot is removing, and other bots'
+	// arrows.
 	ignoreRemoval *lru.Cache[reactionKey, struct{}]
 	// held has an entry for each channel with a look-up in progress. It lists the events that wait for the result.
 	held map[string][]reactionEvent
@@ -174,7 +175,7 @@ func (r *reactions) holdDuring(core chat.Core, e reactionEvent, lookUp func(call
 	}
 }
 
-// release ends a channel's look-up. It handles the given events, and then those that were held.
+// release ends a channel's look-up. It handles the given events, and then the events that were held back.
 func (r *reactions) release(core chat.Core, channel string, events []reactionEvent) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -214,7 +215,7 @@ func (r *reactions) noteChannel(channel, server string, granted permissions) {
 	r.channels.Add(channel, state)
 }
 
-// dropServer forgets a server's channels, and returns the ones that were known.
+// dropServer forgets a server's channels, and returns the ids of the channels that were cached.
 func (r *reactions) dropServer(id string) (dropped []string) {
 	for _, channel := range r.channels.Keys() {
 		if state, known := r.channels.Peek(channel); known && state.server == id {

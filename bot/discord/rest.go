@@ -22,8 +22,8 @@ import (
 // userAgent has the form that Discord demands.
 const userAgent = "DiscordBot (https://github.com/bwmarrin/discordgo, v" + discordgo.VERSION + ") chat2048"
 
-// rest calls Discord's REST API through discordgo. Each call is a single attempt. Its error is one of
-// the chat package's errors where one fits, and never holds a token.
+// rest calls Discord's REST API through discordgo. Each call is a single attempt. A call's error is one of the chat
+// package's errors if any of them applies, and never holds a token.
 type rest struct {
 	base   string
 	token  string
@@ -31,7 +31,7 @@ type rest struct {
 	limits limits
 	ban    *ban
 
-	// tokenValid ends at the first 401 for the bot's token.
+	// tokenValid is cancelled at the first 401 for the bot's token.
 	tokenValid  context.Context
 	refuseToken context.CancelFunc
 }
@@ -59,9 +59,9 @@ type route struct {
 
 // call runs one of discordgo's methods.
 //
-// Each call gets a new Session, and with it an empty rate limiter. A lasting one would keep a bucket
-// for every interaction token for ever, put all players' edits behind one lock, and sleep without
-// a context. The real rate limits are in [httpClient].
+// Each call gets a new Session, and with it an empty rate limiter. A long-lived Session would keep a bucket for every
+// interaction token for ever, put all players' edits behind one lock, and sleep without a context. The real rate limits
+// are in [httpClient].
 func (r *rest) call(ctx context.Context, via route, method func(*discordgo.Session) error) error {
 	s := &discordgo.Session{
 		UserAgent:   userAgent,
@@ -74,7 +74,7 @@ func (r *rest) call(ctx context.Context, via route, method func(*discordgo.Sessi
 	return transport.WithoutURL(method(s))
 }
 
-// fetch is [rest.call] for a method that returns an object.
+// fetch runs a discordgo method through [rest.call], and returns the object that the method returns.
 func fetch[T any](ctx context.Context, r *rest, via route, method func(*discordgo.Session) (*T, error)) (result T, err error) {
 	err = r.call(ctx, via, func(s *discordgo.Session) error {
 		found, err := method(s)
@@ -87,8 +87,8 @@ func fetch[T any](ctx context.Context, r *rest, via route, method func(*discordg
 	return result, err
 }
 
-// request calls an endpoint for which discordgo has no method, or whose types lack a field.
-// It sends the payload and decodes the answer into result. Either may be nil.
+// request calls an endpoint for which discordgo has no method, or whose types lack a field. It sends the payload and
+// decodes the answer into result. Both payload and result may be nil.
 func (r *rest) request(ctx context.Context, via route, method, endpoint string, payload, result any) error {
 	contentType, body, err := encode(payload)
 	if err != nil {
@@ -97,7 +97,7 @@ func (r *rest) request(ctx context.Context, via route, method, endpoint string, 
 	return r.call(ctx, via, func(s *discordgo.Session) error { return requestRaw(s, method, endpoint, contentType, body, result) })
 }
 
-// requestMessage is [rest.request] for an endpoint that answers with a message.
+// requestMessage calls [rest.request], and returns the message that the endpoint answers with.
 func (r *rest) requestMessage(ctx context.Context, via route, method, endpoint string, payload any) (posted postedMessage, err error) {
 	err = r.request(ctx, via, method, endpoint, payload, &posted)
 	if err == nil && posted.ID == "" {
@@ -125,7 +125,7 @@ func requestRaw(s *discordgo.Session, method, endpoint, contentType string, body
 	return err
 }
 
-// An httpClient carries one call of discordgo. It adds what the library lacks: cancellation, rate limits,
+// An httpClient is the HTTP transport for one discordgo call. It adds what the library lacks: cancellation, rate limits,
 // the pause during an IP ban, version 10 of the API at the configured address, and errors without tokens.
 type httpClient struct {
 	rest *rest

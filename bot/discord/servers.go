@@ -14,7 +14,7 @@ import (
 	"chat2048/bot/internal/transport"
 )
 
-// justJoined is the longest time after the bot joined a server that it still says hello there.
+// justJoined limits greetings: the bot says hello in a server only if it joined within this time.
 const justJoined = time.Hour
 
 // A serverRef holds the fields of an event that name a server or a channel.
@@ -68,7 +68,8 @@ func (a *Adapter) serverCreated(core chat.Core, d gateway.Dispatch) error {
 
 // greetingPlace returns the system channel, or else the first text channel, in which the bot may post.
 func greetingPlace(server *discordgo.Guild, self string) (chat.Chat, bool) {
-	// The permission check needs a member for the bot. If the event has the real one, with its roles, that replaces this stand-in.
+	// The permission check needs a member for the bot. If the event has the real member, with its roles, that member
+	// replaces this placeholder.
 	server.Members = slices.Insert(server.Members, 0, &discordgo.Member{User: &discordgo.User{ID: self}})
 	for _, c := range server.Channels {
 		c.GuildID = server.ID
@@ -113,8 +114,8 @@ func (a *Adapter) serverDeleted(core chat.Core, d gateway.Dispatch) error {
 	return nil
 }
 
-// channelDeleted tells the core when a recently used channel or thread is deleted. The core finds out about
-// any other when a write to it is refused. The event names no server, because the bot is still in that.
+// channelDeleted tells the core when a recently used channel or thread is deleted. The core finds out about any other
+// deleted channel when a write to it is refused. The event names no server, because the bot is still in the server.
 func (a *Adapter) channelDeleted(core chat.Core, d gateway.Dispatch) error {
 	var gone serverRef
 	if json.Unmarshal(d.Data, &gone) != nil {

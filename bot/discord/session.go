@@ -43,7 +43,7 @@ func newSession(core chat.Core, log *slog.Logger) *session {
 	}
 }
 
-// A caller is [rest.call] for a background task, with a pace and retries.
+// A caller makes a background task's request through [rest.call], with a rate limit and retries.
 type caller func(bucket string, method func(*discordgo.Session) error) error
 
 // queue starts a background task on a channel's reactions. It reports false if the queue is full or the

@@ -11,15 +11,15 @@ import (
 )
 
 const (
-	// signInWait is the longest that a sign-in waits for its turn. Beyond that it fails at once, and the page
-	// tries again, so that a burst of wrong codes leaves no queue behind.
+	// signInWait is the longest that a sign-in waits for its turn. A sign-in that would wait longer fails at once, and
+	// the page tries again, so that a burst of wrong codes leaves no queue behind.
 	signInWait = time.Second
-	// launchMemory is how long a channel has an allowance of its own after the Activity was launched in it.
+	// launchMemory is how long a channel has a rate limit of its own after the Activity was launched in it.
 	launchMemory = 5 * time.Minute
 )
 
-// signIns limits the sign-in requests, since a stranger who sends wrong codes could get the bot's IP address
-// banned by Discord. A channel in which a player has just pressed Swipe has an allowance apart from that of strangers.
+// signIns limits the sign-in requests, since a stranger who sends wrong codes could get the bot's IP address banned by
+// Discord. A channel in which a player has just pressed Swipe has its own rate limit, which strangers do not use up.
 type signIns struct {
 	anyone *rate.Limiter
 
@@ -44,8 +44,8 @@ func (s *signIns) expect(channel string) {
 	s.launches[channel] = launch{time.Now(), rate.NewLimiter(1, 5)}
 }
 
-// wait returns once a sign-in to an instance may go ahead. An instance's id ends in its channel's.
-// That can be forged, but it only chooses the allowance.
+// wait returns once a sign-in to an instance may go ahead. An instance's id ends in its channel's id. That id can be
+// forged, but it only selects which rate limit applies.
 func (s *signIns) wait(ctx context.Context, instance string) error {
 	s.mu.Lock()
 	l := s.launches[instance[strings.LastIndex(instance, "-")+1:]]

@@ -26,7 +26,7 @@ import (
 type Options struct {
 	// Token is the bot's token from BotFather.
 	Token string
-	// APIURL is the scheme and host of the Bot API. If it is empty, that is Telegram's own.
+	// APIURL is the scheme and host of the Bot API. If it is empty, Telegram's own server is used.
 	APIURL string
 	// WebhookURL is the public address at which Telegram reaches [Adapter.ServeHTTP].
 	// If it is empty, the adapter polls.
@@ -93,9 +93,11 @@ func (*Adapter) Traits() chat.Traits {
 		Name:          "telegram",
 		CommandPrefix: "/",
 		PicturesStay:  true,
-		// Telegram allows about one a second, with short bursts. At this pace the 16th write comes 11 s after the first.
+		// Telegram allows about one write a second, with short bursts. At this pace the 16th write comes 11 s after the
+		// first.
 		PrivatePace: chat.Pace{Every: time.Second, Burst: 5},
-		// Telegram allows twenty a minute. At this pace the 21st write comes 63 s after the first, which leaves room for jitter.
+		// Telegram allows twenty writes a minute. At this pace the 21st write comes 63 s after the first, which leaves
+		// room for jitter.
 		GroupPace: chat.Pace{Every: 3500 * time.Millisecond, Burst: 3},
 		// Telegram's limit of 30 a second applies to broadcasts, not to answers. Keeping to it would let
 		// only 30 people play at once. This pace only stops a bug from flooding Telegram.

@@ -42,7 +42,8 @@ func (a *Adapter) AppSetup(context.Context) chat.AppSetup {
 	return setup
 }
 
-// AppButton returns a Mini App button in a private chat. Telegram allows none in a group, so there it links to the Main Mini App, if that is enabled.
+// AppButton returns a Mini App button in a private chat. Telegram allows no such button in a group, so there AppButton
+// returns a link to the Main Mini App, if the bot has one.
 func (a *Adapter) AppButton(link string, private bool) (chat.Button, bool) {
 	if private {
 		return chat.Button{URL: a.appURL + "?game=" + link, OpensApp: true}, true

@@ -23,7 +23,7 @@ const callTimeout = 20 * time.Second
 // is a [*tgbotapi.Error], a 429 is also a [*chat.FloodError], and no error holds the token.
 type client struct {
 	token string
-	// endpoint is the library's format for a URL, with a %s for the token and one for the method.
+	// endpoint is the library's format for a URL, with a %s for the token and a %s for the method.
 	endpoint string
 	http     transport.Client
 }
@@ -83,7 +83,7 @@ func (c *client) secret() string {
 	return cmp.Or(secret, c.token)
 }
 
-// An httpClient carries one call of the library. It adds cancellation, and keeps the token out of network errors.
+// An httpClient is the HTTP client for one library call. It adds cancellation, and keeps the token out of network errors.
 type httpClient struct {
 	*client
 	ctx context.Context

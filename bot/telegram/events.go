@@ -12,7 +12,7 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// Telegram gives these user ids as the sender when the real one is hidden, so many people share each of them.
+// Telegram gives these user ids as the sender when the real sender is hidden, so many people share each of them.
 const (
 	anonymousAdmin = 1087968824
 	channelPoster  = 136817688

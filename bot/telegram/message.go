@@ -24,7 +24,7 @@ const (
 // maxMention limits the length of the name in a mention.
 const maxMention = 64
 
-// blank is a Braille cell without dots. Telegram refuses a button whose label is only spaces.
+// blank is a Braille cell without dots, used as an empty label. Telegram refuses a button whose label is only spaces.
 const blank = "\u2800"
 
 // formatHTML returns a view's text, or its file's caption.

@@ -14,14 +14,14 @@ import (
 const (
 	longPoll = 30 * time.Second
 
-	// pollInterval is the longest that a slow event holds up the next poll. It is also the shortest time between
-	// two polls with the same offset, because Telegram returns only one update to a repeat within half a second.
+	// pollInterval is the longest that a slow event delays the next poll. It is also the shortest time between two polls
+	// with the same offset, because Telegram returns only one update to a repeat within half a second.
 	pollInterval = 550 * time.Millisecond
 	// shutdownWait is how long a shutdown waits for the core's results, and then again for Telegram to confirm them.
 	shutdownWait = time.Second
 )
 
-// A poller fetches updates. It confirms an update only when the core has finished with it and with all earlier ones.
+// A poller fetches updates. It confirms an update only when the core has finished with it and with all earlier updates.
 //
 // Trap: the library's GetUpdatesChan confirms updates before they are handled, retries a
 // refused token for ever, and stalls when ids start again lower.
@@ -49,7 +49,7 @@ func (s *session) pollWhileLeading(run context.Context) error {
 		defer s.up.Store(true)
 		p := &poller{session: s, unsaved: backoff.Backoff{Min: pollInterval, Max: 3 * time.Second}}
 		err := p.loop(ctx)
-		if run.Err() != nil { // Only at shutdown. If the duty has moved, one more poll would interrupt the new holder's.
+		if run.Err() != nil { // Only at shutdown. If the duty has moved, one more poll would interrupt the new holder's poll.
 			p.confirm(context.WithoutCancel(ctx))
 		}
 		return err
@@ -69,8 +69,8 @@ func (p *poller) loop(ctx context.Context) error {
 	}
 }
 
-// round makes one long poll. After a failure it first makes a short poll, so that the link is reported up
-// at once. Only the long poll counts as a success, because short ones work even if another copy of the bot is polling.
+// round makes one long poll. After a failure it first makes a short poll, so that the link is reported up at once. Only
+// the long poll counts as a success, because short polls work even if another copy of the bot is polling.
 func (p *poller) round(ctx context.Context) (err error) {
 	if !p.up.Load() {
 		err = p.poll(ctx, 0)
@@ -139,7 +139,7 @@ func (p *poller) offset() (next int64) {
 	return next
 }
 
-// fetch confirms the finished updates, and returns the unfinished ones and any new ones.
+// fetch confirms the finished updates, and returns the unfinished updates and any new updates.
 func (p *poller) fetch(ctx context.Context, wait time.Duration) (updates []update, err error) {
 	ctx, cancel := context.WithTimeout(ctx, wait+callTimeout)
 	defer cancel()

@@ -37,7 +37,7 @@ func newSession(a *Adapter, core chat.Core) *session {
 	return &session{Adapter: a, core: core, commands: core.Commands(), workers: group, tasks: tasks}
 }
 
-// answer deals with a query in the background, or drops it if there are too many.
+// answer runs the task that answers a query in the background. It drops the task if too many are waiting.
 func (s *session) answer(queryID string, task lanes.Task) {
 	if !s.tasks.Push(queryID, task) {
 		s.log.Warn("dropped a query, as too many are waiting for Telegram")
@@ -103,7 +103,7 @@ func (s *session) submit(a *arrival) (result <-chan error) {
 	return result
 }
 
-// submitAll submits several events. Its result is nil only if all of theirs are.
+// submitAll submits several events. The channel receives nil only if every event succeeds.
 func (s *session) submitAll(events []chat.Event) <-chan error {
 	var results []<-chan error
 	for _, e := range events {

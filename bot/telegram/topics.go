@@ -37,8 +37,8 @@ func (m *message) chat() chat.Chat {
 	return c
 }
 
-// possibleComments returns, for a reply to a reply, the topic that it would have in a channel's discussion group.
-// Such a message does not say whether its thread began with a channel's post. For other messages it returns "".
+// possibleComments returns the topic that a reply to a reply would have if its group were a channel's discussion group.
+// Such a message does not say whether its thread began with a channel's post. For any other message, the result is "".
 func (m *message) possibleComments() string {
 	inPlainThread := m.ThreadID != 0 && !m.InTopic && m.Direct.ID == 0
 	if inPlainThread && m.ReplyTo != nil && m.ReplyTo.ID != m.ThreadID && !m.ReplyTo.AutomaticForward {

@@ -75,8 +75,8 @@ func (a *Adapter) deliver(w http.ResponseWriter, r *http.Request) (status int) {
 	return http.StatusOK
 }
 
-// keepWebhook registers the webhook, and keeps it registered until ctx ends. It does not remove it
-// then, because other processes may still serve it, and Telegram keeps the updates that it cannot deliver.
+// keepWebhook registers the webhook, and keeps it registered until ctx ends. It leaves the webhook registered at
+// shutdown, because other processes may still serve it, and Telegram keeps the updates that it cannot deliver.
 func (s *session) keepWebhook(ctx context.Context) error {
 	s.webhook.session.Store(s)
 	defer s.webhook.session.Store(nil)

@@ -74,7 +74,8 @@ func upload(field string, f *chat.File) tgbotapi.RequestFile {
 	return tgbotapi.RequestFile{Name: field, Data: tgbotapi.FileBytes{Name: f.Name, Bytes: f.Data}}
 }
 
-// Retire deletes a message. Telegram cannot delete an inline message, or one over 48 hours old, so those only lose their buttons.
+// Retire deletes a message. Telegram cannot delete an inline message, or a message over 48 hours old, so Retire only
+// removes the buttons from such a message.
 func (a *Adapter) Retire(ctx context.Context, in chat.Place, m chat.MessageID) error {
 	params := address(in, m)
 	if !in.Embedded {

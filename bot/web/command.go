@@ -15,9 +15,9 @@ const commandPrefix = "/"
 // mentionPattern matches "@player2", and also "@Player 2" and "@2".
 var mentionPattern = regexp.MustCompile(`(?i)(?:^| )@(?:player ?)?(\S*)`)
 
-// parseLine reads a line from the command box. All that is typed there is meant for the bot, so
-// a command's slash may be left out. Other text in a private chat, such as a run of moves, is
-// passed on whole. It fails if a command that takes a player names one who does not exist.
+// parseLine reads a line from the command box. All that is typed there is meant for the bot, so a command's slash may be
+// left out. Other text in a private chat, such as a run of moves, is passed on whole. parseLine reports false if a
+// command that takes a player names a player who does not exist.
 func parseLine(line string, commands []chat.Command, private bool) (e chat.Event, ok bool) {
 	e = chat.Event{Kind: chat.Typed, Addressed: true}
 	rest, slashed := strings.CutPrefix(width.Fold.String(line), commandPrefix)

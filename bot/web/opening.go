@@ -77,9 +77,9 @@ const (
 	opened
 )
 
-// claimOpening reports whether the caller should ask the bot for p's game. That is so on p's first visit,
-// because the boards in the room may be other players', and on a later visit if p can see no board.
-// If several tabs connect together, as they do after a restart, only one of them gets true.
+// claimOpening reports whether the caller should ask the bot for p's game. It reports true on p's first visit, because
+// the boards in the room may be other players', and on a later visit if p can see no board. If several tabs connect
+// together, as they do after a restart, only one of them gets true.
 func (r *room) claimOpening(p player) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -121,7 +121,7 @@ func (r *room) showsBoard(p player) bool {
 	return r.hasBoardFor(p)
 }
 
-// hasBoardFor reports whether p can see a board, even one of a finished game. The caller holds r.mu.
+// hasBoardFor reports whether p can see a board, even the board of a finished game. The caller holds r.mu.
 func (r *room) hasBoardFor(p player) bool {
 	return slices.ContainsFunc(r.messages, func(m message) bool { return m.visibleTo(p) && m.Board })
 }

@@ -41,7 +41,7 @@ func (r *room) post(m message) {
 	r.add(m)
 }
 
-// add is post for a caller that holds r.mu.
+// add appends a message and tells the tabs. The caller holds r.mu.
 func (r *room) add(m message) {
 	r.messages = append(r.messages, m)
 	r.noteLanguage(m)
@@ -120,7 +120,7 @@ func (r *room) trim() {
 type history struct {
 	// Order lists every message that the player can see, oldest first.
 	Order []chat.MessageID `json:"order"`
-	// Changed holds those that the tab lacks, or has an older form of.
+	// Changed holds the messages that are new to the tab, or were edited since the tab saw them.
 	Changed []message `json:"changed"`
 
 	revision uint64

@@ -23,7 +23,7 @@ const (
 	beatInterval = time.Second
 )
 
-// An update is one message to the page. It has either one of the first four fields, or the last three.
+// An update is one message to the page. It sets either exactly one of the first four fields, or the last three together.
 type update struct {
 	Alive   bool     `json:"alive,omitempty"`
 	History *history `json:"history,omitempty"`

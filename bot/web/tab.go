@@ -27,7 +27,7 @@ type tab struct {
 	room     *room
 	player   player
 	chat     chat.Chat
-	// locale is the browser's language. remembered is the result of [tab.language] that the browser kept from its last visit.
+	// locale is the browser's language. remembered is the player's language as the browser saved it on its last visit.
 	locale, remembered string
 	notices            chan string
 	// launches asks the tab to open the swipe app.

@@ -31,7 +31,7 @@ const (
 const (
 	handshakeTimeout = 30 * time.Second
 	writeTimeout     = 10 * time.Second
-	// maxFrame has room for the description of a very large server.
+	// maxFrame is large enough for the description of a very large server.
 	maxFrame = 32 << 20
 	// keptBuffer is the size above which the read buffer is dropped after use, to free its memory.
 	keptBuffer = 64 << 10

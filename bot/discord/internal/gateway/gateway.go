@@ -1,9 +1,8 @@
 // Package gateway keeps a bot's shards connected to Discord's gateway.
 //
-// It stands in for discordgo's client, which has traps that cannot be worked around: it
-// deadlocks on a reconnect request during the handshake, destroys the session that it means to
-// resume, ignores the resume URL and the fatal close codes, and answers a refused identify with
-// another at once, until Discord resets the token.
+// It replaces discordgo's client, which has traps that cannot be worked around: it deadlocks on a reconnect request
+// during the handshake, destroys the session that it means to resume, ignores the resume URL and the fatal close codes,
+// and repeats a refused identify at once, until Discord resets the token.
 package gateway
 
 import (
@@ -66,7 +65,7 @@ type Client struct {
 
 	starts *starts
 	shards []*shard
-	ended  time.Time // of the last run
+	ended  time.Time // when the last run ended
 }
 
 // Run connects as many shards as Discord recommends, and keeps them connected. It returns
@@ -87,7 +86,8 @@ func (c *Client) Run(ctx context.Context, config Config) error {
 	return err
 }
 
-// runRecommended runs the shards, and starts again with more if Discord demands and recommends more.
+// runRecommended runs the shards, and restarts them if Discord says that there are too few and now recommends a higher
+// number.
 func (c *Client) runRecommended(ctx context.Context, config Config) error {
 	var tooFew error
 	for {
@@ -125,7 +125,7 @@ func (c *Client) runShards(ctx context.Context, config Config, count int) error 
 	return group.Wait()
 }
 
-// Links reports on each shard. There are none until Run has learnt their number.
+// Links reports on each shard. It returns nil until Run has learnt how many shards there are.
 func (c *Client) Links() []chat.Link {
 	shards := c.running.Load()
 	if shards == nil {

@@ -42,16 +42,16 @@ type shard struct {
 	number, count int
 
 	up       atomic.Bool
-	sequence atomic.Int64 // of the session's last event
+	sequence atomic.Int64 // the sequence number of the session's last event
 
-	session        string // empty if there is none to resume
+	session        string // Discord's session id, or empty if there is no session to resume
 	url, resumeURL string
 	name           string // the session's name in [Dispatch.Session]
 	inherited      bool   // the session comes from an earlier run, and has not been resumed yet
 
 	failures int           // connections in a row that ended before stableAfter
 	pause    time.Duration // before the next connection
-	// afterLoss gives the pauses after a lost connection, and afterRefusal those after an identify that failed.
+	// afterLoss gives the pauses after a lost connection, and afterRefusal the pauses after a failed identify.
 	afterLoss, afterRefusal backoff.Backoff
 }
 
@@ -59,7 +59,7 @@ func newShard(config Config, starts *starts, number, count int) *shard {
 	config.Log = config.Log.With("shard", number)
 	return &shard{
 		Config: config, starts: starts, number: number, count: count,
-		// A resume is free and presses are waiting, so the first attempts come quickly.
+		// A resume uses up no session start and presses are waiting, so the first attempts come quickly.
 		afterLoss:    backoff.Backoff{Min: 50 * time.Millisecond, Max: 30 * time.Second},
 		afterRefusal: backoff.Backoff{Min: 3 * time.Second, Max: 10 * time.Minute},
 	}

@@ -15,9 +15,10 @@ import (
 const (
 	// identifyEvery is the five seconds that Discord demands between identifies, plus a margin for connecting.
 	identifyEvery = 5500 * time.Millisecond
-	// fewStarts is the number of remaining session starts below which they are spread over the rest of the day.
+	// fewStarts is a threshold: once fewer session starts remain, they are spread over the rest of the day.
 	fewStarts = 100
-	// locateTimeout is how long a connection waits for a fresh answer, if there is an older one.
+	// locateTimeout is how long a connection waits for a fresh answer from [Config.Locate], if it can fall back on an
+	// older answer.
 	locateTimeout = 2 * time.Second
 )
 

@@ -11,8 +11,8 @@ var ErrUnproven = errors.New("the player is not proven")
 // ErrNoLaunch says that the platform's client is not sure to run the app here, so no launch was tried.
 var ErrNoLaunch = errors.New("the app may not run here")
 
-// An AppHost is a [Platform] whose clients can show the app. To open the app, either it is also
-// an [AppLinker], or the responders of its presses are [AppLauncher]s.
+// An AppHost is a [Platform] whose clients can show the app. So that players can open the app, the platform must also be
+// an [AppLinker], or the responders of its presses must be [AppLauncher]s.
 type AppHost interface {
 	// HostsApp is cheap, and reports whether the operator has set the app up for this platform.
 	HostsApp() bool
@@ -31,8 +31,9 @@ type AppSetup struct {
 	Origin string
 	// Framers lists the sites that may show the page in a frame, as Content-Security-Policy sources.
 	Framers []string
-	// FrameParameter, if set, is in the query of each address at which the platform frames the page. There any site may
-	// frame it, since a client does so from a file, which no source admits. The page then takes this platform's proof alone.
+	// FrameParameter, if set, names a query parameter that the platform adds whenever it frames the page. Any site may
+	// frame a page that has this parameter, because some clients frame it from a local file, which no
+	// Content-Security-Policy source matches. Such a page accepts only this platform's proof.
 	FrameParameter string
 	// Invite is a link that leads a player's friends to the bot.
 	Invite string
@@ -53,8 +54,8 @@ type Visit struct {
 
 // An AppLinker is an [AppHost] whose buttons open the app directly, without sending the bot an event.
 type AppLinker interface {
-	// AppButton returns a button, without a label, that opens the app with a link of at most
-	// 40 of A-Z a-z 0-9 _ and -. It reports false if there is none for this kind of chat.
+	// AppButton returns a button, without a label, that opens the app with a link. The link has at most 40 characters
+	// from A-Z a-z 0-9 _ and -. AppButton reports false if this kind of chat can have no such button.
 	AppButton(link string, private bool) (Button, bool)
 }
 
@@ -65,8 +66,8 @@ type AppLauncher interface {
 	LaunchApp(ctx context.Context) error
 }
 
-// A BrowserHost is an [AppHost] whose players get a sign-in link for their browser where the app is not launched.
-// Its presses must be [Interaction]s, since nobody else may see the link.
+// A BrowserHost is an [AppHost] whose players get a sign-in link for their browser wherever the app cannot be launched.
+// The responders of its presses must be [Interaction]s, since nobody else may see the link.
 type BrowserHost interface {
 	// AppURL returns the app's public address.
 	AppURL() string

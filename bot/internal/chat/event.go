@@ -18,7 +18,7 @@ type Place struct {
 	Chat string
 	// Topic is a part of the chat, such as a forum topic. All topics share the chat's rate limit and settings.
 	Topic string
-	// Embedded is [Chat.Embedded].
+	// Embedded has the same meaning as [Chat.Embedded].
 	Embedded bool
 }
 
@@ -38,7 +38,7 @@ type Chat struct {
 	Visiting bool
 	// Locale is the chat's language as an IETF tag, if the platform has one.
 	Locale string
-	// Missing is what the bot may not do here, or nil if the event does not tell.
+	// Missing is what the bot may not do here, or nil if the event does not say.
 	Missing *Missing
 }
 
@@ -60,10 +60,10 @@ type User struct {
 	Nickname string
 	// Username is what others type after an @. It is set only on a platform where such a mention arrives as plain text.
 	Username string
-	// Locale is an IETF tag, if the event tells.
+	// Locale is the user's language as an IETF tag, if the event includes it.
 	Locale string
 	Bot    bool
-	// Anonymous marks an id that many people share, such as that of anonymous admins. It never becomes a player.
+	// Anonymous marks an id that many people share, such as the id of all anonymous admins. It never becomes a player.
 	Anonymous bool
 }
 
@@ -82,11 +82,11 @@ type EventKind uint8
 
 // The kinds of event.
 const (
-	// Typed is a command: Command, Args and Target.
+	// Typed is a command. It sets Command, Args and Target.
 	Typed EventKind = iota + 1
-	// Pressed is a button: Message and Data.
+	// Pressed is a button press. It sets Message and Data.
 	Pressed
-	// Reacted is an arrow reaction that counts as a press: Message and Direction.
+	// Reacted is an arrow reaction that counts as a press. It sets Message and Direction.
 	Reacted
 	// Moved says that the chat had the id MovedFrom before. It has no user.
 	Moved
@@ -120,15 +120,15 @@ type Event struct {
 	// Membership is set by the core alone, once it has looked up whether the user is in a group that the event leads to.
 	Membership *Membership
 
-	// Command is the command's name in lower case. The core answers unknown ones.
-	// It is empty for other text in a private chat, all of which is then in Args.
+	// Command is the command's name in lower case. The core answers unknown commands. Command is empty for other text in
+	// a private chat, all of which is then in Args.
 	Command string
-	// Addressed says that the command was surely meant for this bot. If not, an unknown one is ignored.
+	// Addressed says that the command was surely meant for this bot. If it is false, an unknown command is ignored.
 	Addressed bool
 	Args      string
 	// Target is the user whom the command names or replies to.
 	Target *User
-	// Source is the user's own message that holds the command, where it has one.
+	// Source is the user's own message that holds the command, if the platform has such a message.
 	Source MessageID
 
 	Message MessageID
@@ -146,9 +146,9 @@ type Event struct {
 
 // A Responder answers one event. Its methods are safe for concurrent use.
 type Responder interface {
-	// Acknowledge stops the player's loading indicator. If notice is not empty, it is shown to that player
-	// alone. It is plain text, which the adapter escapes and cuts to fit. If the event has been answered
-	// already, an empty notice does nothing, and any other is shown if the platform allows that.
+	// Acknowledge stops the player's loading indicator. If notice is not empty, it is shown to that player alone. It is
+	// plain text, which the adapter escapes and cuts to fit. If the event has been answered already, an empty notice does
+	// nothing, and any other notice is shown if the platform allows that.
 	Acknowledge(ctx context.Context, notice string) error
 }
 
@@ -159,8 +159,8 @@ type Interaction interface {
 	Responder
 	// Send posts a message in the event's chat.
 	Send(ctx context.Context, v View) (MessageID, error)
-	// Edit replaces all of the pressed message, or of one that Send returned.
-	// It fails with [ErrExpired] if this interaction cannot reach the message.
+	// Edit replaces the whole of a message, which must be the pressed message or a message that Send posted. It fails
+	// with [ErrExpired] if this interaction cannot reach the message.
 	Edit(ctx context.Context, m MessageID, v View) error
 	// Expires is when Send and Edit stop working.
 	Expires() time.Time

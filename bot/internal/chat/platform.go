@@ -1,8 +1,7 @@
 // Package chat is the contract between the bot and its adapters.
 //
-// An adapter turns what happens on a platform into an [Event], and a [View] into
-// that platform's message. It decides nothing about the game, and it neither
-// paces nor retries a message: each write is one attempt, whose failure it
+// An adapter turns what happens on a platform into an [Event], and a [View] into that platform's message. It decides
+// nothing about the game, and it neither rate-limits nor retries a message: each write is one attempt, whose failure it
 // reports as one of this package's errors.
 //
 // All ids are the platform's own, and only its adapter reads them.
@@ -30,7 +29,8 @@ type Platform interface {
 	Send(ctx context.Context, to Place, v View) (MessageID, error)
 	// Edit replaces all of a message. An edit that changes nothing succeeds.
 	Edit(ctx context.Context, in Place, m MessageID, v View) error
-	// Retire deletes a message. If it may not, it takes the buttons and the bot's own reactions off it.
+	// Retire deletes a message. If the bot may not delete it, Retire removes the message's buttons and the bot's own
+	// reactions.
 	Retire(ctx context.Context, in Place, m MessageID) error
 }
 
@@ -42,7 +42,7 @@ type Traits struct {
 	CommandPrefix string
 	// PicturesFlicker says that replacing a picture makes the message flicker, so the auto style avoids pictures.
 	PicturesFlicker bool
-	// PicturesStay says that a message with a picture cannot be edited into one without.
+	// PicturesStay says that a message with a picture cannot be edited into a message without a picture.
 	PicturesStay bool
 	// Controls is the operator's default. It is empty on a platform where reactions cannot be used as controls.
 	Controls Controls
@@ -105,8 +105,8 @@ const (
 
 // A PrivateLinker is a [Platform] that has links which open a player's private chat with the bot.
 type PrivateLinker interface {
-	// PrivateLink returns a link that arrives as the command "start" with the payload as its
-	// arguments, or "" while it cannot make one. A payload is at most 64 of A-Z a-z 0-9 _ and -.
+	// PrivateLink returns a link that arrives as the command "start" with the payload as its arguments, or "" while it
+	// cannot make one. A payload has at most 64 characters from A-Z a-z 0-9 _ and -.
 	PrivateLink(payload string) string
 }
 
@@ -147,7 +147,7 @@ type Core interface {
 type Command struct {
 	Name        string
 	Description Translations
-	// Options lists the required ones first.
+	// Options lists the command's options, with the required options first.
 	Options []Option
 }
 
@@ -159,8 +159,8 @@ func (c Command) TakesUser() bool {
 // Translations maps "en", "es", "pt-BR", "ru" and "zh" (simplified) to a text of at most 100 characters.
 type Translations map[string]string
 
-// An Option is a command's argument, for a platform that has typed ones.
-// An adapter joins the values that were given into [Event.Args], with spaces.
+// An Option is a command's argument, for a platform whose commands have structured arguments. An adapter joins the values
+// that were given into [Event.Args], with spaces.
 type Option struct {
 	Name        string
 	Description Translations

@@ -21,19 +21,19 @@ type View struct {
 	Title string
 	// Grid is shown in a fixed-width block. It may be empty.
 	Grid string
-	// Tiles, if set, is the board in Grid. An adapter that has an emoji for each of
-	// its tiles shows those in place of Grid.
+	// Tiles, if set, is the board in Grid. An adapter that has an emoji for each of its tiles shows the emoji in place of
+	// Grid.
 	Tiles *engine.Board
 	// Text may have many lines. With a File, Title and Text together stay under 1,000 characters.
 	Text string
 	File *File
-	// Buttons has at most five rows, of at most three.
+	// Buttons has at most five rows, each of at most three buttons.
 	Buttons [][]Button
 	// Arrows asks for the four arrow reactions on the message.
 	Arrows bool
 	// Private shows the message to the player alone. Only [Interaction.Send] reads it.
 	Private bool
-	// ReplyTo is the [Event.Source] that a new message answers. The message is sent even if that was deleted.
+	// ReplyTo is the [Event.Source] that a new message answers. The message is sent even if the source was deleted.
 	ReplyTo MessageID
 	// Mention, if set, is the user who is mentioned where Text has [MentionMark].
 	Mention *User
@@ -74,14 +74,14 @@ const (
 	Document
 )
 
-// MediaType returns the MIME type. A document's is one that a browser saves and never runs.
+// MediaType returns the MIME type. A document gets a type that a browser saves and never runs.
 func (k FileKind) MediaType() string {
 	return [...]string{Picture: "image/png", Animation: "image/gif", Document: "application/octet-stream"}[k]
 }
 
 // A Button has a label, and either Data or a URL.
 type Button struct {
-	// Emoji is one emoji that stands before Label. Either may be empty.
+	// Emoji is one emoji that is shown before Label. Either field may be empty.
 	Emoji string
 	Label string
 	// Data is at most 64 bytes, and unique within its message.
@@ -90,7 +90,8 @@ type Button struct {
 	Style ButtonStyle
 	// OpensApp says that URL is the app's address, which the platform should open inside its own client.
 	OpensApp bool
-	// Line, if set, is the line of the view's text that the button is about, from 1. The app makes the two one row.
+	// Line, if set, is the number of the line in the view's text that the button is about, counting from 1. The app shows
+	// that line and the button as one row.
 	Line int
 	// Filler marks a button that only holds a place in its row. It is disabled where that is possible.
 	Filler bool

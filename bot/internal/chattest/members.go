@@ -7,8 +7,8 @@ import (
 	"chat2048/bot/internal/conversation"
 )
 
-// Membership answers for every group alike. Everyone is a member until a test says otherwise.
-// Each call is recorded as a [Write] of the kind "membership".
+// Membership gives the same answer for every group. Everyone is a member until a test says otherwise. Each call is
+// recorded as a [Write] of the kind "membership".
 func (s *Platform) Membership(ctx context.Context, group chat.Chat, user chat.UserID) (chat.Membership, error) {
 	if _, err := s.write(ctx, Write{Kind: "membership", Place: chat.Place{Chat: group.ID}}, ""); err != nil {
 		return chat.MembershipUnknown, err

@@ -55,7 +55,7 @@ const (
 type Command struct {
 	Name    string
 	Options []Option
-	// Target is the user whom it names, or replies to.
+	// Target is the user whom the command names, or replies to.
 	Target *Person
 }
 

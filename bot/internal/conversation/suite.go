@@ -34,13 +34,13 @@ func Run(t *testing.T, newDriver func(*testing.T) Driver) {
 // Figure formats a number as the bot does in English.
 func Figure(n int) string { return message.NewPrinter(language.English).Sprintf("%d", n) }
 
-// SetChat has the moderator make a choice in the group's settings.
+// SetChat changes one of the group's settings, as the moderator.
 func (w *World) SetChat(setting, choice string) Heard {
 	w.T.Helper()
 	return w.set("This chat's settings", setting, choice)
 }
 
-// SetServer does the same in the settings of the server that the group is on.
+// SetServer changes a setting of the server that the group is on, as the moderator.
 func (w *World) SetServer(setting, choice string) Heard {
 	w.T.Helper()
 	return w.set("This server's settings", setting, choice)

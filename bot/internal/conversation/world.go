@@ -19,10 +19,11 @@ import (
 	"chat2048/store"
 )
 
-// catalog is parsed once for all tests, since that takes longer than most of them do.
+// catalog is parsed once for all tests, since parsing takes longer than most tests do.
 var catalog = sync.OnceValues(words.Load)
 
-// quickSolver spares the search that rating each finished daily puzzle takes. A test about the coach sets Options.Solver to nil.
+// quickSolver skips the slow search that would rate each finished daily puzzle. A test about the coach sets
+// Options.Solver to nil.
 type quickSolver struct{ *solver.Solver }
 
 func (quickSolver) Study(_ context.Context, _ engine.Rules, turns []solver.Turn, _ engine.Board) (solver.Report, error) {
@@ -211,7 +212,7 @@ func (w *World) TypeAt(who Person, in Room, name string, target Person) Heard {
 	return w.During(who, func() { w.driver.Type(who, in, Command{Name: name, Target: &target}) })
 }
 
-// Button returns the first button whose label contains the text. It looks behind More if need be.
+// Button returns the first button whose label contains the text.
 func (m Message) Button(text string) (Button, bool) {
 	i := slices.IndexFunc(m.Buttons, func(b Button) bool { return strings.Contains(b.Label, text) })
 	if i < 0 {
@@ -220,7 +221,7 @@ func (m Message) Button(text string) (Button, bool) {
 	return m.Buttons[i], true
 }
 
-// Press taps the button of a message whose label contains the text.
+// Press taps the message's button whose label contains the text. If there is no such button, it presses More first.
 func (w *World) Press(who Person, m Message, label string) Heard {
 	w.T.Helper()
 	b, ok := m.Button(label)

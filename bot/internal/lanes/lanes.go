@@ -55,7 +55,7 @@ func OfTasks[K comparable](g *workers.Group, limits Limits) *Lanes[K, Task] {
 	})
 }
 
-// Push queues an item. It reports false if there is no room, or the group has stopped.
+// Push queues an item. It reports false if a limit is reached, or the worker group has stopped.
 func (l *Lanes[K, T]) Push(key K, item T) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -9,8 +9,8 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// Spans yields the pieces of a text in order, each with whether a player wrote it.
-// The marks themselves belong to the neighbouring pieces, not to the player's.
+// Spans yields the pieces of a text in order, each with whether a player wrote it. The marks themselves belong to the
+// neighbouring pieces, not to the player's text.
 func Spans(text string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		if !strings.Contains(text, chat.PlayerTextStart) {
@@ -55,7 +55,7 @@ func Cut(text string, limit int, width func(rune) int) (kept, ending string) {
 	return text, ""
 }
 
-// openAfter returns how many of the players' texts are open after the first character of rest, given how many were before it.
+// openAfter returns how deeply the marks are nested after the first character of rest. open is the depth before it.
 func openAfter(rest string, open int) int {
 	switch {
 	case strings.HasPrefix(rest, chat.PlayerTextStart):
@@ -66,7 +66,7 @@ func openAfter(rest string, open int) int {
 	return open
 }
 
-// CutMention splits a text around its first [chat.MentionMark]. It skips any that a player wrote.
+// CutMention splits a text around its first [chat.MentionMark]. It skips any mark inside a player's text.
 func CutMention(text string) (before, after string, found bool) {
 	at := 0
 	for span, byPlayer := range Spans(text) {

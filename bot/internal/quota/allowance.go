@@ -1,4 +1,4 @@
-// Package quota keeps one player from using up what all of them share.
+// Package quota keeps one player from using up the resources that all players share.
 package quota
 
 import (
@@ -30,7 +30,8 @@ func NewAllowance(every time.Duration, burst int) *Allowance {
 	return &Allowance{every: every, burst: burst, buckets: map[store.PlayerID]*bucket{}}
 }
 
-// Take uses one of the player's tokens. If there is none, first is true only for the first refusal since the bucket was full.
+// Take uses one of the player's tokens. If no token is left, ok is false, and first says whether this is the first
+// refusal since the bucket was full.
 func (a *Allowance) Take(player store.PlayerID) (ok, first bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -8,23 +8,23 @@ import (
 	"chat2048/store"
 )
 
-// ErrBusy says that a pool has no room for this player now.
+// ErrBusy says that a pool cannot accept this player's work now.
 var ErrBusy = errors.New("the pool is busy")
 
-// A Pool runs expensive work on a limited number of workers. Each player can have only one piece of work in it.
+// A Pool runs expensive work on a limited number of workers. Each player can have only one piece of work in the pool.
 type Pool struct {
 	*Allowance
-	workers chan struct{}
-	room    int
+	workers    chan struct{}
+	maxPlayers int
 
 	mu      sync.Mutex
 	players map[store.PlayerID]bool
 }
 
-// NewPool returns a pool that runs workers pieces of work at once, and admits at most room players.
-// Each piece of work costs its player one token of the allowance.
-func NewPool(workers, room int, each *Allowance) *Pool {
-	return &Pool{Allowance: each, workers: make(chan struct{}, workers), room: room, players: map[store.PlayerID]bool{}}
+// NewPool returns a pool with the given number of workers, which admits at most maxPlayers players at once. Each piece of
+// work costs its player one token of the allowance.
+func NewPool(workers, maxPlayers int, each *Allowance) *Pool {
+	return &Pool{Allowance: each, workers: make(chan struct{}, workers), maxPlayers: maxPlayers, players: map[store.PlayerID]bool{}}
 }
 
 // Open reports whether Do would accept work from the player now.
@@ -35,7 +35,7 @@ func (p *Pool) Open(player store.PlayerID) bool {
 }
 
 func (p *Pool) open(player store.PlayerID) bool {
-	return len(p.players) < p.room && !p.players[player] && p.Has(player)
+	return len(p.players) < p.maxPlayers && !p.players[player] && p.Has(player)
 }
 
 // Do waits for a free worker and calls work. If the pool cannot admit the player, it fails at once with [ErrBusy].

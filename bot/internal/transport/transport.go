@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// maxAnswer is several times the size of a hundred of Telegram's largest updates.
+// maxAnswer limits a response's body. It is several times the size of a hundred of Telegram's largest updates.
 const maxAnswer = 16 << 20
 
 // A Client sends each request once. It is not an http.Client, because that would follow redirects,
@@ -96,7 +96,8 @@ func WithoutURL(err error) error {
 // Hide replaces a token in a text. A server's error message may quote the request, token included.
 func Hide(text, token string) string { return strings.ReplaceAll(text, token, "[token]") }
 
-// Scrub is [Hide] for an error. If the error holds the token, the result is a plain error that wraps nothing.
+// Scrub hides a token in an error, as [Hide] does in a text. If the error holds the token, the result is a plain error
+// that wraps nothing.
 func Scrub(err error, token string) error {
 	if text := err.Error(); strings.Contains(text, token) {
 		return errors.New(Hide(text, token))

@@ -31,7 +31,7 @@ func (c Client) DialWebSocket(ctx context.Context, address string, header http.H
 		if err != nil {
 			return nil, err
 		}
-		// While it waits for the upgrade, the library obeys only a context's deadline, which would hold up a shutdown.
+		// While it waits for the upgrade, the library obeys only a context's deadline, which would delay a shutdown.
 		release = context.AfterFunc(ctx, func() { _ = conn.Close() })
 		if proxy == nil || proxy.Scheme != "https" {
 			return conn, nil

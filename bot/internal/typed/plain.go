@@ -9,8 +9,8 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// Plain makes a name or a quoted word safe for one line of a message. It drops control characters and those
-// that change the text's direction, and cuts it to limit characters. It returns "" if nothing visible is left.
+// Plain makes a name or a quoted word safe for one line of a message. It drops control characters and characters that
+// change the text's direction, and cuts the text to limit characters. It returns "" if nothing visible is left.
 func Plain(text string, limit int) string {
 	text = strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {

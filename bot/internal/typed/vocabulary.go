@@ -72,8 +72,8 @@ func isSeparator(r rune) bool {
 	return unicode.IsSpace(r) || strings.ContainsRune(",;:=.，；：＝、。", r)
 }
 
-// Moves reads a run of moves such as "ldru", "L D R U", "left, down", "左下" or arrows.
-// If a word is not a move, it returns no moves, and as bad that word, or its wrong letter if the rest are moves.
+// Moves reads a run of moves such as "ldru", "L D R U", "left, down", "左下" or arrows. If a word is not a move, it returns
+// no moves, and bad is that word. If the word is mostly moves, bad is only its first wrong letter.
 func (v Vocabulary) Moves(args string) (moves []engine.Direction, bad string) {
 	for _, word := range v.Words(args) {
 		if d, ok := Direction(word.Meaning); ok {
@@ -133,7 +133,8 @@ func Rules(meaning string) (engine.Rules, bool) {
 	return 0, false
 }
 
-// LooksLikeMoves reports whether at least three quarters of a text's letters are moves. It tells a slip, such as ldxu, from talk.
+// LooksLikeMoves reports whether at least three quarters of a text's letters are moves. That tells a typo, such as ldxu,
+// from ordinary conversation.
 func (v Vocabulary) LooksLikeMoves(text string) bool {
 	var letters, moves int
 	for _, word := range v.Words(text) {

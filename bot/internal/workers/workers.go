@@ -61,7 +61,8 @@ func (g *Group) Shield(work func()) (returned bool) {
 	return true
 }
 
-// Stop waits until all work has ended. After patience it cancels the context of the work that is left. Call it once.
+// Stop waits until all work has ended. Once patience has passed, it cancels the context of the work that is still
+// running. Call it once.
 func (g *Group) Stop(patience time.Duration) {
 	g.mu.Lock()
 	g.stopping = true

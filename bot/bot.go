@@ -43,7 +43,8 @@ type Options struct {
 	Style string
 	// Pacing keeps writes within each platform's rate limits, and each player to about 20 presses a second.
 	Pacing bool
-	// BackupDays is how long the bot's own backups last, or zero if it makes none. Players are told.
+	// BackupDays is how long the bot's own backups last, or zero if it makes none. The command `privacy`
+	// shows this to players.
 	BackupDays int
 	// TimeZone is where midnight starts the day's puzzle and leaderboards. Nil is UTC.
 	TimeZone *time.Location
@@ -143,7 +144,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	return err
 }
 
-// Ready reports whether the store takes writes and every link to a platform is up, with a line on each.
+// Ready reports whether the store takes writes and every link to a platform is up, and returns a line about each of them.
 func (b *Bot) Ready(ctx context.Context) (report string, ok bool) {
 	lines, ok := []string{"store: ok"}, true
 	if err := b.options.Store.Ping(ctx); err != nil {
@@ -166,8 +167,8 @@ func (b *Bot) Ready(ctx context.Context) (report string, ok bool) {
 // If it is cut short, calling it again does the rest.
 func (b *Bot) Forget(ctx context.Context, id store.PlayerID) error { return b.games.Forget(ctx, id) }
 
-// Unrank takes a player off every leaderboard, or puts them back, and counts the entries that this
-// moves. It works whether or not the bot is running, and deleting the player's data does not lift it.
+// Unrank takes a player off every leaderboard, or puts them back, and returns how many entries it moved.
+// It works whether or not the bot is running, and deleting the player's data does not put them back.
 func (b *Bot) Unrank(ctx context.Context, id store.PlayerID, off bool) (moved int, err error) {
 	err = b.games.Update(ctx, func(tx *ledger.Tx) { moved = games.UnrankEverywhere(tx, id, off) })
 	return moved, err

@@ -17,7 +17,8 @@ import (
 	"chat2048/store"
 )
 
-// ForApp lends the bot to package app. The platforms may be added afterwards, until the app is served.
+// ForApp returns the parts of the bot that package app uses. The platforms may be added afterwards,
+// until the app is served.
 func (b *Bot) ForApp() swipe.Bot {
 	return swipe.Bot{Store: b.options.Store, Games: b.games, Coach: b.coach, Words: b.options.Words, Renderer: b.renderer, Door: door{b}}
 }
@@ -97,7 +98,8 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 		case r != nil:
 			tx.Check(&swipe.Denial{Text: s.Refusal(r)})
 		default:
-			// A puzzle or a duel opens wherever it was dealt, which does not show that its player still belongs there.
+			// A puzzle or a duel opens wherever it was dealt, which does not prove that its player is still in
+			// that group.
 			home := there
 			if there.Chat.ID != a.Chat.ID && g.Terms().Private && !belongs(there.Chat, !groups.HasLeft(tx, there.Chat, a.Player.ID)) {
 				home = a
@@ -124,7 +126,8 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 	return pass, err
 }
 
-// visitor returns the actor for a visit. It leaves a known chat's record as it is, since a visit tells less of it than an event.
+// visitor returns the actor for a visit. It leaves a known chat's record as it is, since a visit says
+// less about the chat than an event does.
 func visitor(tx *ledger.Tx, p *platform, visit chat.Visit) ledger.Actor {
 	a := ledger.Actor{Player: tx.Player(p.PlayerID(visit.User)), Chat: tx.Chat(p.ChatID(visit.Chat.ID)), InApp: true}
 	if a.Chat == nil {

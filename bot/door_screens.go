@@ -63,8 +63,8 @@ func (d door) Ask(ctx context.Context, pass swipe.Pass, command, data string) (s
 	return swipe.Answer{}, errors.New("a command gave an answer that the app cannot show")
 }
 
-// placeOfPress returns where a press in the app counts as made. That is the player's Home, but
-// a rematch is asked for in its duel's chat, unless the platform says that they have left it.
+// placeOfPress returns the place in which a press in the app counts. That is the player's Home, except
+// that Rematch counts in the duel's chat, unless the player has left that chat.
 func placeOfPress(ctx context.Context, p *platform, pass swipe.Pass, data string) (store.Place, error) {
 	pressed, _ := button.Parse(data)
 	if pressed.Action != button.Rematch {
@@ -85,7 +85,7 @@ func placeOfPress(ctx context.Context, p *platform, pass swipe.Pass, data string
 		return pass.Home, err
 	}
 	if membership, _ := p.membership(ctx, there, p.UserID(pass.Player)); membership == chat.MembershipOut {
-		return pass.Home, nil // where the rules refuse it
+		return pass.Home, nil // the rules refuse a rematch there
 	}
 	return place, nil
 }

@@ -9,7 +9,8 @@ import (
 	"chat2048/store"
 )
 
-// A board that has been behind its game for abandonedAfter is not being drawn by another process, so this one draws it.
+// A board that has been behind its game for abandonedAfter is not being drawn by another process, so
+// this process draws it.
 const abandonedAfter = 15 * time.Second
 
 // keepHouse does the work that no event asks for, until ctx ends.
@@ -35,7 +36,8 @@ func (b *Bot) keepHouse(ctx context.Context) {
 		{name: "start the slow jobs", every: time.Hour, do: b.startSlowJobs},
 		{name: "gather channels into their servers", every: 10 * time.Minute, do: b.games.MergeChannels},
 		{name: "let go of idle games", do: b.tidy},
-		// This does not run at start-up, when the platforms deliver old events again, whose ids must still be known.
+		// This does not run at start-up, when the platforms deliver old events again, and the ids of those
+		// events must still be known.
 		{name: "drop expired records", every: time.Minute, last: time.Now(), do: b.games.Sweep},
 	}
 	tick := time.NewTicker(time.Second)

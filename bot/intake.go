@@ -34,11 +34,11 @@ type intake struct {
 	// presses is each player's rate limit. It applies only if pacing is on.
 	presses *quota.Allowance
 	pacing  bool
-	// unsaved holds the events whose players were told that they were not saved,
-	// so that they are not told again at each new delivery.
+	// unsaved holds the events whose players were told "not saved", so that the notice is not repeated at
+	// each redelivery.
 	unsaved *lru.Cache[string, struct{}]
-	// gaps holds, for each place, the first event that could not be saved and that the platform will deliver
-	// again. Later events there are failed too for a moment, so that all come again in their order.
+	// gaps holds, for each place, the first event that could not be saved and that the platform will deliver again.
+	// For a moment, later events in that place are failed too, so that all of them are redelivered in order.
 	gaps *lru.Cache[store.Place, gap]
 	// overdue holds when each place last had an overdue event, and gaveUp when the intake last gave up on each game.
 	overdue *lru.Cache[store.Place, time.Time]
@@ -56,10 +56,11 @@ type arrival struct {
 	platform *platform
 	at       time.Time
 	done     chan error
-	// finished is set by whoever sends to done: the event's lane, or the timer overdue.
+	// finished is set by whoever sends to done: the event's lane, or the overdue timer.
 	finished atomic.Bool
 	overdue  *time.Timer
-	// lookedUp says that this is no event. It carries the result of a lookup of rights back into the lane.
+	// lookedUp says that this arrival is not a real event. It carries the result of a lookup of rights
+	// back into the lane.
 	lookedUp bool
 }
 
@@ -72,7 +73,7 @@ const (
 	commitDeadline = 10 * time.Second
 	// maxBatch keeps a transaction short, and its locks few.
 	maxBatch = 32
-	// gapLife is longer than a poller waits to fetch an unsaved event again.
+	// gapLife is how long an entry in gaps lasts. It is longer than a poller waits to fetch an unsaved event again.
 	gapLife = 5 * time.Second
 )
 
@@ -146,7 +147,7 @@ func (in *intake) handle(ctx context.Context, all []*arrival) {
 	}
 }
 
-// wouldOvertake reports whether an event comes after one that is still to be saved. If so, it fails the event.
+// wouldOvertake reports whether an event comes after an event that is still to be saved. If so, it fails the event.
 func (in *intake) wouldOvertake(a *arrival) bool {
 	open, ok := in.gaps.Peek(a.place())
 	switch {
@@ -219,7 +220,8 @@ func (in *intake) failAll(batch []*arrival, cause error) {
 	}
 }
 
-// failed tells the player that an event was not saved, or may not have been, and the adapter not to confirm it.
+// failed tells the player that an event was not saved, or may not have been. It also tells the adapter
+// not to confirm the event.
 func (in *intake) failed(a *arrival, cause error) {
 	notice := "error.unsaved"
 	switch {

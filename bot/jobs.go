@@ -9,14 +9,14 @@ import (
 
 // This file passes on what a commit leaves to be done, whether a press, a timer or the app made it.
 
-// redraw has a game's board follow a change.
+// redraw has a game's board redrawn after a change.
 func (b *Bot) redraw(c ledger.Change) {
 	if p := b.platformOf(c.Place.Chat); p != nil {
 		p.courier.Redraw(c)
 	}
 }
 
-// startJob hands a job to whatever does it. That completes the job, or else it comes here again.
+// startJob hands a job to its worker. Unless the worker completes the job, the job's timer starts it again.
 func (b *Bot) startJob(job ledger.Job) {
 	switch p := b.platformOf(job.Place.Chat); {
 	case job.Kind == ledger.DeletePlayer:
@@ -39,7 +39,8 @@ func (b *Bot) startJob(job ledger.Job) {
 	}
 }
 
-// startSlowJobs starts the pending jobs whose timers are far off, so that those left by a stop need not wait for them.
+// startSlowJobs starts the pending jobs whose timers are far off, so that jobs left over from a
+// shutdown need not wait for their timers.
 func (b *Bot) startSlowJobs(ctx context.Context) error {
 	var pending []ledger.Job
 	err := b.games.View(ctx, func(tx *ledger.Tx) { pending = tx.PendingJobs() })

@@ -13,7 +13,7 @@ import (
 	"chat2048/store"
 )
 
-// lookupGap spreads the requests about a group's members, so that they leave the platform's rate limit to play.
+// lookupGap is the pause between requests about a group's members. It leaves most of the platform's rate limit for play.
 const lookupGap = time.Second
 
 // membership asks the platform whether a user is in a chat's group.

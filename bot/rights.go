@@ -34,7 +34,7 @@ func (in *intake) park(a *arrival, cause error) {
 		found := &arrival{platform: a.platform, Event: chat.Event{Chat: a.Chat, User: a.User, Rights: a.Rights}, lookedUp: true}
 		defer in.lanes.Force(a.place(), found)
 		if unknown, ok := errors.AsType[*ledger.MembershipUnknownError](cause); ok {
-			membership, _ := a.platform.membership(ctx, unknown.Group, a.User.ID) // a failure is an answer too: unknown
+			membership, _ := a.platform.membership(ctx, unknown.Group, a.User.ID) // a failure gives MembershipUnknown
 			a.Membership = &membership
 			return
 		}
@@ -45,7 +45,7 @@ func (in *intake) park(a *arrival, cause error) {
 	})
 }
 
-// isModerator asks the platform. It reports false if that cannot tell.
+// isModerator asks the platform. It reports false if the platform cannot tell.
 func (p *platform) isModerator(ctx context.Context, in chat.Place, user chat.UserID) bool {
 	lookup, ok := p.Adapter.(chat.ModeratorLookup)
 	if !ok {
@@ -60,8 +60,8 @@ func (p *platform) isModerator(ctx context.Context, in chat.Place, user chat.Use
 	return moderator && err == nil
 }
 
-// unpark returns the events that can be played now, in order. It parks those that must
-// follow a parked one, and brings back those whose lookup has ended.
+// unpark returns the events that can be played now, in order. It parks the events that must follow a
+// parked event, and brings back the events whose lookup has ended.
 func (in *intake) unpark(batch []*arrival) (ready []*arrival) {
 	in.mu.Lock()
 	defer in.mu.Unlock()

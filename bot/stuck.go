@@ -9,12 +9,11 @@ import (
 	"chat2048/store"
 )
 
-// This file keeps one game that the database locks or refuses from holding up the others.
+// This file keeps one game that the database locks or refuses from blocking the other games.
 //
-// Telegram shows only 100 updates past the first unconfirmed one, so an event that is never
-// confirmed stops every player. If the store saves other writes but not this event, the intake
-// tells the player and lets the adapter confirm the event. If the whole store is down, events
-// stay unconfirmed, so that the platform keeps them.
+// Telegram shows only 100 updates past the first unconfirmed update, so an event that is never confirmed stops
+// every player. If the store saves other writes but not this event, the intake tells the player and lets the
+// adapter confirm the event. If the whole store is down, events stay unconfirmed, so that the platform keeps them.
 
 const (
 	// overdueAfter is how long a commit may keep an adapter from confirming an event.

@@ -16,7 +16,7 @@ type Action string
 // The actions. Each comment names the fields of [Data] that it uses.
 const (
 	Move      Action = "m"       // ID game, Arg direction
-	Deal      Action = "deal"    // ID game to be, Arg direction, Asker
+	Deal      Action = "deal"    // ID offered game, Arg direction, Asker
 	Filler    Action = "gap"     // Arg place in the row
 	Dismiss   Action = "no"      // Asker
 	New       Action = "new"     // ID game
@@ -36,7 +36,7 @@ const (
 	Export    Action = "export"  // Asker
 	Forget    Action = "erase"   // Asker
 	ForgetYes Action = "erase!"  // Number minute of the question, Asker
-	Daily     Action = "daily"   // ID earlier attempt, or none for today's; Number a day that is done with
+	Daily     Action = "daily"   // ID earlier attempt, or none for today's; Number the day already played
 	Standings Action = "stand"   // Number day, or none for today
 	Share     Action = "share"   // ID game
 	Accept    Action = "accept"  // ID duel
@@ -66,11 +66,12 @@ const (
 	GiveUp     Action = "skip"  // ID game
 	RaceTable  Action = "races" // Arg period
 
-	// These have the fields of Top. Those about one player have a mark of that player as Asker, and obey anyone.
+	// These have the fields of Top. In a button about one player, Asker is that player's mark, and anyone may press it.
 	Entries     Action = "rows"
 	Entry       Action = "row"
 	EntryReplay Action = "watch"
-	// So do these. On a moderator's private message they have ID 1, and Arg may end in "@" and the group's address.
+	// These have the fields of Top too. On a moderator's private message they have ID 1, and Arg may end
+	// in "@" and the group's address.
 	Moderate Action = "mod"
 	Unranked Action = "offs"
 	Unrank   Action = "off"

@@ -54,7 +54,7 @@ func (h *Handler) Announcement(tx *ledger.Tx, job ledger.Job) *delivery.Announce
 	return a
 }
 
-// reminder is the one announcement that goes to a player and not to a chat.
+// reminder composes the only announcement that goes to a player and not to a chat.
 func reminder(s views.Speaker) *delivery.Announcement {
 	if !contest.NeedsReminder(s.Tx, s.Reader) {
 		return nil

@@ -32,7 +32,7 @@ func (t *turn) conclude(key string, args ...words.Arg) delivery.Answer {
 	return delivery.Conclusion(t.Say(key, args...))
 }
 
-// reply answers with a new message, which replaces the last one in its slot.
+// reply answers with a new message, which replaces the previous message in its slot.
 func reply(v chat.View, slot string) delivery.Reply {
 	return delivery.Reply{Draft: chat.Draft{View: v}, Slot: slot}
 }
@@ -48,7 +48,7 @@ func (t *turn) commonSlot(kind string) string {
 	return kind
 }
 
-// open answers with a game in a new message, or with why there is none.
+// open answers with a game in a new message, or with the refusal if there is one.
 func (t *turn) open(g *store.Game, r *refuse.Refusal) delivery.Answer {
 	if r != nil {
 		return t.refuse(r)

@@ -13,7 +13,7 @@ import (
 
 // The app's screens are the answers to the chat's own commands and buttons.
 
-// WorksInApp reports whether the app offers a button. Those that moderate, or answer with a file, are left to the chat.
+// WorksInApp reports whether the app offers a button. Buttons that moderate, or answer with a file, are left to the chat.
 func WorksInApp(action button.Action) bool {
 	return slices.Contains([]button.Action{
 		button.Play, button.Solo, button.Daily, button.Rematch,
@@ -21,7 +21,8 @@ func WorksInApp(action button.Action) bool {
 	}, action)
 }
 
-// HandleInApp runs a command for a player in the app, or else presses a button. It also returns their language.
+// HandleInApp runs a command for a player in the app, or presses a button if command is empty. It also
+// returns their language.
 func (h *Handler) HandleInApp(tx *ledger.Tx, a ledger.Actor, command, data string) (delivery.Answer, words.Voice) {
 	t := &turn{Speaker: h.platform.SpeakTo(tx, a.Player, a.Chat), Handler: h, event: chat.Event{Command: command, Data: data}, actor: a}
 	switch pressed, _ := button.Parse(data); {

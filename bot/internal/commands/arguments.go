@@ -32,7 +32,7 @@ type option[T comparable] struct {
 	given bool
 }
 
-// set reports false if the option has been given another value already.
+// set stores the value. It reports false if the option already had a different value.
 func (o *option[T]) set(value T) bool {
 	clash := o.given && o.value != value
 	o.value, o.given = value, true
@@ -50,7 +50,7 @@ func (o option[T]) or(byDefault T) T {
 // A person is someone whom a command names. They need not be a player yet.
 type person struct {
 	chat.User
-	// id is empty for one who cannot be a player.
+	// id is empty for a user who cannot be a player.
 	id store.PlayerID
 }
 

@@ -50,8 +50,8 @@ func followDailyLink(t *turn, address string, signed bool) delivery.Answer {
 	return t.open(g, r)
 }
 
-// standings shows those of the pressed board's day, or today's if the button names none.
-// In the private chat they are those of the group that the player came from.
+// standings shows the standings of the day that the button names, or of today if it names no day. In
+// the private chat, it shows the standings of the group that the player came from.
 func standings(t *turn, d button.Data) delivery.Answer {
 	if !t.canReplyPrivately() {
 		return t.tell("button.unknown")

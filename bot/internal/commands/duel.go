@@ -14,7 +14,7 @@ import (
 	"chat2048/store"
 )
 
-// onDuel makes a button that acts on the duel which its data names.
+// onDuel returns the handler of a button that acts on the duel which its data names.
 func onDuel(act func(*turn, *store.Match) delivery.Answer) buttonHandler {
 	return func(t *turn, d button.Data) delivery.Answer {
 		m, r := contest.DuelFor(t.Tx, t.actor, store.MatchID(d.ID))
@@ -77,7 +77,7 @@ func showChallenge(t *turn, m *store.Match, r *refuse.Refusal, named person) del
 	return answer
 }
 
-// matchReply answers with a message that takes the place of the match's last one.
+// matchReply answers with a message that takes the place of the match's previous message.
 func matchReply(t *turn, m *store.Match, v chat.View) delivery.Reply {
 	answer := reply(v, "")
 	if m.Place.Chat == t.In.ID {
@@ -102,7 +102,7 @@ func withNotice(notice string, answer delivery.Answer) delivery.Answer {
 	return answer
 }
 
-// refuseAnswer refuses to accept or decline a challenge. If that is no longer open, its buttons are taken off.
+// refuseAnswer refuses to accept or decline a challenge. If the challenge is no longer open, its buttons are taken off.
 func refuseAnswer(t *turn, r *refuse.Refusal) delivery.Answer {
 	if r.Is(refuse.DuelGone) {
 		return delivery.Edit{Text: t.everyone().Refusal(r)}

@@ -59,10 +59,12 @@ func pressOffer(t *turn, d button.Data) delivery.Answer {
 	return answer
 }
 
-// askInToast asks before an undo on an embedded board, where no message can be sent. A second press within a minute is the yes.
+// askInToast asks before an undo on an embedded board, where no message can be sent. A second press
+// within a minute confirms the undo.
 func askInToast(t *turn, g *store.Game) delivery.Answer {
 	key, now := "undo:"+ledger.FormatID(g.ID), t.Tx.Now
-	if since := now.Sub(time.UnixMilli(int64(t.Tx.Counter(key)))); since < time.Second || since > time.Minute { // a double tap is no yes
+	if since := now.Sub(time.UnixMilli(int64(t.Tx.Counter(key)))); since < time.Second || since > time.Minute {
+		// A double tap does not confirm.
 		t.Tx.SetCounter(key, uint64(now.UnixMilli()), now.Add(time.Minute))
 		return t.tell("undo.again")
 	}

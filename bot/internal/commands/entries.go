@@ -9,7 +9,8 @@ import (
 	"chat2048/bot/internal/views"
 )
 
-// listEntries offers the replays of a page's entries. On a puzzle's table, where there are none, the button was for moderation.
+// listEntries offers the replays of a page's entries. A puzzle's table has no replays, so there the
+// button opens moderation.
 func listEntries(t *turn, d button.Data) delivery.Answer {
 	return onPage(func(t *turn, p views.Page) delivery.Answer {
 		if p.Daily {
@@ -20,8 +21,8 @@ func listEntries(t *turn, d button.Data) delivery.Answer {
 	})(t, d)
 }
 
-// findEntry returns the entry of the player whom a mark stands for, or nil. It may have moved since
-// the button was made, so the pages next to its own are searched too.
+// findEntry returns the entry of the player whom a mark stands for, or nil. The entry may have moved
+// since the button was made, so the neighbouring pages are searched too.
 func findEntry(s views.Speaker, p views.Page, mark string) *ranking.Entry {
 	for _, e := range ranking.Entries(s.Tx, s.In, s.Leaderboard(p.Table), max(0, p.Number-1)*views.PageLength, 3*views.PageLength) {
 		if s.EntryMark(e.Player) == mark {

@@ -14,8 +14,8 @@ import (
 	"chat2048/bot/internal/views"
 )
 
-// moderate handles every button of moderation. Its answer is for the moderator alone. A button on a
-// public message gets a new one, or a link to the private chat.
+// moderate handles every button of moderation. Its answer is for the moderator alone. A press on a
+// public message is answered with a new private message, or with a link to the private chat.
 func moderate(t *turn, d button.Data) delivery.Answer {
 	table, address, named := strings.Cut(d.Arg, "@")
 	group := t.In
@@ -47,7 +47,7 @@ func moderate(t *turn, d button.Data) delivery.Answer {
 	return delivery.Edit(view)
 }
 
-// A moderation is one press of a moderator's. Its speaker is in the group.
+// A moderation is one press by a moderator. Its speaker is in the group.
 type moderation struct {
 	views.Speaker
 	page views.Page

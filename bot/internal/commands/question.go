@@ -8,13 +8,13 @@ import (
 	"chat2048/store"
 )
 
-// answeredKey is remembered once the pressed message's question has been answered with yes.
+// answeredKey returns the key that is remembered once the pressed message's question has been answered with yes.
 func answeredKey(t *turn) string {
 	return "answered:" + t.Ledger.ShortMAC("answered", string(t.In.ID), string(t.event.Message))
 }
 
-// forAsker makes a button obey only the player who asked for it. An anonymous admin
-// presses under their own name, so what they asked for obeys any moderator.
+// forAsker makes a button obey only the player who asked for it. An anonymous admin presses under
+// their own name, so any moderator may press a button that an anonymous admin asked for.
 func forAsker(handle buttonHandler) buttonHandler {
 	return func(t *turn, d button.Data) delivery.Answer {
 		if d.Asker == t.AskerMark(t.actor.Player.ID) || d.Asker == t.AskerMark("") && t.Tx.IsModerator(t.actor) {
@@ -27,12 +27,13 @@ func forAsker(handle buttonHandler) buttonHandler {
 // A consentHandler takes an action that may ask first. It is called once without consent, and again when the player says yes.
 type consentHandler func(t *turn, g *store.Game, c play.Consent) delivery.Answer
 
-// withoutConsent is the first call of a consentHandler.
+// withoutConsent returns a handler that calls act with no consent.
 func withoutConsent(act consentHandler) gameHandler {
 	return func(t *turn, g *store.Game) delivery.Answer { return act(t, g, play.Consent{}) }
 }
 
-// onYes makes the "Yes" button of a consentHandler's question. Its argument becomes the event's.
+// onYes returns the handler of the "Yes" button of a consentHandler's question. The button's Arg
+// becomes the event's Args.
 func onYes(act consentHandler) buttonHandler {
 	return forAsker(func(t *turn, d button.Data) delivery.Answer {
 		t.event.Args = d.Arg
@@ -42,7 +43,8 @@ func onYes(act consentHandler) buttonHandler {
 	})
 }
 
-// askOrRefuse answers an action on a game that was not taken. If it only needs confirming, the answer is the question, with this yes.
+// askOrRefuse answers an action on a game that was not taken. If the action only needs confirming, the
+// answer is a question, and yes is the data of its Yes button.
 func askOrRefuse(t *turn, r *refuse.Refusal, g *store.Game, c play.Consent, yes button.Data) delivery.Answer {
 	switch {
 	case c.Given:
@@ -63,7 +65,7 @@ func done(g *store.Game, c play.Consent, text string) delivery.Answer {
 	return delivery.Board{Game: g, InterimNotice: text}
 }
 
-// markNotice returns the line which says that help has marked a game without a question, or "" if it has not.
+// markNotice returns the line that says that help has just marked a game as assisted without asking, or "" otherwise.
 func markNotice(t *turn, g *store.Game, wasAssisted bool, c play.Consent) string {
 	if wasAssisted || c.Given || !g.Assisted {
 		return ""

@@ -55,7 +55,7 @@ func typeRace(t *turn) delivery.Answer {
 	return t.tell("race.opened")
 }
 
-// onRace makes a button that acts on the race which its data names.
+// onRace returns the handler of a button that acts on the race which its data names.
 func onRace(act func(*turn, *store.Match) delivery.Answer) buttonHandler {
 	return func(t *turn, d button.Data) delivery.Answer {
 		m, r := contest.RaceFor(t.Tx, t.actor, store.MatchID(d.ID))
@@ -76,7 +76,7 @@ func pressedBoard(t *turn, m *store.Match) *store.Game {
 	return nil
 }
 
-// raceButton makes a button of an action that the card and the boards show the result of.
+// raceButton returns the handler for a race action that needs no answer, since the card and the boards show its result.
 func raceButton(act func(*ledger.Tx, ledger.Actor, *store.Match) *refuse.Refusal) buttonHandler {
 	return onRace(func(t *turn, m *store.Match) delivery.Answer {
 		g := pressedBoard(t, m)
@@ -135,7 +135,7 @@ func followRaceLink(t *turn, link string) delivery.Answer {
 	return pressJoin(t, button.Data{ID: uint64(ledger.ParseID[store.MatchID](id)), Arg: signature})
 }
 
-// raceAgain also enters the player, where their board can be shown.
+// raceAgain opens a new race like the old one. The player also joins it, if their board can be shown here.
 func raceAgain(t *turn, old *store.Match) delivery.Answer {
 	m, r := contest.RaceAgain(t.Tx, t.actor, old)
 	switch {
@@ -171,8 +171,8 @@ func giveUp(t *turn, g *store.Game) delivery.Answer {
 	return raceBoard(t, g, r)
 }
 
-// raceBoard answers a press on a racer's board with that board, even if it was refused. Fingers are still
-// pressing when a round ends, and on Discord a notice for each would push the board off the screen.
+// raceBoard answers a press on a racer's board with that board, even if the press was refused. Players are
+// still pressing when a round ends, and on Discord a notice for each press would push the board off the screen.
 func raceBoard(t *turn, g *store.Game, r *refuse.Refusal) delivery.Answer {
 	board := delivery.Board{Game: g}
 	if r != nil {

@@ -154,7 +154,7 @@ func pressButton(t *turn) delivery.Answer {
 	case t.In.Embedded && !slices.Contains(embeddedActions(), data.Action):
 		return t.tell("button.unknown")
 	case (data.Action.IsYes() || data.Action == button.Dismiss) && t.Tx.Remembers(answeredKey(t)):
-		return nil // a double click: the first one has had its answer
+		return nil // a double click: the first click has had its answer
 	case t.event.Absent && data.Action == button.Accept: // another player was quicker
 		return t.tell("duel.gone")
 	case t.event.Absent && data.Action != button.Move:
@@ -168,12 +168,12 @@ func pressButton(t *turn) delivery.Answer {
 	return answer
 }
 
-// asButton makes a button of a command.
+// asButton turns a command's handler into a button's handler.
 func asButton(run commandHandler) buttonHandler {
 	return func(t *turn, _ button.Data) delivery.Answer { return run(t) }
 }
 
-// onFocused makes a command that acts on the game which the player last opened or moved here.
+// onFocused returns the handler of a command that acts on the game which the player last opened or moved here.
 func onFocused(act gameHandler) commandHandler {
 	return func(t *turn) delivery.Answer {
 		g, r := play.Focused(t.Tx, t.actor)
@@ -184,8 +184,8 @@ func onFocused(act gameHandler) commandHandler {
 	}
 }
 
-// onFocusedBoard is onFocused for a command that changes a board. It refuses a game that has moved to
-// another chat, where the player would not see the change.
+// onFocusedBoard wraps onFocused for a command that changes a board. It also refuses a game that has
+// moved to another chat, where the player would not see the change.
 func onFocusedBoard(act gameHandler) commandHandler {
 	return onFocused(func(t *turn, g *store.Game) delivery.Answer {
 		if _, r := play.GameFor(t.Tx, t.actor, g.ID); r != nil && g.Terms().Seated {
@@ -195,7 +195,7 @@ func onFocusedBoard(act gameHandler) commandHandler {
 	})
 }
 
-// onGame makes a button that acts on the game which its data names.
+// onGame returns the handler of a button that acts on the game which its data names.
 func onGame(act gameHandler) buttonHandler {
 	return func(t *turn, d button.Data) delivery.Answer {
 		g, r := play.GameFor(t.Tx, t.actor, store.GameID(d.ID))

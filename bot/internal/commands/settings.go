@@ -36,7 +36,8 @@ func toggle(name string, on bool, set func(bool)) views.Setting {
 	return s
 }
 
-// inheritable adds the choice of following the server to a channel's setting. It keeps in own whether another is chosen.
+// inheritable adds the choice of following the server to a channel's setting. Making a choice sets
+// *own to whether the channel overrides the server.
 func inheritable(s views.Setting, isOwn bool, own *bool) views.Setting {
 	first, choose := s.Choices[0], s.Choose
 	s.Choices = append([]string{unset}, s.Choices...)
@@ -119,7 +120,8 @@ func settings(t *turn) delivery.Answer {
 	return reply(view, t.slot("settings"))
 }
 
-// refuseMenu returns nil if the player may use a menu. It is asked at each press, since a moderator may have stopped being one.
+// refuseMenu returns nil if the player may use a menu. It is called at each press, since a moderator
+// may have lost their rights.
 func refuseMenu(t *turn, menu string) delivery.Answer {
 	switch {
 	case menu == views.OwnMenu:

@@ -12,8 +12,8 @@ import (
 	"chat2048/store"
 )
 
-// start handles the command that opens a private chat, perhaps through a link.
-// Anyone can type any payload, so each leads only to what is the sender's own.
+// start handles the command that opens a private chat, perhaps through a link. Anyone can type any
+// payload, so a payload must give the sender nothing that they may not have.
 func start(t *turn) delivery.Answer {
 	if !t.In.Private {
 		return greet(t)

@@ -19,7 +19,8 @@ func stats(t *turn) delivery.Answer {
 		return refusal
 	case len(rest) > 0:
 		return t.tell("stats.bad_option", views.Word(rest[0].Typed))
-	case who != nil && who.id == "" && t.event.Source == "": // a command that merely replies to the bot asks for one's own
+	case who != nil && who.id == "" && t.event.Source == "":
+		// A command that merely replies to the bot asks for the sender's own stats.
 		return t.tell("stats.bot")
 	case who != nil && who.id != "" && who.id != own.ID:
 		if !groups.MayName(t.Tx, who.id, t.In) {

@@ -15,7 +15,8 @@ import (
 // dailyTable is the word that chooses the daily puzzle's tables.
 const dailyTable = "daily"
 
-// readTable reads a choice among a chat's leaderboards. It returns the first word that is no choice, or does not go with the others.
+// readTable reads a choice among a chat's leaderboards. bad is the first word that is unknown or
+// conflicts with the other words.
 func readTable(t *turn, in *store.Chat, args string) (tb ranking.Table, bad string) {
 	all := t.vocabulary.Words(args)
 	tb = ranking.DefaultTable(in, engine.DefaultSize)
@@ -36,7 +37,8 @@ func readTable(t *turn, in *store.Chat, args string) (tb ranking.Table, bad stri
 		}
 	}
 	tb.Scope, tb.Period, tb.Size = scope.or(tb.Scope), period.or(tb.Period), size.or(tb.Size)
-	// A Telegram group has no server, and the puzzle has no table for a channel. The nearest is shown instead, and its title says which.
+	// A Telegram group has no server, and the puzzle has no table for a channel. The nearest scope is
+	// shown instead, and its title says which.
 	if scopes := tb.Scopes(in); !slices.Contains(scopes, tb.Scope) {
 		tb.Scope = scopes[0]
 	}
@@ -54,7 +56,7 @@ func top(t *turn) delivery.Answer {
 	return t.afterCommit(func() delivery.Answer { return reply(views.Top(t.Speaker, views.Page{Table: tb}), "top") })
 }
 
-// onPage makes a button that acts on a page of a leaderboard. Anyone who sees it may press it.
+// onPage returns the handler of a button that acts on a page of a leaderboard. Anyone who sees it may press it.
 func onPage(act func(*turn, views.Page) delivery.Answer) buttonHandler {
 	return func(t *turn, d button.Data) delivery.Answer {
 		tb, bad := readTable(t, t.In, d.Arg)

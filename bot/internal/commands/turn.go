@@ -45,8 +45,8 @@ func New(p *views.Platform, g *games.Service, c *coach.Coach, backupDays int) *H
 	}
 }
 
-// A turn is the handling of one event, inside a transaction. That may run more than once, so a turn
-// changes nothing outside it. Its speaker speaks to the event's user.
+// A turn is the handling of one event, inside a transaction. The transaction may run more than once,
+// so a turn changes nothing outside it. Its speaker speaks to the event's user.
 type turn struct {
 	views.Speaker
 	*Handler
@@ -54,15 +54,15 @@ type turn struct {
 	actor ledger.Actor
 }
 
-// An event's id is kept for longer than a platform would deliver it again. Telegram
-// does so for a day with a command, and for minutes with a press.
+// An event's id is kept for longer than a platform would deliver it again. Telegram redelivers a
+// command for a day, and a press for minutes.
 const (
 	pressMemory   = 15 * time.Minute
 	commandMemory = 48 * time.Hour
 )
 
-// Handle applies an event, unless it has been applied before. It returns the answer, with the place
-// where that belongs and the language of the event's user.
+// Handle applies an event, unless it has been applied before. It returns the answer, the place to send
+// it to, and the language of the event's user.
 func (h *Handler) Handle(tx *ledger.Tx, e chat.Event) (delivery.Answer, delivery.Destination, words.Voice) {
 	t, answer := h.newTurn(tx, e), delivery.Answer(delivery.Repeat{})
 	if key := t.Qualify(e.ID); !tx.Remembers(key) {
@@ -75,7 +75,7 @@ func (h *Handler) Handle(tx *ledger.Tx, e chat.Event) (delivery.Answer, delivery
 	return answer, delivery.To(t.In, t.actor.Topic), t.Voice
 }
 
-// NewChat returns a record for a chat that has none.
+// NewChat returns a record for a chat that is not stored yet.
 func (h *Handler) NewChat(c chat.Chat) *store.Chat {
 	return &store.Chat{ID: h.platform.ChatID(c.ID), Address: c.ID, Server: c.Server, Private: c.Private, Embedded: c.Embedded, Refusing: c.ID == ""}
 }
@@ -98,7 +98,7 @@ func (h *Handler) newTurn(tx *ledger.Tx, e chat.Event) *turn {
 	return t
 }
 
-// dispatch also returns for how long the event's id is to be remembered.
+// dispatch runs the handler for the event's kind. It returns the answer, and how long to remember the event's id.
 func dispatch(t *turn) (_ delivery.Answer, memory time.Duration) {
 	switch t.event.Kind {
 	case chat.Typed:
@@ -110,7 +110,7 @@ func dispatch(t *turn) (_ delivery.Answer, memory time.Duration) {
 	case chat.Reacted:
 		g := reactedGame(t)
 		if g == nil {
-			return nil, 0 // most reactions are no moves, and must not cost a commit
+			return nil, 0 // most reactions are not moves, and must not cost a commit
 		}
 		updateRecords(t)
 		return move(t, g, t.event.Direction), pressMemory
@@ -163,7 +163,8 @@ func updateRecords(t *turn) {
 	}
 }
 
-// chatLocale returns the chat's own locale. If the platform has none, a chat takes that of the last player who started something for everyone.
+// chatLocale returns the chat's own locale. If the platform reports none, the chat takes the locale of
+// the last player who started something for everyone.
 func chatLocale(e chat.Event, last string) string {
 	if slices.Contains([]string{"play", "new", "daily", "duel", "race"}, e.Command) || e.Data == (button.Data{Action: button.Play}).String() {
 		return cmp.Or(e.Chat.Locale, e.User.Locale, last)

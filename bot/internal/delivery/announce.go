@@ -18,10 +18,10 @@ type Announcement struct {
 	To     Destination
 	ToUser chat.UserID
 	Voice  words.Voice
-	// Replaces is the message to edit. Without one, a new message is sent.
+	// Replaces is the message to edit. If it is empty, a new message is sent.
 	Replaces chat.MessageID
 
-	// retires is a message in retiresIn that is removed once this one is written.
+	// retires is a message in retiresIn that is removed once the announcement is written.
 	retires   chat.MessageID
 	retiresIn Destination
 	// written, if set, stores which message was written, or "" if that failed for good.
@@ -32,9 +32,10 @@ type Announcement struct {
 type Announcer func(*ledger.Tx) *Announcement
 
 const (
-	// completeTimeout lets the job of a message that was posted be completed even while the program stops.
+	// completeTimeout is how long completing the job of a posted message may take, even during shutdown.
 	completeTimeout = time.Second
-	// completeRetry is short, since after an outage another process may find the job pending and post it again.
+	// completeRetry is the longest pause between attempts to complete a job. It is short, since after an
+	// outage another process may find the job pending and post it again.
 	completeRetry = 250 * time.Millisecond
 )
 
@@ -110,7 +111,8 @@ func (c *Courier) complete(ctx context.Context, job ledger.Job, a *Announcement,
 	})
 }
 
-// writeAnnouncement writes a. One that has written set is read again after its wait for the rate limit, and a is set to what was written.
+// writeAnnouncement writes an announcement. If a.written is set, the announcement is composed again
+// after the wait for the rate limit, and *a is updated to what was written.
 func (c *Courier) writeAnnouncement(ctx context.Context, job ledger.Job, a *Announcement, reread func(context.Context) (*Announcement, error)) (chat.MessageID, error) {
 	if a.ToUser != "" {
 		to, err := c.privateChatOf(ctx, a.ToUser)

@@ -12,7 +12,7 @@ import (
 
 // An Origin holds what is needed of an event to answer it.
 type Origin struct {
-	// To is where it happened, and Voice speaks its user's language.
+	// To is where the event happened, and Voice speaks its user's language.
 	To    Destination
 	Voice words.Voice
 
@@ -36,7 +36,7 @@ func NewOrigin(e chat.Event, arrived time.Time, to Destination, voice words.Voic
 	}
 }
 
-// replyTo returns the message that an answer quotes. In a private chat it quotes none.
+// replyTo returns the message that an answer quotes. In a private chat, answers quote nothing.
 func (o *Origin) replyTo() chat.MessageID {
 	if o.To.private {
 		return ""
@@ -54,9 +54,11 @@ type Notice string
 // A Reply is a new message where the event happened.
 type Reply struct {
 	chat.Draft
-	// Slot, if set, has the message removed when the next one in the same slot and place is posted.
+	// Slot, if set, names the message's slot. The message is removed when the next message in that slot
+	// and place is posted.
 	Slot string
-	// Match, if set, is the match that the message stands for, in place of any earlier one. The message's id is stored in the match.
+	// Match, if set, is the match that the message is about. The message replaces the match's earlier
+	// message, and its id is stored in the match.
 	Match store.MatchID
 }
 
@@ -69,11 +71,12 @@ type Edit chat.View
 // A Board is a game's board, brought up to date.
 type Board struct {
 	Game *store.Game
-	// Repost shows it in a new message, at the bottom of the place where the event happened, and removes the old message.
+	// Repost shows the board in a new message, at the bottom of the place where the event happened, and
+	// removes the old message.
 	Repost bool
 	// Expand, if set, says whether the board is to show the buttons behind More. The next move hides them.
 	Expand *bool
-	// InterimNotice says what came of the event. It is shown only if the redraw has to wait.
+	// InterimNotice describes the event's outcome. It is shown only if the redraw has to wait.
 	InterimNotice string
 	// Preface, if set, is a [Notice], a [Reply], a [Conclusion] or an [Edit] that comes before the board.
 	Preface Answer

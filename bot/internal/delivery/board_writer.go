@@ -22,14 +22,14 @@ type boardWriter struct {
 	// drawn is the version that this writer wrote last, and since is when the oldest event that is not drawn yet arrived.
 	drawn uint64
 	since time.Time
-	// wanted says that a player is waiting, so that a message which is gone is posted again.
+	// wanted says that a player is waiting, so the board is posted again if its message is gone.
 	wanted      bool
 	interaction interaction
 	// ephemeral is the interaction that last wrote a board which only its owner sees. Nothing else can remove that message.
 	ephemeral interaction
 	// replyTo is the command that a new message answers.
 	replyTo chat.MessageID
-	// interactionOnly says that the board can be written in no other way.
+	// interactionOnly says that the board can be written only through an interaction.
 	interactionOnly bool
 	// timed is the game's [store.Terms.Timed].
 	timed bool
@@ -38,11 +38,12 @@ type boardWriter struct {
 	sendVersion uint64
 }
 
-// An interaction is that of the latest event on a board. Writing through it does not count against the chat's rate limit.
+// An interaction holds the interaction of the latest event on a board. Writing through it does not
+// count against the chat's rate limit.
 type interaction struct {
 	chat.Interaction
 	place chat.Place
-	// reaches is the message that it can edit.
+	// reaches is the message that the interaction can edit.
 	reaches chat.MessageID
 }
 
@@ -51,7 +52,7 @@ type boardState struct {
 	chat.Draft
 	to      Destination
 	version uint64
-	// replaces is the message to edit, or empty for a new one.
+	// replaces is the message to edit, or empty to send a new message.
 	replaces   chat.MessageID
 	hadPicture bool
 	// retires says that an older message is still to be removed.
@@ -68,7 +69,7 @@ type boardState struct {
 type outcome struct {
 	// queued says that the writer is in the pacer's queue, which will start the next attempt.
 	queued bool
-	// err asks for another attempt: after wait, or after a backoff if that is zero.
+	// err asks for another attempt: after wait, or after a backoff if wait is zero.
 	err  error
 	wait time.Duration
 }
@@ -178,7 +179,8 @@ func (w *boardWriter) write(ctx context.Context, c *boardState, answer *pendingA
 		if w.sendKey == "" {
 			w.sendKey, w.sendVersion = newSendKey(), c.version
 		}
-		// If an earlier attempt did arrive, the platform drops this one. So only that attempt's version counts as drawn.
+		// If an earlier attempt did arrive, the platform drops this attempt. So only the first attempt's
+		// version counts as drawn.
 		view.Key, view.ReplyTo, c.version = w.sendKey, w.replyTo, w.sendVersion
 	}
 	message, err := w.sender.write(ctx, c.to, c.through, c.replaces, view)
@@ -249,8 +251,8 @@ func (w *boardWriter) handleFailure(ctx context.Context, c *boardState, failure 
 	return outcome{}
 }
 
-// record saves which message now shows the game, and removes any other. It retries until that
-// is stored, since the board would otherwise be posted again.
+// record saves which message now shows the game, and removes the game's older messages. It retries
+// until the post is stored, since the board would otherwise be posted again.
 func (w *boardWriter) record(ctx context.Context, c *boardState, message chat.MessageID, picture bool) {
 	retired := []string{string(message)} // if the game has been deleted, so is its new message
 	change := func(g *store.Game) {

@@ -12,8 +12,8 @@ import (
 // A CardFinder looks a card up, and returns it with a function that saves it. The card is nil if it is gone.
 type CardFinder func(*ledger.Tx) (card *store.Card, save func())
 
-// Card returns the announcement that edits a card's message, or posts a new one if the card asks for that.
-// It returns nil if there is nothing to write.
+// Card returns the announcement that edits a card's message, or posts a new message if the card asks
+// for that. It returns nil if there is nothing to write.
 func Card(tx *ledger.Tx, job ledger.Job, find CardFinder, compose func(in *store.Chat) (chat.View, words.Voice)) *Announcement {
 	stored, _ := find(tx)
 	card := *cmp.Or(stored, &store.Card{})
@@ -33,8 +33,8 @@ func Card(tx *ledger.Tx, job ledger.Job, find CardFinder, compose func(in *store
 	return a
 }
 
-// CardWritten updates a card after a write that showed it as it was in drawn. The message is empty
-// if the write failed for good. The job is queued again if the card needs another write.
+// CardWritten updates a card after a write. drawn is the state of the card that was written, and message
+// is empty if the write failed for good. The job is queued again if the card needs another write.
 func CardWritten(tx *ledger.Tx, job ledger.Job, find CardFinder, drawn store.Card, message chat.MessageID) {
 	card, save := find(tx)
 	if card == nil {
@@ -43,14 +43,14 @@ func CardWritten(tx *ledger.Tx, job ledger.Job, find CardFinder, drawn store.Car
 	again := card.Version > drawn.Version
 	switch {
 	case drawn.RepostIn.Chat != "":
-		if card.RepostIn == drawn.RepostIn { // if not, it has been asked for elsewhere meanwhile
+		if card.RepostIn == drawn.RepostIn { // if not, a repost in another place was requested meanwhile
 			card.RepostIn = store.Place{}
 		}
 		if message != "" {
 			card.Place, card.Message, card.Posted = drawn.RepostIn, string(message), tx.Now
 		}
 	case message != "":
-	case drawn.NewsVersion > drawn.Shown: // the message was deleted, and there is news for a new one
+	case drawn.NewsVersion > drawn.Shown: // the message was deleted, and the news is worth a new message
 		card.RepostIn, again = cmp.Or(card.RepostIn, card.Place), true
 	default:
 		card.Message = ""

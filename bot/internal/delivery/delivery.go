@@ -1,9 +1,9 @@
 // Package delivery gets boards and messages into chats: within the platform's rate limits, in order,
-// and with retries. It alone stores which message shows what. It is given a function that composes
-// a board, and for each event an [Answer], and works out how the platform can carry that.
+// and with retries. It alone stores which message shows what. It is given a function that composes a
+// board, and for each event an [Answer], and decides how to deliver the answer on the platform.
 //
-// Boards are redrawn apart from play, always to the newest state (painter.go). Other messages go
-// through outbox.go, and slow answers through task.go. All writes to a chat share its rate limit (pacer.go).
+// Boards are redrawn asynchronously, always to the newest state (painter.go). Other messages go through
+// outbox.go, and slow answers through task.go. All writes to a chat share its rate limit (pacer.go).
 package delivery
 
 import (
@@ -22,8 +22,8 @@ import (
 const (
 	// callDeadline bounds each call to a platform. Telegram may sit out a flood wait of 8 s inside one.
 	callDeadline = 20 * time.Second
-	// maxCalls bounds a platform's calls in flight for each of boards, answers and messages.
-	// Further ones wait in a queue, without a goroutine.
+	// maxCalls limits the concurrent calls to a platform, separately for boards, answers and messages.
+	// Further calls wait in a queue, without a goroutine.
 	maxCalls = 256
 	// maxWaiting bounds each of those queues.
 	maxWaiting = 16384
@@ -62,7 +62,7 @@ func New(o Options) *Courier {
 	return c
 }
 
-// Redraw has a game's board follow a change.
+// Redraw has a game's board redrawn after a change.
 func (c *Courier) Redraw(change ledger.Change) {
 	if change.Kind == ledger.GameReplaced {
 		change.Version = ledger.UnknownVersion // the game may be deleted, and its board must then leave the pacer's queue
@@ -85,7 +85,8 @@ func (c *Courier) CatchUp(id store.GameID) {
 // Holds reports whether a board is being drawn here, or has been and is not yet saved as shown.
 func (c *Courier) Holds(id store.GameID) bool { return c.painter.holds(id) }
 
-// Depth counts the boards and the messages that wait or are being written, and all that is kept in memory.
+// Depth counts the boards and the messages that are waiting or being written. kept also includes the
+// idle boards in memory.
 func (c *Courier) Depth() (boards, messages, kept int) {
 	boards, kept = c.painter.depth()
 	messages = c.outbox.depth()

@@ -9,7 +9,7 @@ import (
 
 // A Launch opens the app for the player who pressed.
 type Launch struct {
-	// Otherwise is the [Notice] or the [Reply] that they get if the platform will not.
+	// Otherwise is the [Notice] or the [Reply] that the player gets if the platform does not open the app.
 	Otherwise Answer
 }
 

@@ -22,7 +22,7 @@ func ReplacingMatchMessage(a *Announcement, m *store.Match) {
 	}
 }
 
-// recordMatchMessage stores that a reply now stands for a match, and removes the message that did before.
+// recordMatchMessage stores a reply as a match's message, and removes the match's previous message.
 func (ob *outbox) recordMatchMessage(ctx context.Context, id store.MatchID, to Destination, sent chat.MessageID) {
 	var old chat.MessageID
 	err := ob.Ledger.Update(ctx, func(tx *ledger.Tx) {

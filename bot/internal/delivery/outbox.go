@@ -20,7 +20,7 @@ import (
 )
 
 // The outbox writes everything but boards. Writes through an event's responder queue in that event's
-// lane. Writes to a chat queue in one of that chat's two lanes: the urgent one, or the other.
+// lane. Writes to a chat queue in that chat's urgent lane or in its ordinary lane.
 type outbox struct {
 	*sender
 	events *lanes.Lanes[string, lanes.Task]
@@ -32,7 +32,7 @@ type outbox struct {
 	lateLog rate.Sometimes
 
 	mu sync.Mutex
-	// waiting has a key for each queued reply and announcement, so that an identical one is not queued too.
+	// waiting has a key for each queued reply and announcement, so that duplicates are not queued.
 	waiting map[string]bool
 }
 
@@ -41,12 +41,12 @@ type chatLane struct {
 	urgent bool
 }
 
-// A message is anything to be written but a board.
+// A message is anything that is written except a board.
 type message struct {
 	chat.Draft
 	to    Destination
 	voice words.Voice
-	// replaces is the message to edit. Without one, a new message is sent.
+	// replaces is the message to edit. If it is empty, a new message is sent.
 	replaces chat.MessageID
 	urgent   bool
 	// newest, if set, composes the view again after the wait for the rate limit.
@@ -86,7 +86,7 @@ func newOutbox(r *sender) *outbox {
 
 func (ob *outbox) depth() int { return ob.events.Depth() + ob.chats.Depth() }
 
-// queued passes on whether a message was queued. If not, it counts and logs the loss.
+// queued returns ok. If ok is false, it counts and logs a dropped message.
 func (ob *outbox) queued(ok bool, to Destination) bool {
 	if !ok {
 		ob.Metrics.dropped.WithLabelValues(ob.traits.Name).Inc()
@@ -95,7 +95,7 @@ func (ob *outbox) queued(ok bool, to Destination) bool {
 	return ok
 }
 
-// forEvent runs a task after those that were queued for the same event.
+// forEvent runs a task after the tasks that were queued for the same event.
 func (ob *outbox) forEvent(o *Origin, task lanes.Task) bool {
 	return ob.queued(ob.events.Push(o.id, task), o.To)
 }
@@ -167,7 +167,7 @@ func (ob *outbox) acknowledge(ctx context.Context, o *Origin, notice string) {
 	}
 }
 
-// reply posts an answer, unless an identical one is queued for the same place. That one then answers both events.
+// reply posts an answer, unless an identical reply is queued for the same place. That reply then answers both events.
 func (ob *outbox) reply(o *Origin, r Reply) {
 	m := message{Draft: r.Draft, started: func() {}}
 	if o.interaction == nil && r.Picture == nil && r.File == nil {
@@ -265,7 +265,7 @@ func (ob *outbox) end(m message, sent chat.MessageID, err error) {
 	}
 }
 
-// deliver writes a message, and does without its picture where the bot may send none.
+// deliver writes a message, and leaves out its picture where the bot may not send pictures.
 func (ob *outbox) deliver(ctx context.Context, m message, through chat.Interaction) (sent chat.MessageID, err error) {
 	if through == nil && m.to.closed {
 		return "", chat.ErrRefused
@@ -320,8 +320,8 @@ func (ob *outbox) writeWithRetry(ctx context.Context, m message, throughInteract
 	})
 }
 
-// refuses reports whether the chat has refused a write since this one was queued.
-// If the store cannot tell, the write goes ahead: it may be the notice that says so.
+// refuses reports whether the chat has refused a write since this message was queued. If the store
+// cannot be read, the write goes ahead, since it may be the notice about that outage.
 func (ob *outbox) refuses(ctx context.Context, to Destination) (refusing bool) {
 	_ = ob.Ledger.View(ctx, func(tx *ledger.Tx) {
 		c := tx.Chat(to.id)

@@ -10,8 +10,8 @@ import (
 	"chat2048/store"
 )
 
-// The pacer keeps the writes to each chat within its rate limit. It reserves one permit at a time, and
-// picks the write that gets it only when it is due, so an urgent write never waits behind a backlog.
+// The pacer keeps the writes to each chat within its rate limit. It reserves one permit at a time, and picks
+// a write for the permit only when the permit is due, so an urgent write never waits behind a backlog.
 type pacer struct {
 	store   *store.Store
 	workers *workers.Group
@@ -30,8 +30,8 @@ type waiter struct {
 }
 
 type queue struct {
-	// A permit must pass both rate limits, in order. passed counts those that the next permit has passed,
-	// and booked says that it has reserved the following one and waited for it.
+	// A permit must pass both rate limits, in order. passed counts the limits that the next permit has passed.
+	// booked says that the permit has reserved its turn at the following limit, and has waited for that turn.
 	paces  [2]store.Pace
 	passed int
 	booked bool
@@ -41,7 +41,7 @@ type queue struct {
 	overtaken int
 }
 
-// maxOvertakes is how many permits in a row go to urgent writes while an ordinary one waits.
+// maxOvertakes is how many permits in a row go to urgent writes while an ordinary write waits.
 const maxOvertakes = 2
 
 func newPacer(s *store.Store, group *workers.Group) *pacer {
@@ -67,7 +67,7 @@ func (p *pacer) take(ctx context.Context, paces [2]store.Pace, w *waiter, urgent
 	return true
 }
 
-// wait is take for a caller that can block.
+// wait blocks until the write has its permit, or ctx ends.
 func (p *pacer) wait(ctx context.Context, paces [2]store.Pace, urgent bool) error {
 	granted := make(chan struct{})
 	w := &waiter{grant: func() { close(granted) }}
@@ -134,7 +134,8 @@ func (p *pacer) serve(ctx context.Context, q *queue) {
 	}
 }
 
-// book returns zero once a queue's next permit is due, and else how long to sleep before asking again.
+// book reserves a permit. It returns zero once a queue's next permit is due, and else how long to
+// sleep before asking again.
 func (p *pacer) book(ctx context.Context, q *queue) time.Duration {
 	rest := slices.Clone(q.paces[q.passed:])
 	if q.booked {

@@ -18,9 +18,8 @@ import (
 // in flight, and each write shows the newest state, so a burst of moves costs few edits.
 // A board that waits, for a worker, a permit or another attempt, holds no goroutine.
 //
-// The store knows which boards are behind. That a board has caught up is saved only once
-// it has been quiet for a while: a crash before then costs one needless edit, and a press
-// costs one commit and not two.
+// The store knows which boards are behind. The drawn version is saved only once the board has been quiet
+// for a while, so a press costs one commit and not two. A crash before then costs one needless edit.
 type painter struct {
 	*sender
 	outbox   *outbox
@@ -34,7 +33,7 @@ type painter struct {
 // writer, which belongs to the running attempt while the board is busy.
 type board struct {
 	writer boardWriter
-	// next merges the redraws that no attempt has started on yet. due says that there are any.
+	// next merges the redraws that no attempt has started on yet. due says that there are such redraws.
 	next redraw
 	due  bool
 	// asked is the highest version that has been requested.
@@ -44,7 +43,7 @@ type board struct {
 	busy, writing, waiting bool
 	// held counts the redraws that wait for their answer's preface. Redraws that answer no event wait with them.
 	held int
-	// deferred is when the first and the last of the deferred redraws came that are not drawn yet.
+	// deferred holds the arrival times of the first and the last deferred redraw that is not drawn yet.
 	deferred struct{ first, last time.Time }
 	// retryAt is when the last attempt is to be repeated. It is zero while the board waits for a permit.
 	retryAt   time.Time
@@ -62,9 +61,9 @@ type redraw struct {
 	committed *ledger.Records
 	// answer, if set, is the event that the redraw answers.
 	answer *pendingAnswer
-	// since is when the oldest event behind it arrived.
+	// since is when the oldest event that the redraw shows arrived.
 	since time.Time
-	// deferred says that nobody is waiting for it, as its players are in the app.
+	// deferred says that nobody is waiting for the redraw, as the game's players are in the app.
 	deferred bool
 	// granted says that the pacer has given the board a permit.
 	granted bool
@@ -80,12 +79,12 @@ type pendingAnswer struct {
 const (
 	// saveAfter is how long a board must be quiet before it is saved as shown.
 	saveAfter = 5 * time.Second
-	// saveBatch keeps the transactions that do so from holding up presses.
+	// saveBatch is how many boards one transaction saves as shown. A longer transaction would block presses.
 	saveBatch = 64
-	// A deferred redraw is made once its players have paused, or it is this old.
+	// A deferred redraw is made once its players have paused for deferPause, or after deferLimit at the latest.
 	deferPause = 3 * time.Second
 	deferLimit = 30 * time.Second
-	// A shutdown waits for retries that are due within nearRetry. The next start catches up with the others.
+	// A shutdown waits for retries that are due within nearRetry. The next start redraws the other boards.
 	nearRetry = time.Second
 )
 
@@ -97,7 +96,8 @@ func newPainter(r *sender, ob *outbox) *painter {
 	return p
 }
 
-// boardOf returns nil if the painter is full. The store still lists the board as behind, so it is drawn later.
+// boardOf returns a game's board, adding it if need be. It returns nil if the painter is full. The
+// store still lists the board as behind, so it is drawn later.
 func (p *painter) boardOf(id store.GameID) *board {
 	b := p.boards[id]
 	if b == nil && len(p.boards) < maxWaiting {
@@ -129,7 +129,7 @@ func (p *painter) request(id store.GameID, o redraw) {
 		return
 	}
 	if o.answer != nil {
-		b.next.answer.acknowledge(p.outbox) // only the newest can be answered by the board
+		b.next.answer.acknowledge(p.outbox) // only the newest event can be answered by the board
 	}
 	p.add(b, o)
 }
@@ -152,7 +152,7 @@ func (p *painter) hold(id store.GameID, o redraw) (release func()) {
 	}
 }
 
-// add merges a redraw into a board's next one, and starts an attempt if it can.
+// add merges a redraw into a board's next redraw, and starts an attempt if it can.
 func (p *painter) add(b *board, later redraw) {
 	o := &b.next
 	if !b.due || later.version >= o.version {
@@ -203,7 +203,8 @@ func (p *painter) attempt(ctx context.Context, b *board) {
 	p.start(b)
 }
 
-// follow redraws a timed game's board after a timer in another process has changed it, if only this one has its interaction.
+// follow watches a timed game whose board only this process can write, because it holds the
+// interaction. The board is then redrawn when a timer in another process changes the game.
 func (p *painter) follow(b *board) {
 	if b.unwatch == nil && b.writer.timed && b.writer.keepsInteraction() && p.Store.Shared() {
 		b.unwatch = p.Ledger.Watch(b.writer.game, func(c ledger.Change) {
@@ -214,7 +215,7 @@ func (p *painter) follow(b *board) {
 	}
 }
 
-// retry has a failed attempt repeated, unless a request leads to another first.
+// retry has a failed attempt repeated, unless a request starts another attempt first.
 func (p *painter) retry(b *board, v outcome) {
 	if v.wait == 0 {
 		p.Log.Warn("could not draw a board", "game", b.writer.game, "error", v.err)
@@ -248,6 +249,8 @@ func (b *board) isActive() bool {
 	return b.busy || b.waiting || b.held > 0 || !b.deferred.first.IsZero()
 }
 
+// tidy starts the deferred redraws that are due. It saves the drawn version of each board that has
+// been idle for the time quiet, and drops the idle boards that are already saved.
 func (p *painter) tidy(ctx context.Context, quiet time.Duration) {
 	shown := map[store.GameID]uint64{}
 	p.mu.Lock()

@@ -27,8 +27,8 @@ func (Boards) Outdate(g *store.Game, kind ledger.ChangeKind) {
 // Celebrate implements [ledger.Boards].
 func (Boards) Celebrate(g *store.Game) { g.Post.WinVersion = g.Post.Version + 1 }
 
-// HandOver implements [ledger.Boards]. The old board is removed when the next is posted, unless
-// its game was played to the end, or others were playing it, or the bot cannot reach it. Then it stays, and shows the end.
+// HandOver implements [ledger.Boards]. The old board is removed when the next board is posted. It stays, and
+// shows the end, if its game was played to the end, if others were playing it, or if the bot cannot reach it.
 func (Boards) HandOver(old, next *store.Game, in *store.Chat) {
 	switch {
 	case in.Embedded: // the chat is that one message
@@ -91,7 +91,7 @@ func needsInteraction(g *store.Game, here *store.Chat) bool {
 	return isEphemeral(g, here) || here.Visiting
 }
 
-// messageOf returns the message that shows a game. There is none if the chat has moved to a new id since it was sent.
+// messageOf returns the message that shows a game. It returns "" if the chat has moved to a new id since it was sent.
 func messageOf(g *store.Game, here *store.Chat) chat.MessageID {
 	if g.Post.Address != here.Address {
 		return ""
@@ -99,8 +99,8 @@ func messageOf(g *store.Game, here *store.Chat) chat.MessageID {
 	return chat.MessageID(g.Post.Message)
 }
 
-// Shows reports whether a message is a game's board, or its previous one that is about to be removed.
-// In a game with no moves, that previous message is the board of the game before.
+// Shows reports whether a message is a game's board, or the game's previous message that is about to
+// be removed. In a game with no moves, that previous message is the board of the game before.
 func Shows(m chat.MessageID, g *store.Game, here *store.Chat) bool {
 	return m != "" && (m == messageOf(g, here) || string(m) == g.Post.Retired && g.Position.Moves > 0)
 }

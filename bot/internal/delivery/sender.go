@@ -37,7 +37,7 @@ func To(c *store.Chat, topic string) Destination {
 	}
 }
 
-// paces returns the chat's rate limit, and then the platform's.
+// paces returns the chat's rate limit, and then the platform's overall limit.
 func (s *sender) paces(to Destination) [2]store.Pace {
 	own, overall := s.traits.GroupPace, s.traits.OverallPace
 	if !s.Pacing {
@@ -77,8 +77,8 @@ func (s *sender) draw(d chat.Draft) chat.View {
 	return d.View
 }
 
-// noteFailure stores what a failed write says about the chat.
-// The limits and refusals that an interaction meets are its own, and say nothing of the chat.
+// noteFailure stores what a failed write says about the chat. A rate limit or a refusal of an
+// interaction applies only to that interaction, and says nothing of the chat.
 func (s *sender) noteFailure(ctx context.Context, to Destination, failure error, throughInteraction bool) {
 	if flood, ok := errors.AsType[*chat.FloodError](failure); ok {
 		s.Metrics.floods.WithLabelValues(s.traits.Name).Inc()

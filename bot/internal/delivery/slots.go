@@ -7,7 +7,8 @@ import (
 	"chat2048/bot/internal/chat"
 )
 
-// A slot holds at most one message, such as a player's menu in a place. Posting the next removes the last.
+// A slot holds at most one message, such as a player's menu in a place. Posting a message in the slot
+// removes the previous message.
 type slot struct {
 	place chat.Place
 	name  string
@@ -21,7 +22,8 @@ type occupant struct {
 	hidden bool
 }
 
-// fillSlot puts a message that has answered an event into its slot, if it has one, and removes the one that was there.
+// fillSlot puts a message into the named slot, and removes the slot's previous message. It does
+// nothing if the name is empty.
 func (ob *outbox) fillSlot(o *Origin, name string, m chat.MessageID, private bool) {
 	if name == "" {
 		return
@@ -43,7 +45,7 @@ func (ob *outbox) fillSlot(o *Origin, name string, m chat.MessageID, private boo
 	}
 }
 
-// clearSlot takes the pressed message out of its slot, so that it stays.
+// clearSlot takes the pressed message out of its slot, so that the next message does not remove it.
 func (ob *outbox) clearSlot(o *Origin, name string) {
 	if old, _ := ob.slots.Peek(slot{o.To.place, name}); old.message == o.pressed {
 		ob.slots.Remove(slot{o.To.place, name})

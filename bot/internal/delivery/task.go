@@ -22,7 +22,7 @@ type Task struct {
 	Brief bool
 	// Concludes is the slot of the pressed message, such as a question, if the result is to replace that message.
 	Concludes string
-	// Slot is as in a [Reply].
+	// Slot is the result's slot, as in [Reply.Slot].
 	Slot string
 }
 

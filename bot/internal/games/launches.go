@@ -108,7 +108,8 @@ func launchHash(tx *ledger.Tx, text string) string {
 // launches returns the launches under a tag that have not expired, oldest first.
 func launches(tx *ledger.Tx, tag string) (all []Launch) {
 	note, err := tx.DB.Note("launches:" + tag)
-	if tx.CheckRead(err); note != "" {
+	tx.CheckRead(err)
+	if note != "" {
 		tx.Check(json.Unmarshal([]byte(note), &all))
 	}
 	return slices.DeleteFunc(all, func(l Launch) bool { return !tx.Now.Before(l.Expires) })

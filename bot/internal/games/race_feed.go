@@ -85,7 +85,7 @@ func (s *Service) feed(ctx context.Context, f *raceFeed, id store.MatchID) {
 		}
 	})
 	if err != nil {
-		f.wake() // it is read again after the pause
+		f.wake() // the race is read again after the pause
 	} else if state != nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -8,7 +8,8 @@ import (
 	"chat2048/store"
 )
 
-// The app's tickets are not stored. Each holds its player's epoch as it was at the sign-in, and signing out starts another.
+// The app's tickets are not stored. Each ticket holds the epoch that its player had at sign-in, and
+// signing out starts a new epoch.
 
 const (
 	// SignInLife is how long a sign-in to the app lasts.
@@ -20,7 +21,8 @@ func epochKey(tx *ledger.Tx, id store.PlayerID) string {
 	return "signed out:" + tx.Ledger.ShortMAC("signed out", string(id))
 }
 
-// SignInEpoch returns the epoch that a player's sign-in must have. It is zero, which allows any, unless they have signed out lately.
+// SignInEpoch returns the epoch that a player's sign-in must have. It is zero, which allows any
+// ticket, unless they have signed out lately.
 func SignInEpoch(tx *ledger.Tx, id store.PlayerID) uint64 { return tx.Counter(epochKey(tx, id)) }
 
 // SignOut ends all of a player's sign-ins to the app, and their sign-in links.
@@ -38,7 +40,7 @@ func (s *Service) SignOut(tx *ledger.Tx, id store.PlayerID) {
 	})
 }
 
-// WatchSignOuts passes each player who is signed out, by any process, to see until ctx ends. That must not block.
+// WatchSignOuts calls see with each player who is signed out in any process, until ctx ends. see must not block.
 func (s *Service) WatchSignOuts(ctx context.Context, see func(store.PlayerID)) {
 	s.onSignOut.Store(&see)
 	s.store.Listen(ctx, signOutTopic, func(id string) { see(store.PlayerID(id)) }, func() {})

@@ -36,7 +36,7 @@ type Door interface {
 	// Admit has a platform check a player's proof, and opens the game that the link or their visit leads to.
 	// It fails with [chat.ErrUnproven], a [*Denial], or an error that is worth another attempt.
 	Admit(ctx context.Context, platform, proof, link string) (pass Pass, grant string, err error)
-	// Ask runs one of the chat's commands for a player, or else presses one of its buttons, in the place of their Home.
+	// Ask runs a chat command for a player, or presses a button if command is empty. It acts in the pass's Home.
 	Ask(ctx context.Context, p Pass, command, data string) (Answer, error)
 	// RightsOf never returns [ledger.RightsUnknown].
 	RightsOf(ctx context.Context, p Pass) ledger.Rights
@@ -44,18 +44,19 @@ type Door interface {
 	Allow(player store.PlayerID) bool
 }
 
-// A Pass names an admitted player and their game. Once that is replaced, the pass is for the next of its kind in its place.
+// A Pass names an admitted player and their game. Once that game is replaced, the pass is for the next
+// game of the same kind in that place.
 type Pass struct {
 	Player store.PlayerID
 	Place  store.Place
 	Kind   store.Kind
-	// Game is zero if the player has lost theirs.
+	// Game is zero if the player no longer has a game.
 	Game store.GameID
 	// Home is a place that the player is known to belong to. The app's Home shows its games, standings and settings.
 	Home store.Place
 }
 
-// NoLink, given to [Door.Admit] as the link, passes over any that the proof holds.
+// NoLink, given to [Door.Admit] as the link, makes it ignore any link in the proof.
 const NoLink = "-"
 
 // These end a sign-in.
@@ -74,7 +75,8 @@ func (p Pass) For(g *store.Game) Pass {
 	return Pass{Player: p.Player, Place: g.Place, Kind: g.Kind, Game: g.ID, Home: p.Home}
 }
 
-// ActorAt returns the pass's player in a place. It fails for one whose data has been deleted, so that no input stores them again.
+// ActorAt returns the pass's player in a place. It fails for a player whose data has been deleted, so
+// that no input stores the player again.
 func (p Pass) ActorAt(tx *ledger.Tx, place store.Place) (ledger.Actor, error) {
 	a := ledger.Actor{Player: tx.Player(p.Player), Chat: tx.Chat(place.Chat), Topic: place.Topic, InApp: true}
 	if a.Chat == nil || tx.IsStranger(a.Player) {
@@ -83,7 +85,8 @@ func (p Pass) ActorAt(tx *ledger.Tx, place store.Place) (ledger.Actor, error) {
 	return a, nil
 }
 
-// MemberAt is ActorAt for what only a group's members may see. It fails with [ErrLeft] for a player who has left it.
+// MemberAt calls ActorAt, and also fails with [ErrLeft] if the player has left the place's group. Use
+// it for what only members may see.
 func (p Pass) MemberAt(tx *ledger.Tx, place store.Place) (ledger.Actor, error) {
 	a, err := p.ActorAt(tx, place)
 	if err == nil && groups.HasLeft(tx, a.Chat, p.Player) {
@@ -106,7 +109,7 @@ func (b Bot) Update(ctx context.Context, p Pass, work func(*ledger.Tx, ledger.Ri
 type Answer struct {
 	Game *store.Game
 	View *chat.View
-	// Edits says that the view takes the place of the one whose button was pressed.
+	// Edits says that the view takes the place of the view whose button was pressed.
 	Edits  bool
 	Notice string
 }

@@ -14,24 +14,25 @@ import (
 	"chat2048/store"
 )
 
-// What only the app shows. Its other screens are the chat's own views.
+// This file has what only the app shows. Its other screens are the chat's own views.
 
 // A Shortcut is one entry of the app's Home. It presses its button, or else runs its command, or else opens its game.
 type Shortcut struct {
 	chat.Button
 	Command string
-	// Game is the one that it goes on with, or nil.
+	// Game is the game that the shortcut resumes, or nil.
 	Game   *store.Game
 	Detail string
 }
 
 const (
-	// homeGames is the most games that Home lists, and homeSearch how many of the player's latest it looks through.
+	// homeGames is the most games that Home lists, and homeSearch how many of the player's latest games
+	// are searched for them.
 	homeGames  = 8
 	homeSearch = 20
 )
 
-// HomeGames lists the games that the actor can start or go on with. The first few are always there.
+// HomeGames lists the games that the actor can start or resume. The first few are always there.
 func HomeGames(s Speaker, a ledger.Actor) []Shortcut {
 	seat := func(emoji, key string, action button.Action, kind store.Kind) Shortcut {
 		entry := Shortcut{Button: s.button(emoji, key, button.Data{Action: action}), Detail: s.Say("button.new")}
@@ -59,7 +60,7 @@ func HomeGames(s Speaker, a ledger.Actor) []Shortcut {
 	return all
 }
 
-// In a private chat the chat's game is the player's own.
+// ownKind returns the kind of a player's own game in a chat. In a private chat, that is the chat's game.
 func ownKind(in *store.Chat) store.Kind {
 	if in.IsGroup() {
 		return store.SoloGame

@@ -20,7 +20,7 @@ import (
 type board struct {
 	Speaker
 	game *store.Game
-	// ended is worked out once, since most of a board depends on it.
+	// ended is computed once, since most of a board depends on it.
 	ended bool
 	// inApp says that the words are for the app, which is always up to date, and not for a message that stays.
 	inApp bool
@@ -28,7 +28,7 @@ type board struct {
 
 // A kindView is what one kind of game shows around its grid and its status line.
 type kindView struct {
-	// name is the key of what the kind is called.
+	// name is the catalog key of the kind's name.
 	name  string
 	title func(board) string
 	lines func(board) []string
@@ -125,7 +125,7 @@ func status(b board) string {
 	return strings.Join(append(parts, marks(b.Speaker, g)...), " · ")
 }
 
-// marks say why a game does not compare with a classic one.
+// marks returns the labels, capped or assisted, that set a game apart from a classic game.
 func marks(s Speaker, g *store.Game) (marks []string) {
 	if g.Rules == engine.Capped {
 		marks = append(marks, s.Say("class.capped"))
@@ -156,7 +156,7 @@ func casualLines(b board) (text []string) {
 	if g.IsShared() && b.ended {
 		text = append(text, creditLines(b.Speaker, g)...)
 	}
-	// In a chat the old board says this. The app shows one board, so there the new one does, for its first moves.
+	// In a chat the old board says this. The app shows one board, so there the new board says it, during its first moves.
 	if b.inApp && g.Replaces != 0 && g.Position.Moves < 5 {
 		if old := b.Tx.Game(g.Replaces); old != nil {
 			text = append([]string{replacedLine(b.Speaker, old)}, creditLines(b.Speaker, old)...)
@@ -165,7 +165,7 @@ func casualLines(b board) (text []string) {
 	return text
 }
 
-// replacedLine says that a game was ended for a new one. If others were playing it, it says by whom.
+// replacedLine says that a game was ended for a new game. If others were playing it, it says by whom.
 func replacedLine(s Speaker, g *store.Game) string {
 	if g.ReplacedBy == 0 {
 		return s.Say("board.replaced")

@@ -35,7 +35,7 @@ func dailyButtonInGroup(s Speaker) [][]chat.Button {
 
 func dailyTitle(b board) string { return b.Say("daily.title", date(b.game.Day)) }
 
-// dailyLines say what the puzzle's terms are, or what came of it.
+// dailyLines say what the puzzle's terms are, or give its result.
 func dailyLines(b board) []string {
 	switch g := b.game; {
 	case b.ended:
@@ -50,7 +50,7 @@ func dailyLines(b board) []string {
 	return []string{b.Say("daily.too_late")}
 }
 
-// dailyResult gives an attempt's rank among all players. While that can still change, it says as of when.
+// dailyResult gives an attempt's rank among all players. While that can still change, it also gives the time.
 func dailyResult(s Speaker, g *store.Game) string {
 	streak := words.Number("Streak", ranking.StreakOn(s.Tx.Player(g.Owner).Daily.Streak, s.Tx.DayOf(g.Touched)))
 	switch entry := ranking.EntryOf(s.Tx, ranking.Standings(g.Day, nil), g.Owner); {
@@ -114,7 +114,7 @@ func Standings(s Speaker, day store.Day) chat.View {
 	return chat.View{Title: s.Say("daily.title", date(day)), Text: lines(append(text, timeLeft(s, day))...), Buttons: dailyButtonInGroup(s)}
 }
 
-// timeLeft says within how many hours a day ends. As an upper bound, that stays true while the message stands.
+// timeLeft says within how many hours a day ends. That is an upper bound, so it stays true as the message ages.
 func timeLeft(s Speaker, day store.Day) string {
 	if day < s.Tx.Today() {
 		return s.Say("daily.over")

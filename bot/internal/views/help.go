@@ -44,8 +44,8 @@ func CommandList(s Speaker, names []string) chat.View {
 	return chat.View{Title: s.Say("help.title"), Text: lines(append(text, "", s.Say("help.examples"))...), Buttons: waysToPlay(s)}
 }
 
-// Privacy says what is kept, and for how many days backups last. If the message is private it has the
-// buttons to export and delete the reader's data, and else a link to where it is.
+// Privacy says what is kept, and for how many days backups last. A private message has the buttons to
+// export and delete the reader's data. Any other message has a link to the private chat instead.
 func Privacy(s Speaker, backupDays int, private bool) chat.View {
 	backups := s.Say("privacy.operator_backups")
 	if backupDays > 0 {

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	// historyLength leaves one of a message's five rows of buttons for turning the page.
+	// historyLength is how many games a page lists. It leaves one of a message's five rows of buttons for
+	// turning the page.
 	historyLength = 4
 	// HistoryPages bounds what one page costs to read.
 	HistoryPages = 50
@@ -32,7 +33,7 @@ func History(s Speaker, page int) chat.View {
 			return chat.Button{Label: number + s.Say(key), Data: button.Data{Action: action, ID: uint64(g.ID)}.String(), Line: i + 1}
 		}
 		var row []chat.Button
-		if g.HasEnded() { // a review would mark any other as assisted
+		if g.HasEnded() { // a review would mark an unfinished game as assisted
 			row = append(row, study("button.review", button.Review))
 		}
 		row = append(row, study("button.replay", button.Replay))
@@ -57,7 +58,7 @@ func historyLine(s Speaker, g *store.Game) string {
 	return strings.Join(parts, " · ")
 }
 
-// kindName says what kind of game one is. A chat's game that one player has played alone counts as a solo game.
+// kindName returns the name of a game's kind. A chat's game that one player has played alone counts as a solo game.
 func kindName(s Speaker, g *store.Game) string {
 	if g.Terms().Communal && !g.IsShared() {
 		return s.Say("kind.solo")

@@ -65,7 +65,7 @@ func ArrowKeys(data button.Data) [][]chat.Button {
 	}
 }
 
-// filler returns a button that only holds a place. No two on a message may have the same name.
+// filler returns a button that only holds a place. No two fillers on a message may have the same name.
 func filler(name, label string) chat.Button {
 	return chat.Button{Label: label, Data: button.Data{Action: button.Filler, Arg: name}.String(), Filler: true}
 }
@@ -115,7 +115,7 @@ func studyButtons(b board) []chat.Button {
 	return []chat.Button{b.gameButton("🔍", "button.review", button.Review), b.gameButton("🎞️", "button.replay", button.Replay)}
 }
 
-// swipeButton opens the game in the app. There is none unless there is something to do with the game there.
+// swipeButton opens the game in the app. It returns nil if the app has nothing to offer for the game.
 func swipeButton(b board) []chat.Button {
 	g := b.game
 	if b.AppHost() == nil || g.Closed || b.ended && !g.Terms().Restartable && !g.Terms().Timed {

@@ -35,7 +35,8 @@ func (p *Platform) PrivateLink(payload ...string) string {
 	return ""
 }
 
-// privateButton returns a button to something private: in a group a link, if the platform has them, and else one with the given data.
+// privateButton returns a button that leads to something private. In a group it is a link to the
+// private chat, if the platform has such links. Otherwise it carries the given data.
 func (s Speaker) privateButton(key string, data button.Data, payload ...string) chat.Button {
 	if url := s.PrivateLink(payload...); url != "" && !s.In.Private {
 		return chat.Button{Label: s.Say(key), URL: url}
@@ -48,8 +49,8 @@ func OpenPrivately(s Speaker, b chat.Button) chat.View {
 	return chat.View{Text: s.Say("private.open"), Buttons: [][]chat.Button{{b}}}
 }
 
-// Invitation is a group's address with a signature. In a link it proves that the link came from the
-// group's own button, and was not made up from its id.
+// Invitation returns a group's address with a signature. In a link it proves that the link came from
+// the group's own button, and was not made up from its id.
 func (p *Platform) Invitation(address string) string {
 	return p.Ledger.ShortMAC("invitation", p.Qualify(address)) + address
 }
@@ -65,7 +66,7 @@ func (p *Platform) ReadInvitation(invitation string) (address string, signed boo
 	return address, invitation == p.Invitation(address)
 }
 
-// AppHost returns nil unless the app is set up for the platform.
+// AppHost returns the adapter as the app's host, or nil unless the app is set up for the platform.
 func (p *Platform) AppHost() chat.AppHost {
 	if host, ok := p.Adapter.(chat.AppHost); ok && host.HostsApp() {
 		return host

@@ -31,7 +31,7 @@ func Themes() []string {
 	return []string{render.Classic: "classic", render.Dark: "dark", render.ColorBlind: "colorblind"}
 }
 
-// Preferences returns the reader's preferences, and the chat's where they have none.
+// Preferences returns the reader's preferences, with the chat's preferences filling any gaps.
 func (s Speaker) Preferences() store.Preferences {
 	return groups.Preferred(s.Reader.Preferences, groups.SettingsOf(s.Tx, s.In).Preferences)
 }
@@ -79,7 +79,7 @@ func (s Speaker) lookOf(g *store.Game) look {
 	return lk
 }
 
-// boardSpeaker returns the speaker of a game's board: for its owner if it is theirs alone, and else for the chat.
+// boardSpeaker returns the speaker of a game's board: for the chat if the game is communal, and else for its owner.
 func (p *Platform) boardSpeaker(tx *ledger.Tx, g *store.Game, in *store.Chat) Speaker {
 	if g.Terms().Communal {
 		return p.SpeakIn(tx, in)

@@ -37,7 +37,7 @@ func ModerationLink(s Speaker, tb ranking.Table) []string {
 	return []string{LinkModerate, strings.ReplaceAll(tb.String(), " ", "_"), s.addressOf(s.In)}
 }
 
-// Moderation shows a page of a table, with a button that takes each player off.
+// Moderation shows a page of a table, with a button for each player that takes them off the group's tables.
 func Moderation(s Speaker, p Page, inGroup bool) chat.View {
 	var text []string
 	var buttons []chat.Button
@@ -56,7 +56,8 @@ func Moderation(s Speaker, p Page, inGroup bool) chat.View {
 	return chat.View{Title: tableTitle(s, p.Table), Text: cmp.Or(lines(text...), s.Say("moderate.empty")), Buttons: append(inRows(3, buttons), last), Private: true}
 }
 
-// UnrankedList shows a page of everyone who has been taken off the group's tables, with a button that puts each back.
+// UnrankedList shows a page of everyone who has been taken off the group's tables, with a button to
+// put each of them back.
 func UnrankedList(s Speaker, p Page, inGroup bool) chat.View {
 	all := ranking.UnrankedIn(s.Tx, s.In.GroupID())
 	var text []string

@@ -20,13 +20,13 @@ import (
 // raceNameRoom is how many characters the names on a race's card share, so that a full race fits one message.
 const raceNameRoom = 600
 
-// A race holds what is needed to show one.
+// A race holds what is needed to show one race.
 type race struct {
 	Speaker
 	*contest.RaceState
 }
 
-// RacerName returns what a racer is called, in at most limit characters. Only a bot's name begins with its mark.
+// RacerName returns what a racer is called, in at most limit characters. Only a bot's name can contain the robot emoji.
 func RacerName(v words.Voice, r contest.Racer, limit int) string {
 	if r.Bot > 0 {
 		return "🤖 " + v.Say("bot."+strconv.Itoa(r.Bot))
@@ -34,7 +34,7 @@ func RacerName(v words.Voice, r contest.Racer, limit int) string {
 	return typed.Isolate(cmp.Or(typed.Plain(strings.ReplaceAll(r.Name, "🤖", ""), limit), v.Say("player.unnamed")))
 }
 
-// RaceSignature goes with a race's id wherever that is joined from outside its chat, since an id can be guessed.
+// RaceSignature signs a race's id. Joining from outside the race's chat needs the signature, since an id can be guessed.
 func (p *Platform) RaceSignature(id store.MatchID) string {
 	return p.Ledger.ShortMAC("race link", ledger.FormatID(id))
 }
@@ -55,7 +55,8 @@ func (r race) startButton() chat.Button {
 	return styled(chat.Success, r.action("", "button.start", button.StartRace))
 }
 
-// botButton keeps its place when there is no room for a bot, so that one tap too many does no harm.
+// botButton returns the button that adds a bot. If no more bots fit, a filler takes its place, so an
+// extra tap does no harm.
 func (r race) botButton() chat.Button {
 	if !contest.HasRoomForBot(r.Match) {
 		return filler("bot", "·")
@@ -205,7 +206,7 @@ func HasChampion(s Speaker, day store.Day) bool {
 	return len(ranking.Ranks(s.Tx, ranking.RaceTable(s.In, ranking.PeriodWeek, day), 0, 1)) > 0
 }
 
-// Champion announces who had the most of those points.
+// Champion announces who had the most points from races in the week of a day.
 func Champion(s Speaker, day store.Day) chat.View {
 	text := raceTableLines(s, ranking.RaceTable(s.In, ranking.PeriodWeek, day), 3)
 	return chat.View{Title: s.Say("race.champion"), Text: lines(text...), Buttons: [][]chat.Button{{RaceButton(s)}}}

@@ -53,7 +53,7 @@ func raceLines(b board) []string {
 		return r.headline()
 	case r.Phase != contest.InRound:
 		text := r.headline()
-		for i, racer := range r.Racers { // a caption has room for the podium and one's own row
+		for i, racer := range r.Racers { // a caption fits only the top three and the player's own row
 			if i < 3 || racer.Side == own.Side {
 				text = append(text, r.row(racer))
 			}
@@ -65,7 +65,7 @@ func raceLines(b board) []string {
 	if done := g.Series.Progress; done.Games > 0 && g.Position.Moves < 5 { // a line of its own would move the arrows
 		text[1] += " · " + b.Say("race.next_game", words.Number("Score", done.Last))
 	}
-	// The one to catch is the nearest ahead. The leader is shown the nearest behind.
+	// Show the nearest racer ahead. The leader is shown the nearest racer behind.
 	if i := max(own.Place-2, slices.IndexFunc(r.Racers, func(other contest.Racer) bool { return other.Side != own.Side })); i >= 0 {
 		rival, key := r.Racers[i], "race.behind"
 		if rival.Place <= own.Place {

@@ -15,7 +15,7 @@ import (
 	"chat2048/store"
 )
 
-// achievement says how a game that is over compares with those before it.
+// achievement says how a game that is over compares with earlier games.
 func achievement(b board) (text []string) {
 	g := b.game
 	switch best, own := ranking.BestFor(b.Tx, g); {
@@ -42,7 +42,7 @@ func achievement(b board) (text []string) {
 	return append(text, b.Say(key, words.Text("Place", b.place(*entry)), among(b.Speaker, table), b.time("2006-01-02 15:04 MST")))
 }
 
-// among fills the blank Where with whom a table ranks.
+// among fills the blank Where with who is on a table: all players, or the group.
 func among(s Speaker, tb ranking.Table) words.Arg {
 	if tb.Scope == ranking.ScopeGlobal {
 		return words.Text("Where", s.Say("board.among_all"))
@@ -111,7 +111,7 @@ func ladder(top engine.Tile) string {
 	return squares.String()
 }
 
-// MoveResult says what came of a move, a vote or a run of moves.
+// MoveResult describes the outcome of a move, a vote or a run of moves.
 func MoveResult(s Speaker, g *store.Game, moves []engine.Direction, result play.Result) string {
 	arrow, points := words.Text("Arrow", chat.Arrow(moves[0])), words.Number("Points", result.Points)
 	var text string

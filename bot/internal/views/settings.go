@@ -41,7 +41,8 @@ func menuButton(s Speaker, key string, path ...string) chat.Button {
 	return chat.Button{Label: s.Say(key), Data: s.forReader(button.Data{Action: button.Set, Arg: strings.Join(path, ".")})}
 }
 
-// otherMenus has a button for each menu but the one shown. Unless the message is private, the reader's own opens by a link.
+// otherMenus has a button for each menu except the one shown. Unless the message is private, the
+// reader's own menu opens by a link.
 func otherMenus(s Speaker, shown string, private bool) (buttons []chat.Button) {
 	for _, menu := range MenusIn(s.In) {
 		b := styled(chat.Primary, menuButton(s, "settings."+menu, menu))

@@ -24,7 +24,8 @@ type Speaker struct {
 	*Platform
 	Tx    *ledger.Tx
 	Voice words.Voice
-	// In is the chat in which the words are read, and Reader the player whom they are for. That is a blank one if they are for everyone.
+	// In is the chat in which the words are read, and Reader the player whom they are for. Reader is a
+	// blank record if the words are for everyone.
 	In     *store.Chat
 	Reader *store.Player
 }
@@ -38,7 +39,7 @@ func (s Speaker) User(id store.PlayerID) chat.User {
 	return chat.User{ID: s.UserID(id), Name: name}
 }
 
-// NameOf returns a player's name, ready to go into a sentence. One who is unknown or forgotten is "A player".
+// NameOf returns a player's name, ready to go into a sentence. A player who is unknown or forgotten is "A player".
 func (s Speaker) NameOf(id store.PlayerID) string { return typed.Isolate(s.User(id).Name) }
 
 // Refusal says why an action was not taken.
@@ -63,7 +64,7 @@ func (s Speaker) Confirmation(question, yesLabel string, yes button.Data) chat.V
 	}}}
 }
 
-// AskerMark stands for a player in a button that obeys only them.
+// AskerMark returns a hash that stands for a player in a button that obeys only them.
 func (p *Platform) AskerMark(id store.PlayerID) string { return p.Ledger.ShortMAC("asker", string(id)) }
 
 // forReader encodes the data of a button that obeys the reader alone.
@@ -92,7 +93,7 @@ func inRows(perRow int, buttons []chat.Button) [][]chat.Button {
 	return slices.Collect(slices.Chunk(buttons, perRow))
 }
 
-// pageButtons lead to the pages before and after one, where there are any.
+// pageButtons lead to the pages before and after a page, if they exist.
 func (s Speaker) pageButtons(page int, more bool, dataOf func(page int) string) (row []chat.Button) {
 	if page > 0 {
 		row = append(row, chat.Button{Label: s.Say("button.previous"), Data: dataOf(page - 1)})
@@ -114,7 +115,7 @@ func date(d store.Day) words.Arg   { return words.Text("Date", d.Date().Format(t
 func size(n int) words.Arg         { return words.Text("Size", square(n)) }
 func tile(t engine.Tile) words.Arg { return words.Text("Tile", strconv.FormatInt(t.Value(), 10)) }
 
-// Score fills the blank Score with a game's.
+// Score fills the blank Score with a game's score.
 func Score(g *store.Game) words.Arg { return words.Number("Score", g.Position.Score) }
 
 // Word fills the blank Word with something that a player typed.

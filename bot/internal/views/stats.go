@@ -16,7 +16,7 @@ import (
 const (
 	// longestCaption is the most text that fits beside a picture and a title.
 	longestCaption = 900
-	// chartedGames is how many games the chart shows. It is drawn from leastCharted on.
+	// chartedGames is how many games the chart shows. It needs at least leastCharted games.
 	chartedGames, leastCharted = 20, 3
 )
 
@@ -87,7 +87,8 @@ func otherLines(s Speaker, p *store.Player) (text []string) {
 	return text
 }
 
-// chart draws the latest scores on the size that has the most. It returns nil if that has too few to show a trend.
+// chart draws the latest scores on the board size with the most results. It returns nil if there are
+// too few to show a trend.
 func chart(s Speaker, results map[int][]int64) func() *chat.File {
 	var size int
 	for n := engine.MinSize; n <= engine.MaxSize; n++ {

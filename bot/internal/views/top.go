@@ -75,7 +75,7 @@ func Top(s Speaker, p Page) chat.View {
 // topNotes give the reader's own place if it is on another page, and the chat's record for playing together.
 func topNotes(s Speaker, p Page) (notes []string) {
 	tb := p.Table
-	// Others read this too, so it places the reader only where their name may be seen.
+	// Others read this too, so it gives the reader's place only where their name may be seen.
 	if own := ranking.EntryOf(s.Tx, s.Leaderboard(tb), s.Reader.ID); own != nil && (own.Place-1)/PageLength != p.Number && groups.MayName(s.Tx, own.Player, s.In) {
 		notes = append(notes, s.Say("top.asker", s.name(own.Player), words.Text("Place", s.place(*own)), words.Number("Score", own.Score)))
 	}

@@ -34,7 +34,7 @@ type Platform struct {
 // ChatID returns the stored id for the platform's id of a chat.
 func (p *Platform) ChatID(address string) store.ChatID { return store.ChatID(p.Qualify(address)) }
 
-// PlayerID returns the stored id of a user. It is empty for one who cannot be a player.
+// PlayerID returns the stored id of a user. It is empty for a user who cannot be a player.
 func (p *Platform) PlayerID(u chat.User) store.PlayerID {
 	if u.Anonymous || u.Bot || u.ID == "" {
 		return ""
@@ -52,8 +52,8 @@ func (p *Platform) VoiceFor(languages ...string) words.Voice {
 	return p.Words.Voice(p.CommandPrefix, languages...)
 }
 
-// SpeakTo returns the speaker for one player in a chat. A language that was chosen in the
-// settings goes before that of anyone's app.
+// SpeakTo returns the speaker for one player in a chat. A language that was chosen in the settings
+// takes precedence over the locale that a platform reports.
 func (p *Platform) SpeakTo(tx *ledger.Tx, player *store.Player, in *store.Chat) Speaker {
 	voice := p.VoiceFor(player.Preferences.Language, groups.SettingsOf(tx, in).Language, cmp.Or(player.Locale, in.Locale, tx.Group(in).Locale))
 	return Speaker{Platform: p, Tx: tx, Voice: voice, In: in, Reader: player}

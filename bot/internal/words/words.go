@@ -104,7 +104,7 @@ type Arg struct {
 // Text fills a blank with text as it is.
 func Text(name, text string) Arg { return Arg{name: name, text: text, isText: true} }
 
-// Number fills a blank with a number in the language's format. The one named Count picks the plural form.
+// Number fills a blank with a number in the language's format. The number named Count picks the plural form.
 func Number[N int | int64](name string, n N) Arg { return Arg{name: name, number: int64(n)} }
 
 // Say returns the sentence with this key. A key that no catalog has comes back in ‹angle quotes›.
@@ -115,8 +115,9 @@ func (v Voice) Say(key string, args ...Arg) string {
 		if i := slices.IndexFunc(args, func(a Arg) bool { return a.name == "Count" }); i >= 0 {
 			config.PluralCount = args[i].number
 		}
-		// An error that comes with a sentence only says that it is the English one.
-		if sentence, _ = v.localizer.Localize(&config); sentence == "" {
+		// An error that comes with a sentence only says that the sentence is the English fallback.
+		sentence, _ = v.localizer.Localize(&config)
+		if sentence == "" {
 			return "‹" + key + "›"
 		}
 	}
@@ -125,7 +126,8 @@ func (v Voice) Say(key string, args ...Arg) string {
 	}
 	var filled strings.Builder
 	for before, rest, found := strings.Cut(sentence, "{{."); ; before, rest, found = strings.Cut(rest, "{{.") {
-		if filled.WriteString(before); !found {
+		filled.WriteString(before)
+		if !found {
 			return filled.String()
 		}
 		var blank string
@@ -134,7 +136,7 @@ func (v Voice) Say(key string, args ...Arg) string {
 	}
 }
 
-// fill returns what goes in a blank. One that nothing is given for comes back in ‹angle quotes›.
+// fill returns what goes in a blank. A blank with no argument comes back in ‹angle quotes›.
 func (v Voice) fill(blank string, args []Arg) string {
 	switch i := slices.IndexFunc(args, func(a Arg) bool { return a.name == blank }); {
 	case blank == "Slash":

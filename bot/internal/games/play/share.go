@@ -10,8 +10,8 @@ import (
 	"chat2048/store"
 )
 
-// Share has a game's score posted, once in any chat, and returns where. From a private chat it goes to
-// the group that the game was played in or counts for, if there is one that the bot can write to.
+// Share queues the posting of a game's score, at most once in each chat, and returns the place. From a private
+// chat, the score goes to the group that the game was played in or counts for, if the bot can post there.
 func Share(tx *ledger.Tx, a ledger.Actor, g *store.Game) (store.Place, *refuse.Refusal) {
 	if r := MayPlay(a, g); r != nil && !tookPart(tx, a, g) {
 		return store.Place{}, r
@@ -40,7 +40,8 @@ func Share(tx *ledger.Tx, a ledger.Actor, g *store.Game) (store.Place, *refuse.R
 	return place, nil
 }
 
-// CanBeShared reports whether a game has a score that may be told. That of a contest waits until it is final for everyone.
+// CanBeShared reports whether a game has a score that may be shared. A daily puzzle must have ended,
+// and a match must have ended for everyone.
 func CanBeShared(g *store.Game) bool {
 	return g.Position.Moves > 0 && (!g.Terms().Private || g.HasEnded()) && (!g.Terms().InMatch || g.Closed)
 }

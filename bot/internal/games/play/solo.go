@@ -9,12 +9,13 @@ import (
 	"chat2048/store"
 )
 
-// CanBeMadeOwn reports whether a game is a group's that one person alone has played so far.
+// CanBeMadeOwn reports whether a game is a group's game that only one person has played so far.
 func CanBeMadeOwn(g *store.Game, c *store.Chat) bool {
 	return g.Terms().Communal && c.IsGroup() && g.OnlyPlayer() != "" && !hasSeveralPlayers(g) && !g.HasEnded() && !g.HasRound()
 }
 
-// MakeOwn turns a group's game that only the actor has played into their solo game, in place of any that they have here.
+// MakeOwn turns a group's game that only the actor has played into their solo game, which replaces
+// their current solo game here.
 func MakeOwn(tx *ledger.Tx, a ledger.Actor, g *store.Game, c Consent) *refuse.Refusal {
 	solo := Seated(tx, a, store.SoloGame)
 	if r := cmp.Or(
@@ -33,7 +34,7 @@ func MakeOwn(tx *ledger.Tx, a ledger.Actor, g *store.Game, c Consent) *refuse.Re
 	return nil
 }
 
-// isSolo reports whether a game has a seat of its owner's.
+// isSolo reports whether a game sits in its owner's seat, and not in the chat's.
 func isSolo(g *store.Game) bool { return g.Terms().Seated && !g.Terms().Communal }
 
 // CanGoPrivate reports whether a game is a solo game in progress in a group.

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// RoundLength leaves a Telegram group time to show the tally once or twice.
+	// RoundLength is how long a round of voting lasts. It gives a Telegram group time to show the tally once or twice.
 	RoundLength = 10 * time.Second
-	// recentRounds is for how many rounds after their last vote a round waits for a voter.
+	// recentRounds is how many rounds a voter stays a regular after their last vote. A round waits for its regulars.
 	recentRounds = 3
 	// maxRegulars keeps a game's record small. With more voters than that, a round takes its full time.
 	maxRegulars = 64
@@ -56,6 +56,7 @@ func VoteOf(tx *ledger.Tx, a ledger.Actor, g *store.Game) *store.Vote {
 	return v
 }
 
+// voterMark hashes a voter's id with the game's seed, so that the list of regulars holds no ids.
 func voterMark(g *store.Game, voter store.PlayerID) uint32 {
 	sum := sha256.Sum256(append(g.Seed[:], voter...))
 	return binary.BigEndian.Uint32(sum[:])
@@ -66,7 +67,7 @@ func hasVotedLately(g *store.Game, voter store.PlayerID) bool {
 	return slices.ContainsFunc(g.Regulars, func(r store.Regular) bool { return r.Mark == mark })
 }
 
-// Voting is taking part, even for a player whose votes never win. These three count it so.
+// Voting is taking part, even for a player whose votes never win. The next three functions count voters as players.
 
 // isUntouched reports whether nobody has moved or voted in a game.
 func isUntouched(g *store.Game) bool { return g.Players() == 0 && !g.HasRound() }
@@ -79,7 +80,7 @@ func isUntouchedByOthers(g *store.Game, id store.PlayerID) bool {
 	return !hasSeveralPlayers(g) && (g.Players() == 0 || id != "" && g.OnlyPlayer() == id) && (len(g.Regulars) == 0 || hasVotedLately(g, id))
 }
 
-// addRegular notes that a player has voted in the open round, and drops those who have not voted lately.
+// addRegular notes that a player has voted in the open round, and drops the regulars who have not voted lately.
 func addRegular(g *store.Game, voter store.PlayerID) {
 	round := g.Rounds + 1
 	own := store.Regular{Mark: voterMark(g, voter), Round: round}
@@ -90,7 +91,8 @@ func addRegular(g *store.Game, voter store.PlayerID) {
 	}
 }
 
-// allRegularsVoted reports whether the open round can close early. The first cannot, as nobody knows yet who is there.
+// allRegularsVoted reports whether the open round can close early. The first round cannot, as nobody
+// knows yet who is there.
 func allRegularsVoted(g *store.Game) bool {
 	round := g.Rounds + 1
 	crowded := g.Crowded > 0 && g.Crowded >= round-recentRounds

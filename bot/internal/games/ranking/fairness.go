@@ -8,8 +8,9 @@ import (
 	"chat2048/store"
 )
 
-// A player who is taken off a leaderboard, or has left its group, keeps their entries, and gets new ones,
-// on its Hidden twin. The store notes that they were taken off under a hash of their id, so that deleting their data does not lift it.
+// Each leaderboard has a Hidden twin. It holds the entries, old and new, of the players who were taken
+// off the leaderboard or have left its group. The note that a player was taken off is stored under a
+// hash of their id, so deleting their data does not put them back.
 
 // unrankedKey names the note that a player is off a group's leaderboards, or off all if the group is empty.
 func unrankedKey(tx *ledger.Tx, player store.PlayerID, group store.ChatID) string {
@@ -33,7 +34,7 @@ func isHidden(tx *ledger.Tx, l Leaderboard, player store.PlayerID) bool {
 }
 
 // SetUnranked takes a player off a group's leaderboards, or off all if the group is empty, or puts
-// them back. It counts the entries that this moves.
+// them back. It returns how many entries it moved.
 func SetUnranked(tx *ledger.Tx, player store.PlayerID, group store.ChatID, off bool) (moved int) {
 	var note string
 	if off {
@@ -60,7 +61,8 @@ func UnrankedIn(tx *ledger.Tx, group store.ChatID) (players []store.PlayerID) {
 	return players
 }
 
-// RefileEntries hides or shows each of a player's entries, as is now right, and counts those that move.
+// RefileEntries moves each of a player's entries to its leaderboard or to the Hidden twin, wherever it
+// belongs now. It returns how many entries it moved.
 func RefileEntries(tx *ledger.Tx, player store.PlayerID) (moved int) {
 	return rewriteRanks(tx, player, func(r *store.Rank) {
 		l := parseKey(r.Leaderboard)
@@ -69,7 +71,7 @@ func RefileEntries(tx *ledger.Tx, player store.PlayerID) (moved int) {
 	})
 }
 
-// rewriteRanks calls change with each of a player's entries, saves those that it changes, and counts them.
+// rewriteRanks calls change with each of a player's entries, saves the changed entries, and returns their number.
 func rewriteRanks(tx *ledger.Tx, player store.PlayerID, change func(*store.Rank)) (changed int) {
 	ranks, err := tx.DB.RanksOf(player)
 	tx.CheckRead(err)
@@ -94,8 +96,8 @@ func QueueFairnessCheck(tx *ledger.Tx, g *store.Game) {
 	}
 }
 
-// MovesToCheck returns how many of a ranked game's moves are to be compared with the coach's:
-// none, unless they have earned one of the first places on a leaderboard that others see.
+// MovesToCheck returns how many of a ranked game's moves are to be compared with the coach's.
+// That is zero unless the moves have earned one of the first places on a leaderboard that others see.
 func MovesToCheck(tx *ledger.Tx, id store.GameID) (moves int) {
 	g := tx.Game(id)
 	if g == nil || g.Marked || g.Players() == 0 || g.Credits[0].Player == "" {

@@ -11,7 +11,7 @@ import (
 
 // A Leaderboard identifies one stored list of entries.
 type Leaderboard struct {
-	// Size is that of the games which are ranked, or zero for the daily puzzle.
+	// Size is the board size of the ranked games, or zero for the daily puzzle.
 	Size int
 	// Races adds up the points from races. Size is then zero.
 	Races bool

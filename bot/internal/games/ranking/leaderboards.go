@@ -38,11 +38,11 @@ func Scopes() []string { return []string{ScopeChat, ScopeServer, ScopeGlobal} }
 type Table struct {
 	Scope, Period string
 	Size          int
-	// Daily ranks the daily puzzle, and not the best games of a size. A week's score is the sum of its days'.
+	// Daily ranks the daily puzzle, and not the best games of a size. A week's score is the sum of its daily scores.
 	Daily bool
 }
 
-// DefaultTable returns the table that a chat sees first, for a size: its group's, of all time.
+// DefaultTable returns the table that a chat sees first, for a size. In a group, that is the group's all-time table.
 func DefaultTable(c *store.Chat, size int) Table {
 	tb := Table{Scope: ScopeChat, Period: PeriodAll, Size: size}
 	switch {
@@ -104,12 +104,13 @@ func (tb Table) On(day store.Day, c *store.Chat) Leaderboard {
 	return l
 }
 
-// Standings returns a day's leaderboard for the puzzle in a chat's group. For a private chat or nil, it is that of all players.
+// Standings returns a day's leaderboard for the puzzle in a chat's group. For a private chat or nil,
+// it returns the global leaderboard.
 func Standings(day store.Day, c *store.Chat) Leaderboard {
 	return Table{Period: PeriodDay, Daily: true}.On(day, c)
 }
 
-// lastDay returns the last day on which a leaderboard can be seen, or zero if it stays.
+// lastDay returns the last day on which a leaderboard can be seen, or zero if it never expires.
 func (l Leaderboard) lastDay() store.Day {
 	switch {
 	case l.Period == PeriodWeek:
@@ -149,7 +150,8 @@ func ResultOf(g *store.Game, player store.PlayerID) store.Rank {
 	}
 }
 
-// Ranks returns up to limit results of a leaderboard, best first, after the first offset. In an update, that locks them.
+// Ranks returns up to limit results of a leaderboard, best first, after the first offset. In an
+// update, reading the entries locks them.
 func Ranks(tx *ledger.Tx, l Leaderboard, offset, limit int) []store.Rank {
 	ranks, err := tx.DB.Ranks(l.key(), offset, limit)
 	tx.CheckRead(err)
@@ -159,7 +161,7 @@ func Ranks(tx *ledger.Tx, l Leaderboard, offset, limit int) []store.Rank {
 // An Entry is a result with its place on a leaderboard.
 type Entry struct {
 	store.Rank
-	// Place counts from 1, and is DeepestRank+1 for any beyond that.
+	// Place counts from 1, and is DeepestRank+1 for any entry further down.
 	Place int
 	// Named says that the player's name may be shown.
 	Named bool

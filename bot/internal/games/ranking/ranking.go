@@ -54,7 +54,7 @@ func bestTwo(tx *ledger.Tx, g *store.Game, c *store.Chat) []store.Rank {
 	return Ranks(tx, DefaultTable(c, g.Size()).On(0, c), 0, 2)
 }
 
-// enterFinalScore is enterScore for a game that will not be ranked again. It announces a group record.
+// enterFinalScore enters the score of a game that will not be ranked again, and announces it if it is a group record.
 func enterFinalScore(tx *ledger.Tx, g *store.Game) {
 	c := CountsIn(tx, g)
 	if c == nil || !IsRanked(g) {

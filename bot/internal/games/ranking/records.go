@@ -12,7 +12,7 @@ import (
 const (
 	// firstMilestone is 256. From there on, a game in progress is ranked at each new top tile.
 	firstMilestone engine.Tile = 8
-	// resultsRead bounds what a player's averages cost to read.
+	// resultsRead is how many of a player's latest games are read to compute their averages.
 	resultsRead = 500
 )
 
@@ -67,8 +67,8 @@ func tallyOf(tx *ledger.Tx, g *store.Game) *store.Tally {
 	return nil
 }
 
-// BestFor returns the best score of whoever a game counts for, and whether it is that game's own.
-// It is zero for an assisted or a capped game, which sets no best.
+// BestFor returns the best score of whoever a game counts for, and whether this game set it. The score
+// is zero for an assisted or a capped game, which sets no best.
 func BestFor(tx *ledger.Tx, g *store.Game) (score int64, own bool) {
 	if tally := tallyOf(tx, g); tally != nil && classOf(g) == store.ClassicClass {
 		score = bestIn(tally, g)
@@ -76,7 +76,7 @@ func BestFor(tx *ledger.Tx, g *store.Game) (score int64, own bool) {
 	return score, g.Best && score > 0 && score == g.Position.Score
 }
 
-// ScoreToBeat returns the actor's best unassisted score for a game like this one, even before they have moved in it.
+// ScoreToBeat returns the actor's best unassisted score for g's size and rules, even before they have moved in it.
 func ScoreToBeat(a ledger.Actor, g *store.Game) int64 {
 	unassisted := &store.Game{Rules: g.Rules, Position: g.Position}
 	if g.IsShared() {

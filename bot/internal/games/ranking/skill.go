@@ -15,8 +15,8 @@ const (
 	leastForSkill = 10
 )
 
-// KeepSkill stores the skill that a review of so many moves found. It counts only if that was the whole
-// of a game which one player ended without help. A second review of a game replaces the first.
+// KeepSkill stores the skill that a review of a game's first `moves` moves found. It counts only if the review
+// covered the whole game, and one player ended that game without help. A second review of a game replaces the first.
 func KeepSkill(tx *ledger.Tx, id store.GameID, moves, skill int) {
 	g := tx.Game(id)
 	if g == nil || !g.HasEnded() || g.Assisted || g.Position.Moves != moves || moves < leastForSkill || g.OnlyPlayer() == "" {
@@ -30,7 +30,7 @@ func KeepSkill(tx *ledger.Tx, id store.GameID, moves, skill int) {
 	tx.SavePlayer(p)
 }
 
-// MeanSkill returns a player's skill, and over how many games it is taken, which may be none.
+// MeanSkill returns a player's average skill, and the number of games in that average, which may be zero.
 func MeanSkill(p *store.Player) (skill, games int) {
 	for _, s := range p.RecentSkills {
 		skill += s.Value

@@ -10,12 +10,12 @@ import (
 // A run is an unbroken range of days: from after+1 to last.
 type run struct{ after, last store.Day }
 
-// runsOf returns a streak's latest run, and then the one before it.
+// runsOf returns a streak's latest run, and then the run before it.
 func runsOf(s store.Streak) []run {
 	return []run{{s.Last - store.Day(s.Length), s.Last}, {s.PriorLast - store.Day(s.PriorLength), s.PriorLast}}
 }
 
-// MergeStreaks returns the streak of the days that are in either of two.
+// MergeStreaks returns the streak of the days that are in either of two streaks.
 func MergeStreaks(a, b store.Streak) store.Streak {
 	runs := append(runsOf(a), runsOf(b)...)
 	slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.after, b.after) })
@@ -34,7 +34,7 @@ func MergeStreaks(a, b store.Streak) store.Streak {
 	}
 }
 
-// ExtendStreak adds a day whose puzzle was finished, perhaps after a later one was.
+// ExtendStreak adds a day whose puzzle was finished, perhaps after a later day's puzzle.
 func ExtendStreak(s *store.Streak, day, today store.Day) {
 	*s = MergeStreaks(StreakAsOf(*s, max(day, today)), store.Streak{Last: day, Length: 1})
 }

@@ -3,7 +3,7 @@ package refuse
 
 import "chat2048/store"
 
-// A Refusal says why an action was not taken. An action that is taken returns a nil one.
+// A Refusal says why an action was not taken. An action that is taken returns a nil *Refusal.
 type Refusal struct {
 	Reason Reason
 	// Question says that the action will be taken once the player confirms it.
@@ -31,7 +31,7 @@ func (reason Reason) If(applies bool) *Refusal {
 	return nil
 }
 
-// AskIf is If for a question.
+// AskIf returns a refusal that is a question if the rule applies, and else nil.
 func (reason Reason) AskIf(applies bool) *Refusal {
 	if applies {
 		return &Refusal{Reason: reason, Question: true}
@@ -39,7 +39,7 @@ func (reason Reason) AskIf(applies bool) *Refusal {
 	return nil
 }
 
-// The questions. Each action marks a game as assisted, or ends one.
+// The questions. Each action marks a game as assisted, or ends a game.
 const (
 	ConfirmUndo    Reason = "undo.ask"
 	ConfirmHint    Reason = "hint.ask"
@@ -77,7 +77,7 @@ const (
 	Blocked     Reason = "move.blocked"
 	RunTooLong  Reason = "move.too_many"
 	NotYourTurn Reason = "move.not_twice"
-	// HelpIsOff refuses help in a shared game, and Bystander to someone who has not moved in the game.
+	// HelpIsOff refuses help in a shared game, and Bystander refuses help to someone who has not moved in the game.
 	HelpIsOff      Reason = "assist.off"
 	Bystander      Reason = "assist.bystander"
 	NothingToUndo  Reason = "undo.nothing"

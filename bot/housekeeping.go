@@ -23,13 +23,13 @@ func (b *Bot) keepHouse(ctx context.Context) {
 		failing bool
 		last    time.Time
 	}
-	untouched := time.Duration(0) // at start-up, nobody is drawing the boards that are behind
+	minIdle := time.Duration(0) // at start-up, nobody is drawing the boards that are behind
 	chores := []*chore{
 		{name: "run the timers", do: b.games.RunTimers},
 		{name: "redraw the boards that are behind", every: 10 * time.Second, do: func(ctx context.Context) error {
-			err := b.catchUp(ctx, untouched)
+			err := b.catchUp(ctx, minIdle)
 			if err == nil {
-				untouched = abandonedAfter
+				minIdle = abandonedAfter
 			}
 			return err
 		}},
@@ -74,7 +74,7 @@ func (b *Bot) tidy(ctx context.Context) error {
 }
 
 // catchUp redraws the boards that are behind and that nobody has touched for the given time.
-func (b *Bot) catchUp(ctx context.Context, untouched time.Duration) error {
+func (b *Bot) catchUp(ctx context.Context, minIdle time.Duration) error {
 	const page = 256
 	for after, more := store.GameID(0), true; more; {
 		err := b.games.View(ctx, func(tx *ledger.Tx) {
@@ -85,7 +85,7 @@ func (b *Bot) catchUp(ctx context.Context, untouched time.Duration) error {
 				if slices.ContainsFunc(b.platforms, func(p *platform) bool { return p.courier.Holds(id) }) {
 					continue
 				}
-				if g := tx.Game(id); g != nil && tx.Now.Sub(g.Touched).Abs() >= untouched {
+				if g := tx.Game(id); g != nil && tx.Now.Sub(g.Touched).Abs() >= minIdle {
 					if p := b.platformOf(g.Place.Chat); p != nil {
 						p.courier.CatchUp(id)
 					}

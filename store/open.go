@@ -123,7 +123,7 @@ func (s *Store) prepare(ctx context.Context) error {
 		return nil
 	}
 	if current.Format < 2 {
-		if err := s.lightenGames(ctx); err != nil {
+		if err := s.upgradeGames(ctx); err != nil {
 			return fmt.Errorf("upgrade its games: %w", err)
 		}
 	}
@@ -135,9 +135,9 @@ func (s *Store) prepare(ctx context.Context) error {
 // upgradeBatch is how many games one transaction of an upgrade rewrites.
 const upgradeBatch = 50
 
-// lightenGames upgrades the games of format 1, which held all their credits and votes in their own records. Saving
+// upgradeGames upgrades the games of format 1, which held all their credits and votes in their own records. Saving
 // such a game moves them to their own tables. It is safe to run again after a crash.
-func (s *Store) lightenGames(ctx context.Context) error {
+func (s *Store) upgradeGames(ctx context.Context) error {
 	var keys []key
 	err := s.eachPage(ctx, games.Table, func(_ *Tx, rows []backend.Row) error {
 		for _, row := range rows {

@@ -17,8 +17,8 @@ import (
 	"chat2048/store"
 )
 
-// raceNameRoom is how many characters the names on a race's card share, so that a full race fits one message.
-const raceNameRoom = 600
+// raceNameBudget is how many characters the names on a race's card share, so that a full race fits one message.
+const raceNameBudget = 600
 
 // A race holds what is needed to show one race.
 type race struct {
@@ -115,7 +115,7 @@ func (r race) hasTable() bool {
 	return r.Phase == contest.InRound || r.Phase == contest.Finished || r.Phase == contest.InBreak && r.Match.Race.Scored > 0
 }
 
-func (r race) nameLimit() int { return min(MaxNameLength, raceNameRoom/max(1, len(r.Racers))) }
+func (r race) nameLimit() int { return min(MaxNameLength, raceNameBudget/max(1, len(r.Racers))) }
 
 // row is one line of the table: the best game while a round runs, and else the points too.
 func (r race) row(racer contest.Racer) string {

@@ -14,8 +14,8 @@ import (
 // A group has one card a day: a message with the puzzle's standings, which is edited as results come in.
 
 const (
-	// freshCard is how long after posting a card is assumed to be still at the bottom of its chat.
-	freshCard = time.Minute
+	// cardFreshFor is how long after posting a card is assumed to be still at the bottom of its chat.
+	cardFreshFor = time.Minute
 	// timerSpread is the jitter of the timers for summaries, cards and reminders. They must not all fire
 	// at once, since Telegram allows a broadcast only about 30 messages a second.
 	timerSpread = 10 * time.Minute
@@ -28,7 +28,7 @@ func AskForCard(tx *ledger.Tx, a ledger.Actor) bool {
 	if card == nil || groups.HomeOr(tx, a.Chat, here) != here || !a.Chat.CanPost() {
 		return false
 	}
-	if card.Place != here || tx.Now.Sub(card.Posted).Abs() >= freshCard {
+	if card.Place != here || tx.Now.Sub(card.Posted).Abs() >= cardFreshFor {
 		card.RepostIn = here
 		updateCard(tx, tx.Group(a.Chat), card)
 	}

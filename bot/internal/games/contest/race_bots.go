@@ -16,8 +16,8 @@ type Advisor func(engine.Board) []engine.Direction
 // A botLevel is how one bot plays. docs/coach.md lists what each level scores.
 type botLevel struct {
 	perMove time.Duration
-	// slips is the share of its moves that are the coach's second choice.
-	slips float64
+	// mistakeRate is the share of its moves that are the coach's second choice.
+	mistakeRate float64
 }
 
 func botLevels() []botLevel {
@@ -63,7 +63,7 @@ func PlayBot(b *store.Bot, elapsed time.Duration, advise Advisor, dice *rand.Ran
 		if len(choices) == 0 {
 			break
 		}
-		if len(choices) > 1 && dice.Float64() < level.slips {
+		if len(choices) > 1 && dice.Float64() < level.mistakeRate {
 			choices = choices[1:]
 		}
 		g, _, _ = g.Play(choices[0])

@@ -13,16 +13,18 @@ import (
 // group, and now and then about members who have not been seen there.
 
 const (
-	// freshCheck is how long a member is not checked again after being seen or checked.
-	freshCheck = time.Hour
-	// staleCheck is the age at which a member who has not been seen is checked.
-	staleCheck = 24 * time.Hour
+	// memberFreshFor is how long a member is not checked again after being seen or checked.
+	memberFreshFor = time.Hour
+	// memberStaleAfter is the age at which a member who has not been seen is checked.
+	memberStaleAfter = 24 * time.Hour
 	// checksAtOnce bounds the requests that one group costs the platform in an hour.
 	checksAtOnce = 50
 )
 
 // IsFresh reports whether a member was seen in their group, or checked, lately.
-func IsFresh(tx *ledger.Tx, m *store.Member) bool { return tx.Now.Sub(m.Checked).Abs() < freshCheck }
+func IsFresh(tx *ledger.Tx, m *store.Member) bool {
+	return tx.Now.Sub(m.Checked).Abs() < memberFreshFor
+}
 
 // CheckMember queues a check of whether a player is still in a chat's group, unless they were seen or checked lately.
 func CheckMember(tx *ledger.Tx, c *store.Chat, player store.PlayerID) {
@@ -35,7 +37,7 @@ func CheckMember(tx *ledger.Tx, c *store.Chat, player store.PlayerID) {
 
 // CheckMembers queues a check of the members of a chat's group, at most once an hour.
 func CheckMembers(tx *ledger.Tx, c *store.Chat) {
-	if group := tx.Group(c); c.IsGroup() && tx.Now.Sub(group.MembersChecked).Abs() >= freshCheck {
+	if group := tx.Group(c); c.IsGroup() && tx.Now.Sub(group.MembersChecked).Abs() >= memberFreshFor {
 		group.MembersChecked = tx.Now
 		tx.SaveChat(group)
 		tx.Enqueue(ledger.Job{Kind: ledger.CheckMembers, Place: store.Place{Chat: c.ID}})
@@ -51,7 +53,7 @@ func ToCheck(tx *ledger.Tx, c *store.Chat, job ledger.Job) (players []store.Play
 	tx.CheckRead(err)
 	slices.SortFunc(members, func(a, b store.Member) int { return a.Checked.Compare(b.Checked) })
 	for _, m := range members {
-		if !m.Visitor && tx.Now.Sub(m.Checked).Abs() >= staleCheck && len(players) < checksAtOnce {
+		if !m.Visitor && tx.Now.Sub(m.Checked).Abs() >= memberStaleAfter && len(players) < checksAtOnce {
 			players = append(players, m.Player)
 		}
 	}

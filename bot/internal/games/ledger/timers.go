@@ -11,8 +11,8 @@ import (
 
 const (
 	timerPage = 512
-	// timerCheck is how often all timers are scanned for any that another process has set under a wrong clock.
-	timerCheck = time.Hour
+	// timerScanInterval is how often all timers are scanned for any that another process has set under a wrong clock.
+	timerScanInterval = time.Hour
 )
 
 // A TimerRule says what a kind of timer does. A timer is deleted before Fire or Repair is called with it.
@@ -45,7 +45,7 @@ func (l *Ledger) RunTimers(ctx context.Context) error {
 	if _, suspect := l.clock.now(); suspect {
 		return l.checkTimers(ctx, store.RoundTimer)
 	}
-	if l.clock.recovered() || time.Since(l.timersChecked) >= timerCheck {
+	if l.clock.recovered() || time.Since(l.timersChecked) >= timerScanInterval {
 		l.timersChecked = time.Time{}
 		for kind := range store.TimerKind(len(l.options.Timers)) {
 			if err := l.checkTimers(ctx, kind); err != nil {

@@ -14,8 +14,8 @@ import (
 const (
 	// worthAsking is how many moves a game needs before the bot asks for consent to end it or mark it as assisted.
 	worthAsking = 10
-	// abandonedGame is how long a communal game must be idle before anyone may end it.
-	abandonedGame = 24 * time.Hour
+	// abandonedAfter is how long a communal game must be idle before anyone may end it.
+	abandonedAfter = 24 * time.Hour
 )
 
 // seatAt returns a player's seat in a place, or an empty seat if none is stored.
@@ -75,7 +75,7 @@ func mayEnd(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 		return r
 	}
 	id := a.Player.ID
-	may := id != "" && g.Owner == id || isUntouchedByOthers(g, id) || g.HasEnded() || tx.Now.Sub(g.Touched).Abs() >= abandonedGame || tx.IsModerator(a)
+	may := id != "" && g.Owner == id || isUntouchedByOthers(g, id) || g.HasEnded() || tx.Now.Sub(g.Touched).Abs() >= abandonedAfter || tx.IsModerator(a)
 	return refuse.MayNotEnd.If(!may)
 }
 

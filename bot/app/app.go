@@ -1,12 +1,11 @@
 // Package app serves the swipe app: a page on which the stored games are played at the speed of a thumb.
 //
-// The page (page/static) slides the tiles at once, and sends each input over a WebSocket
-// (protocol.go). A socket signs in with a platform's proof, a link or an earlier ticket (socket.go),
-// and then becomes a session (session.go), which plays the inputs through the games' rules
-// (play.go) and sends back what is stored (state.go, sights.go). What others do reaches it through
-// its game's feed (feeds.go). The page also asks for screens, most of which are the answers to the
-// chat's own commands (screens.go). A session keeps nothing that the store and the
-// ticket do not have, so any process can take over from another.
+// The page (page/static) slides the tiles at once, and sends each input over a WebSocket (protocol.go). A socket signs in
+// with a platform's proof, a link or an earlier ticket (socket.go), and then becomes a session (session.go), which plays
+// the inputs through the games' rules (play.go) and sends back what is stored (state.go, sights.go). Other players' moves
+// reach the session through its game's feed (feeds.go). The page also asks for screens, most of which are the answers to
+// the chat's own commands (screens.go). A session keeps nothing that the store and the ticket do not have, so any process
+// can take over from another.
 package app
 
 import (
@@ -53,7 +52,7 @@ type Server struct {
 	workers *workers.Group
 }
 
-// New returns the app for a bot, which lends itself through its method ForApp.
+// New returns the app for a bot. The bot's ForApp method provides the first argument.
 func New(bot swipe.Bot, o Options) (*Server, error) {
 	log := cmp.Or(o.Log, slog.New(slog.DiscardHandler))
 	s := &Server{
@@ -112,7 +111,7 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 // setupPatience is how long the page and its socket wait for a platform that cannot be reached.
 const setupPatience = 2 * time.Second
 
-// setup is what the page knows before it has signed in.
+// setup is the data embedded in the page's HTML, which the page can use before it has signed in.
 type setup struct {
 	vocabulary
 	Clients map[string]string `json:"clients"`
@@ -134,7 +133,7 @@ func (s *Server) serveIndex(w http.ResponseWriter, r *http.Request) {
 	}
 	framers := []string{"'self'"}
 	if s.address.Scheme == "http" {
-		// Such an address is on loopback, where no real client goes. It is for trying the app in a host of one's own.
+		// Such an address is on loopback, where no real client goes. It is used to try the app inside a local test host.
 		framers = append(framers, "http://localhost:*", "http://127.0.0.1:*")
 	}
 	anyFramer := false
@@ -158,7 +157,7 @@ func (s *Server) setups(ctx context.Context) map[string]chat.AppSetup {
 	return s.bot.Setups(ctx)
 }
 
-// voiceOf speaks the browser's language, for as long as the player's is unknown.
+// voiceOf returns a voice in the browser's language, which is used until the player's language is known.
 func (s *Server) voiceOf(r *http.Request) words.Voice {
 	return s.bot.Words.Voice("", languagesOf(r.Header.Get("Accept-Language"))...)
 }

@@ -31,8 +31,8 @@ func feedKeyOf(p swipe.Pass) feedKey {
 	return feedKey{game: p.Game}
 }
 
-// A feed tells a game's viewers that it has changed. The first of them to ask what it looks like now
-// reads that for all, so a change costs the store the same however many pages watch.
+// A feed tells a game's viewers that the game has changed. The first viewer to ask for the new state reads it for all of
+// them, so a change costs one store transaction however many pages watch.
 type feed struct {
 	bot swipe.Bot
 	key feedKey
@@ -41,10 +41,11 @@ type feed struct {
 	game    store.GameID
 	unwatch func()
 	viewers map[*viewer]bool
-	// changes counts those that have been reported.
+	// changes counts the changes that have been reported.
 	changes uint64
 
-	// reading is held while the store is read, and guards the sights, which were read after readAfter changes.
+	// reading is held while the store is read, and guards sights and readAfter. sights caches the last read, and
+	// readAfter is the value that changes had when that read began.
 	reading   sync.Mutex
 	sights    map[*viewer]sight
 	readAfter uint64
@@ -53,14 +54,15 @@ type feed struct {
 // A viewer is one session on a feed.
 type viewer struct {
 	feed *feed
-	// pass is the session's, as it was when it joined.
+	// pass is the session's pass, as it was when the session joined the feed.
 	pass    swipe.Pass
 	changed chan<- struct{}
 	// newest is the highest version that has been reported since the viewer last asked. The feed's mu guards it.
 	newest uint64
 }
 
-// join has changed nudged at each change of the pass's game. One that came before is missed, so a reading must follow.
+// join adds a viewer to the feed of the pass's game, and signals the channel changed at each change. Earlier changes are
+// not reported, so the caller must read the game afterwards.
 func (fs *feeds) join(bot swipe.Bot, pass swipe.Pass, changed chan<- struct{}) *viewer {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
@@ -91,7 +93,7 @@ func (fs *feeds) leave(v *viewer) {
 	}
 }
 
-// follow watches a game in place of the last, and reports whether it is another. Then a reading must follow.
+// follow switches the feed to a game, and reports whether that is a different game. If so, the caller must read it again.
 func (f *feed) follow(id store.GameID) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -116,7 +118,7 @@ func (f *feed) see(c ledger.Change) {
 	}
 }
 
-// report needs mu held.
+// report counts a change and signals every viewer. The caller holds f.mu.
 func (f *feed) report(version uint64) {
 	f.changes++
 	for v := range f.viewers {
@@ -154,7 +156,7 @@ func (v *viewer) read(ctx context.Context) (sight, error) {
 		if err != nil {
 			return sight{}, err
 		}
-		// When the chat's game has been replaced, the next is read again, once none of its changes can be missed.
+		// If the chat's game has been replaced, follow the new game and then read it again, so that no change is missed.
 		if next := sights[v].pass; next.Game == 0 || feedKeyOf(next) != f.key || !f.follow(next.Game) {
 			f.sights, f.readAfter = sights, changes
 			return sights[v], nil
@@ -180,7 +182,7 @@ func (f *feed) readFor(ctx context.Context, game store.GameID, viewers []*viewer
 	})
 }
 
-// nudge never blocks. The channel has room for one signal, which stands for any number.
+// nudge signals a channel without blocking. The channel buffers one signal, so several nudges merge into one.
 func nudge(signal chan<- struct{}) {
 	select {
 	case signal <- struct{}{}:

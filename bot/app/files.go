@@ -20,8 +20,8 @@ import (
 //go:embed page
 var pageFiles embed.FS
 
-// files are what the page loads. They are served from a folder that is named by their hash,
-// so they can be cached for good, and import each other by their plain names.
+// files holds the page's static files. They are served from a folder that is named by their hash, so they can be cached
+// for ever, and can import each other by their plain names.
 type files struct {
 	hash    string
 	byName  map[string]file
@@ -59,7 +59,7 @@ func loadFiles(themes []byte) (*files, error) {
 func zipped(content []byte) []byte {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
-	_, _ = w.Write(content) // a buffer takes anything
+	_, _ = w.Write(content) // Writing to a buffer cannot fail.
 	_ = w.Close()
 	return out.Bytes()
 }
@@ -71,11 +71,11 @@ func (f *files) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	// Another hash is asked for while processes of two releases run, and must not be cached with this content.
+	// While two releases run side by side, a page may ask for the other release's hash. That response must not be cached.
 	if r.PathValue("hash") == f.hash {
 		h.Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
-	// The system's table of types is not to be trusted with scripts.
+	// The system's MIME table may have the wrong type for scripts.
 	h.Set("Content-Type", map[string]string{
 		".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml", ".ttf": "font/ttf",
 	}[path.Ext(name)])

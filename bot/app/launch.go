@@ -9,8 +9,8 @@ import (
 	"chat2048/bot/internal/swipe"
 )
 
-// How a press of Swipe reaches the app where the platform cannot pass it on: by a
-// sign-in link, or as news for a page that is open already.
+// This file gets a press of Swipe to the app when the platform cannot pass it on. Either a browser signs in with a link,
+// or a page that is already open is told of the launch.
 
 var errLinkUsed = errors.New("the sign-in link is used, old or made up")
 
@@ -36,8 +36,8 @@ func (s *session) newestLaunch(ctx context.Context) (l games.Launch, err error) 
 	return l, err
 }
 
-// tellLaunch tells the page of a launch that it has yet to follow. The page then asks
-// for it, so that the swipes which are on their way still count in the game that it has.
+// tellLaunch tells the page if there is a launch that it has not followed yet. The session switches games only when the
+// page asks, so that swipes in flight still count in the old game.
 func (s *session) tellLaunch(ctx context.Context) error {
 	if !s.ticket.Follows {
 		return nil
@@ -49,14 +49,14 @@ func (s *session) tellLaunch(ctx context.Context) error {
 	return err
 }
 
-// followLaunch makes the game of the player's newest launch the session's, and its place their Home.
+// followLaunch switches the session to the game and the Home of the player's newest launch.
 func (s *session) followLaunch(ctx context.Context) (message, error) {
 	l, err := s.newestLaunch(ctx)
 	if err != nil {
 		return message{}, err
 	}
 	if s.ticket.Follows && l.ID != "" {
-		s.watch(sight{}) // its feed would bring the old Home back
+		s.watch(sight{}) // Leave the feed, whose copy of the pass still has the old Home.
 		s.ticket.Launch, s.shown.pass, s.shown.game = l.ID, passOf(l), nil
 	}
 	m, err := s.open(ctx, 0)

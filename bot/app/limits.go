@@ -22,17 +22,18 @@ const (
 
 type limits struct {
 	sockets, socketsEach int
-	// silent is how many sockets may be open that have yet to say hello. They do not count among the others.
+	// silent limits the open sockets that have not sent their hello yet. They do not count toward the limits above.
 	silent int
-	// signIn is the time for the hello, and again for the platform's answer to it.
+	// signIn is the timeout for the page's hello, and then again for verifying the hello with the platform.
 	signIn time.Duration
-	// write is how long a page may keep a message waiting.
+	// write is the timeout for sending one message to a page.
 	write time.Duration
-	// beat is the time between signs of life. A page that misses three is taken to be gone.
+	// beat is the time between heartbeats. A page that misses three counts as gone.
 	beat time.Duration
 }
 
-// defaultLimits leaves some of the 2,048 connections that the program takes on an address to the files.
+// defaultLimits keeps the sockets below the 2,048 connections that the program accepts on one address, so that some
+// connections remain for loading the page's files.
 func defaultLimits() limits {
 	return limits{sockets: 1800, socketsEach: 5, silent: 150, signIn: 10 * time.Second, write: 5 * time.Second, beat: 15 * time.Second}
 }
@@ -40,7 +41,7 @@ func defaultLimits() limits {
 // errCrowdedOut ends a player's oldest socket when they open one too many.
 var errCrowdedOut = errors.New("the player has too many sockets")
 
-// sockets counts those that are open in this process.
+// sockets tracks the sockets that are open in this process.
 type sockets struct {
 	mu       sync.Mutex
 	open     int
@@ -55,8 +56,8 @@ type claim struct {
 	launched chan<- struct{}
 }
 
-// await counts a socket as silent until heard is called. Beyond the limit it closes the oldest such socket, and
-// does not refuse the newest: a page says hello within a round trip, so sockets that never do cannot keep it out.
+// await counts a socket as silent until heard is called. Beyond the limit it closes the oldest such socket, and does not
+// refuse the newest: a page says hello within a round trip, so sockets that stay silent cannot keep a real page out.
 func (s *sockets) await(conn *websocket.Conn, limit int) (heard func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -78,7 +79,7 @@ func (s *sockets) count() int {
 	return s.open
 }
 
-// enter reports false if the limit is reached. Otherwise leave must follow.
+// enter counts one more open socket, or reports false if the limit is reached. After true, the caller must call leave.
 func (s *sockets) enter(limit int) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -95,8 +96,8 @@ func (s *sockets) leave() {
 	s.open--
 }
 
-// claim makes room for a player's newest socket: the same page's earlier one ends, which may
-// not have noticed that it is lost, and beyond the limit so does the oldest.
+// claim registers a player's newest socket. It ends the same page's earlier socket, which may not have noticed that its
+// connection is lost. Otherwise, if the player is at the limit, it ends their oldest socket.
 func (s *sockets) claim(player store.PlayerID, c *claim, limit int) (release func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -131,7 +132,7 @@ func (s *sockets) signOut(player store.PlayerID) {
 	}
 }
 
-// launch signals a press of Swipe to the player's sockets, or to all if the id is empty.
+// launch signals a press of Swipe to the player's sockets, or to every player's sockets if player is empty.
 func (s *sockets) launch(player store.PlayerID) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -18,7 +18,7 @@ import (
 type turn struct {
 	player
 	session *session
-	// game is nil if the player has lost theirs.
+	// game is nil if the player no longer has a game.
 	game *store.Game
 
 	// done is the number of the last input that has been played.
@@ -30,8 +30,8 @@ type turn struct {
 	coached *store.Game
 }
 
-// answer plays inputs, and after the commit tells the page what came of them. If that fails
-// the socket ends, and the counter tells the next one whether they were stored.
+// answer plays inputs, and after the commit sends the result to the page. If that fails the socket ends, and the stored
+// counter tells the page's next socket which inputs were saved.
 func (s *session) answer(ctx context.Context, batch []input) error {
 	var t *turn
 	var committed *ledger.Records
@@ -68,7 +68,8 @@ func (s *session) answer(ctx context.Context, batch []input) error {
 	return nil
 }
 
-// playAll skips the inputs that are stored already, and stores the number of the last with their effects.
+// playAll plays the inputs, and skips any that are stored already. It stores the last input's number in the same
+// transaction as their effects.
 func (t *turn) playAll(batch []input) {
 	ticket := t.session.ticket
 	stored := t.Tx.Counter(ticket.counter())
@@ -96,7 +97,7 @@ func (t *turn) playAll(batch []input) {
 	}
 }
 
-// play calls the action that the chat's button for the same thing calls.
+// play takes one action, through the same rule as the matching button in the chat.
 func (t *turn) play(a action) (r *refuse.Refusal) {
 	g, consent := t.game, play.Consent{}
 	if a.Sure != nil {

@@ -21,7 +21,7 @@ type (
 	input struct {
 		N uint64 `json:"n"`
 		action
-		// A request for a screen has these in place of the rest.
+		// A request for a screen sets Ask and Show, and none of the fields above.
 		Ask  uint64  `json:"ask,omitempty"`
 		Show *screen `json:"show,omitempty"`
 	}

@@ -12,7 +12,7 @@ import (
 	"chat2048/store"
 )
 
-// A pendingReview is one that has been asked of the coach. get waits for it.
+// A pendingReview is a review that the coach has been asked for. get waits for the result.
 type pendingReview struct {
 	of  reviewKey
 	get func() message

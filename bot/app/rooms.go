@@ -16,9 +16,10 @@ import (
 )
 
 const (
-	// namedGuests is how many of those in a room are shown by name.
+	// namedGuests is how many of the players in a room are shown by name.
 	namedGuests = 4
-	// rollCall is how often a process tells the others who is in its rooms. One that misses two is taken to be gone.
+	// rollCall is how often a process tells the others who is in its rooms. A process that misses two roll calls counts
+	// as gone.
 	rollCall   = 20 * time.Second
 	roomsTopic = "app rooms"
 )
@@ -29,7 +30,7 @@ type guest struct {
 	Name string
 }
 
-// A roll is who is in a room through one process.
+// A roll lists the players in a room who are connected to one process.
 type roll struct {
 	Process string
 	Place   store.Place
@@ -41,7 +42,8 @@ type roll struct {
 	heard time.Time
 }
 
-// rooms know who is at each chat's game that is open in this process. None of it is stored.
+// rooms tracks presence: who has each chat's game open. It has a room for each such game in this process, and stores
+// nothing.
 type rooms struct {
 	store   *store.Store
 	log     *slog.Logger
@@ -49,7 +51,8 @@ type rooms struct {
 
 	mu      sync.Mutex
 	byPlace map[store.Place]*room
-	// untold holds the rooms whose roll the other processes are owed, and whether it is to ask for theirs.
+	// untold holds the rooms whose roll must still be sent to the other processes. The value is true if those processes
+	// should send their rolls in reply.
 	untold map[store.Place]bool
 	owing  chan struct{}
 }
@@ -57,7 +60,7 @@ type rooms struct {
 type room struct {
 	seats     []*seat
 	elsewhere map[string]roll // by process
-	// company's names are replaced and never changed, so sessions can share them.
+	// company.Names is replaced and never changed in place, so sessions can share the slice.
 	company company
 }
 
@@ -75,7 +78,8 @@ func newRooms(s *store.Store, log *slog.Logger) *rooms {
 	}
 }
 
-// join has changed nudged whenever the room's company is different, until the seat is left.
+// join adds a session to a place's room. Until [rooms.leave], it signals the channel changed whenever the list of players
+// changes.
 func (rs *rooms) join(place store.Place, who guest, changed chan<- struct{}) *seat {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
@@ -104,7 +108,7 @@ func (rs *rooms) leave(mine *seat) {
 	rs.owe(mine.place, false)
 }
 
-// companyIn is for a room that the caller has joined.
+// companyIn returns who is in a room. The caller must have joined that room.
 func (rs *rooms) companyIn(place store.Place) company {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
@@ -150,7 +154,7 @@ func (r *room) recount() {
 	}
 }
 
-// owe needs mu held.
+// owe queues a room's roll to be sent to the other processes, if the store is shared. The caller holds rs.mu.
 func (rs *rooms) owe(place store.Place, asking bool) {
 	if rs.store.Shared() {
 		rs.untold[place] = asking || rs.untold[place]
@@ -173,7 +177,7 @@ func (rs *rooms) run(ctx context.Context) {
 			rs.callRoll(false)
 		case <-rs.owing:
 			rs.tell(ctx)
-			_ = backoff.Sleep(ctx, presenceGap) // what changes meanwhile is told in one go
+			_ = backoff.Sleep(ctx, presenceGap) // Changes during the pause are sent together.
 		}
 	}
 }

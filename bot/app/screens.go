@@ -17,7 +17,7 @@ import (
 	"chat2048/store"
 )
 
-// show answers a request for a screen. If that fails the socket ends, and the page asks again on the next.
+// show answers a request for a screen. If that fails the socket ends, and the page asks again on its next socket.
 func (s *session) show(ctx context.Context, request input) (err error) {
 	var m message
 	switch wanted := *request.Show; wanted.Name {
@@ -46,7 +46,8 @@ func (s *session) show(ctx context.Context, request input) (err error) {
 	return err
 }
 
-// atHome calls work with the player as they are in the place of their Home.
+// atHome returns a transaction function that calls work with the player acting in their Home's place. It fails the
+// transaction if the player is signed out or has left that chat.
 func (s *session) atHome(work func(player)) func(*ledger.Tx) {
 	return func(tx *ledger.Tx) {
 		p, err := playerAt(s.bot, tx, s.ticket.Pass, s.ticket.Home)
@@ -87,8 +88,8 @@ func linkOf(entry views.Shortcut) link {
 	return l
 }
 
-// open makes a game the session's: one of the player's own, or that of their Home's chat. With no id it is
-// the one that the session has. If there is no such game, the answer is Home.
+// open switches the session to a game: one of the player's own games, or the game of their Home's chat. An id of zero
+// means the session's current game. If there is no such game, the answer is Home.
 func (s *session) open(ctx context.Context, id store.GameID) (m message, err error) {
 	pass, excuse := s.shown.pass, ""
 	if id != 0 && id != pass.Game {
@@ -121,7 +122,7 @@ func (s *session) ask(ctx context.Context, command, data string) (message, error
 		m.Notice = answer.Notice
 		return m, err
 	}
-	// A setting may have changed how the game looks. That comes first, in a message of its own.
+	// A setting may have changed how the game looks. So send the game first, in a message of its own.
 	if answer.Edits {
 		m, err := s.read(ctx, s.shown.pass, nil, nil)
 		if err != nil {
@@ -132,7 +133,8 @@ func (s *session) ask(ctx context.Context, command, data string) (message, error
 	return message{Notice: answer.Notice, View: viewOf(answer, s.shown.voice)}, nil
 }
 
-// viewOf leaves out the buttons that do not work in the app, and the one that goes back, since the page has its own.
+// viewOf converts a command's answer for the page. It leaves out the buttons that do not work in the app, and also Back,
+// since the page has its own Back button.
 func viewOf(answer swipe.Answer, voice words.Voice) *view {
 	if answer.View == nil {
 		return nil
@@ -156,7 +158,7 @@ func viewOf(answer swipe.Answer, voice words.Voice) *view {
 	return v
 }
 
-// sendLater works a message out in a goroutine of its own, so that no move waits for it.
+// sendLater computes a message in a goroutine of its own and then sends it, so that no move waits for the work.
 func (s *session) sendLater(ctx context.Context, work func() message) {
 	s.workers.Go(func(context.Context) {
 		select {

@@ -19,8 +19,9 @@ import (
 // maxBatch is how many waiting inputs are played in one transaction. Any more wait in the network.
 const maxBatch = 16
 
-// These are the least times between two messages about what others have done, and about who they are.
-// They bound what a crowd on one board costs, and a page that keeps coming and going.
+// newsGap is the least time between two messages about other players' moves, which bounds the cost of a crowded board.
+// presenceGap is the least time between two messages about who is present, which bounds the cost of a page that keeps
+// reconnecting.
 const (
 	newsGap     = 40 * time.Millisecond
 	presenceGap = time.Second
@@ -31,15 +32,15 @@ const (
 type session struct {
 	*Server
 	page socket
-	// player is all that other goroutines may read of the session.
+	// player never changes, so other goroutines may read it. They must not read the ticket.
 	player store.PlayerID
-	// ticket is the one that the page has.
+	// ticket is the ticket that the page was last given.
 	ticket ticket
 
 	inputs chan input
-	// later has the messages of work that was done aside.
+	// later receives the messages that background work produces. See [session.sendLater].
 	later chan message
-	// changed signals that the game has changed, and company that those who have it open have.
+	// changed signals that the game has changed, and company that the list of players who have it open has changed.
 	changed, company chan struct{}
 	// launched signals that the player may have pressed Swipe.
 	launched chan struct{}
@@ -47,11 +48,12 @@ type session struct {
 	viewer *viewer
 	seat   *seat
 
-	// done is the number of the last input that is stored. The page was last sent shown and here.
+	// done is the number of the last input that is stored. shown and here are what the page was last told about the game
+	// and about who is present.
 	done  uint64
 	shown sight
 	here  company
-	// lastReview is kept for going back to it.
+	// lastReview caches the latest review, so that the player can go back to it without a new search.
 	lastReview *pendingReview
 }
 
@@ -63,7 +65,8 @@ func (s *Server) newSession(page socket, t ticket, browser words.Voice) *session
 	}
 }
 
-// run takes a ticket that has just been issued if fresh is set. grant is for the platform's bridge.
+// run greets the page and serves it until the socket ends. fresh says that the ticket has just been issued. grant is the
+// access token that the page needs to talk to the platform's client.
 func (s *session) run(ctx context.Context, fresh bool, grant string) error {
 	if err := s.awaitTurn(ctx); err != nil { // signing in counts as a press
 		return err
@@ -72,16 +75,17 @@ func (s *session) run(ctx context.Context, fresh bool, grant string) error {
 	defer end(nil)
 	defer func() { s.watch(sight{}) }()
 
-	// A sign-out ends the player's claims, so the ticket is checked once this one is among them.
+	// A sign-out ends the player's claims, so register this claim before checking the ticket. Then no sign-out can be
+	// missed.
 	defer s.sockets.claim(s.player, &claim{s.ticket.Page, end, s.launched}, s.limits.socketsEach)()
 	err := s.checkTicket(ctx, fresh)
 	if err == nil {
 		err = s.greet(ctx, grant)
-		nudge(s.launched) // for a press while the page had no socket
+		nudge(s.launched) // Swipe may have been pressed while the page had no socket.
 	}
 	if err == nil {
 		s.workers.Go(func(context.Context) {
-			defer close(s.inputs) // what came before the page went is still played
+			defer close(s.inputs) // Inputs that are already queued are still played.
 			err := s.page.readInputs(func(in input) error { return s.queue(ctx, in) })
 			s.log.Debug("stopped reading from a page", "error", err)
 		})
@@ -90,7 +94,8 @@ func (s *session) run(ctx context.Context, fresh bool, grant string) error {
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-// checkTicket refuses one that has been signed out, and reads how many of its inputs are done.
+// checkTicket refuses a ticket that has been signed out, and reads the number of the page's last stored input. A fresh
+// ticket is given the player's current sign-in epoch.
 func (s *session) checkTicket(ctx context.Context, fresh bool) error {
 	return s.bot.Games.View(ctx, func(tx *ledger.Tx) {
 		switch epoch := games.SignInEpoch(tx, s.player); {
@@ -121,11 +126,12 @@ func (s *session) greet(ctx context.Context, grant string) error {
 	return nil
 }
 
-// serve returns nil once the page has gone.
+// serve is the session's main loop. It returns nil once the page has gone.
 func (s *session) serve(ctx context.Context) (err error) {
 	beat := time.NewTicker(s.limits.beat)
 	defer beat.Stop()
-	// After a message about others, its channel is nil until the gap has passed.
+	// To rate-limit messages about other players, each of these channels is set to nil after a message, until its gap has
+	// passed.
 	changed, company := s.changed, s.company
 	var newsDue, presenceDue <-chan time.Time
 	for err == nil {
@@ -164,7 +170,8 @@ func (s *session) serve(ctx context.Context) (err error) {
 	return err
 }
 
-// queue holds an input back, and never drops it, while the player is over their limit.
+// queue passes an input to the session's loop. While the player is over their rate limit it waits, and never drops the
+// input.
 func (s *session) queue(ctx context.Context, in input) error {
 	if err := s.awaitTurn(ctx); err != nil {
 		return err

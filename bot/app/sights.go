@@ -10,10 +10,10 @@ import (
 	"chat2048/engine"
 )
 
-// How a session keeps its page up to date with the game.
+// This file keeps a session's page up to date with its game.
 
-// read returns the message that shows the game of a pass, which becomes the session's. It uses
-// the records of a commit, and the steps that the session made in it, if it has them.
+// read switches the session to the pass's game, and returns the message that shows the game. After a commit, the caller
+// can pass the committed records and the steps that it made, so that they need not be read again.
 func (s *session) read(ctx context.Context, pass swipe.Pass, committed *ledger.Records, made []engine.Step) (message, error) {
 	for {
 		var seen sight
@@ -34,7 +34,7 @@ func (s *session) read(ctx context.Context, pass swipe.Pass, committed *ledger.R
 	}
 }
 
-// catchUp shows what someone else has done.
+// catchUp sends the page the game's state after someone else has changed it.
 func (s *session) catchUp(ctx context.Context) error {
 	seen, err := s.viewer.read(ctx)
 	var m message
@@ -42,7 +42,7 @@ func (s *session) catchUp(ctx context.Context) error {
 	case err != nil || seen.err != nil:
 		return cmp.Or(err, seen.err)
 	case seen.pass == s.shown.pass && seen.version() <= s.shown.version():
-		return nil // the page has had it with an answer
+		return nil // The page already got this state in the answer to its own input.
 	case s.watch(seen):
 		m, err = s.read(ctx, seen.pass, nil, nil)
 	default:
@@ -61,8 +61,8 @@ func (seen sight) version() uint64 {
 	return seen.game.Post.Version
 }
 
-// watch puts the session on the feed and in the room of a sight's game, and takes it off any other.
-// It reports whether a change of that game may have been missed, so that it must be read again.
+// watch joins the feed and the room of a sight's game, and leaves any other feed or room. It reports whether a change may
+// have been missed, in which case the caller must read the game again.
 func (s *session) watch(seen sight) (again bool) {
 	pass := seen.pass
 	if s.seat != nil && (s.seat.place != pass.Place || s.seat.guest != seen.self) {
@@ -88,7 +88,7 @@ func (s *session) watch(seen sight) (again bool) {
 	return s.viewer.feed.follow(pass.Game)
 }
 
-// present returns the message that brings the page from what it has to a sight, and takes that for shown.
+// present returns the message that updates the page to a sight, and records that sight in s.shown.
 func (s *session) present(seen sight, made []engine.Step) message {
 	m, before := message{Notice: seen.excuse}, s.shown
 	s.shown = seen
@@ -113,7 +113,7 @@ func (s *session) present(seen sight, made []engine.Step) message {
 
 func appearanceOf(seen sight) appearance { return appearance{vocabularyOf(seen.voice), seen.theme} }
 
-// tellCompany sends who has the game open, unless the page knows that already. It reports whether it did.
+// tellCompany sends who has the game open, unless the page knows that already. It reports whether it sent a message.
 func (s *session) tellCompany() bool {
 	here := company{Names: []string{}}
 	if s.seat != nil {

@@ -61,7 +61,8 @@ func (s *Server) isOwnPage(r *http.Request) bool {
 	return false
 }
 
-// converse ends with a farewell if there is no use in connecting again. After any other end the page does so.
+// converse serves a socket until it ends. It sends a farewell if reconnecting would be useless. Without a farewell, the
+// page reconnects.
 func (s *Server) converse(ctx context.Context, page socket, browser words.Voice) {
 	voice, err := s.serve(ctx, page, browser)
 	denial, denied := errors.AsType[*swipe.Denial](err)
@@ -84,7 +85,8 @@ func (s *Server) converse(ctx context.Context, page socket, browser words.Voice)
 
 var errFull = errors.New("the app is full")
 
-// serve signs a page in, and runs its session. It returns the player's language, or the browser's if it never learns that.
+// serve signs a page in, and runs its session. It returns a voice in the player's language, or in the browser's language
+// if the player's is still unknown.
 func (s *Server) serve(ctx context.Context, page socket, browser words.Voice) (words.Voice, error) {
 	var h hello
 	page.conn.SetReadLimit(maxHello)
@@ -142,7 +144,7 @@ func (s *Server) signIn(ctx context.Context, h hello) (t ticket, grant string, e
 	return t, grant, nil
 }
 
-// errUnreadable stands for the decoder's own errors, which can quote the message.
+// errUnreadable replaces the decoder's own errors, which can quote the message.
 var errUnreadable = errors.New("the page sent something unreadable")
 
 func (p socket) read(into any) error {
@@ -153,7 +155,8 @@ func (p socket) read(into any) error {
 	return err
 }
 
-// write hangs up on a page that is gone or too slow. The reader then ends, and the session after its last input.
+// write sends a message, and closes the connection if the page is gone or too slow. The reader then ends, and the session
+// ends after it has played the last input.
 func (p socket) write(m message) {
 	data, _ := json.Marshal(m) // it has no field that can fail
 	_ = p.conn.SetWriteDeadline(time.Now().Add(p.limits.write))
@@ -162,13 +165,14 @@ func (p socket) write(m message) {
 	}
 }
 
-// beat shows each side that the other is there: a script sees no ping, and may be asleep when a message comes.
+// beat sends a heartbeat: a ping and an empty message. The page needs the message, because a script cannot see pings. The
+// server needs the ping, because the browser answers it even while the script is suspended.
 func (p socket) beat() {
 	_ = p.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(p.limits.write)) // the next write fails too
 	p.write(message{})
 }
 
-// readInputs passes inputs on until the page is gone or silent, or sends what is no input.
+// readInputs calls pass with each input, until the page disconnects, goes silent or sends something unreadable.
 func (p socket) readInputs(pass func(input) error) error {
 	expect := func(string) error { return p.conn.SetReadDeadline(time.Now().Add(3 * p.limits.beat)) }
 	p.conn.SetReadLimit(maxInput)

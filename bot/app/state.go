@@ -16,15 +16,15 @@ import (
 	"chat2048/store"
 )
 
-// A sight is all that one player is to be shown of their game, as one transaction has it.
+// A sight is a snapshot of everything that one player is shown of their game, read in one transaction.
 type sight struct {
-	// err says that the player is signed in no longer. Then nothing else is set.
+	// err says that the player is no longer signed in. Then nothing else is set.
 	err error
 	// pass names the game, with its kind and place as they are now. Its Game is zero if there is none.
 	pass  swipe.Pass
 	voice words.Voice
 	theme string
-	// excuse says why the player has lost their game.
+	// excuse tells the player why their game is no longer available.
 	excuse string
 
 	game *store.Game
@@ -34,14 +34,14 @@ type sight struct {
 	mover string
 	// self is the player as the others at the board see them. It is zero if there can be no others.
 	self guest
-	// intent names what a move will read.
+	// intent names the records that a move will read, so that they can be prefetched.
 	intent ledger.Intent
 }
 
-// nameOf writes an id as text, since a script's numbers cannot hold it.
+// nameOf writes an id as text, since JavaScript's numbers cannot hold it.
 func nameOf(id store.GameID) string { return strconv.FormatUint(uint64(id), 36) }
 
-// gameNamed is the inverse of nameOf. It returns zero for what is no name.
+// gameNamed is the inverse of nameOf. It returns zero for an invalid name.
 func gameNamed(name string) store.GameID {
 	if id, err := strconv.ParseUint(name, 36, 63); err == nil {
 		return store.GameID(id)
@@ -68,8 +68,8 @@ func playerAt(bot swipe.Bot, tx *ledger.Tx, pass swipe.Pass, place store.Place) 
 	return player{platform.SpeakTo(tx, a.Player, a.Chat), a}, nil
 }
 
-// find returns a pass's player, in the place of its game, and that game or the one that has replaced it.
-// If there is none, the refusal says why, unless the pass had none.
+// find returns a pass's player, acting in the game's place, and the pass's game or the game that has replaced it. If the
+// game is gone, the refusal says why. If the pass names no game, both the game and the refusal are nil.
 func find(bot swipe.Bot, tx *ledger.Tx, pass swipe.Pass) (player, *store.Game, *refuse.Refusal, error) {
 	if g := tx.Game(pass.Game); g != nil && g.Owner == pass.Player {
 		pass = pass.For(g) // its owner may have taken it elsewhere, or made it their own
@@ -82,12 +82,12 @@ func find(bot swipe.Bot, tx *ledger.Tx, pass swipe.Pass) (player, *store.Game, *
 	return p, g, r, nil
 }
 
-// A reader works out the sights of one game, in one transaction.
+// A reader computes the sights of one game, in one transaction.
 type reader struct {
 	bot swipe.Bot
 	tx  *ledger.Tx
-	// captions, if set, keeps them for the next sight. They are the same for everyone
-	// who reads one language, and that of a finished game reads leaderboards.
+	// captions, if set, caches captions between sights. A caption is the same for everyone who reads one language, and a
+	// finished game's caption is costly because it reads leaderboards.
 	captions map[captionKey]views.Caption
 }
 
@@ -154,7 +154,8 @@ func (r reader) stateOf(p player, g *store.Game, home store.Place) state {
 	return st
 }
 
-// stepsSince returns the moves that have been made in a sight's game since it had so many. Most often those are just the session's own.
+// stepsSince returns the steps of the sight's game after the given number of moves. Most often those are just the
+// session's own steps, which the caller passes as made.
 func (seen sight) stepsSince(moves int, made []engine.Step) (steps []step) {
 	fresh := seen.game.Position.Moves - moves
 	if fresh <= 0 {
@@ -170,7 +171,7 @@ func (seen sight) stepsSince(moves int, made []engine.Step) (steps []step) {
 	return steps
 }
 
-// newestSteps returns up to n, as far back as the game's record has them.
+// newestSteps returns the game's last n steps, or fewer if its record does not go back that far.
 func newestSteps(g *store.Game, n int) []engine.Step {
 	game, moves := g.At(g.Recent.Start), g.Recent.Directions
 	if n == 1 {
@@ -183,7 +184,7 @@ func newestSteps(g *store.Game, n int) []engine.Step {
 	return steps[max(0, len(steps)-n):]
 }
 
-// voteIn returns nil unless a round is open.
+// voteIn returns the state of the game's vote, or nil if no round of voting is open.
 func voteIn(tx *ledger.Tx, a ledger.Actor, g *store.Game) *vote {
 	counts := g.Tally()
 	if len(counts) == 0 {

@@ -21,7 +21,8 @@ type ticket struct {
 	Expires time.Time
 	// Epoch is the player's [games.SignInEpoch] at the sign-in.
 	Epoch uint64 `json:",omitempty"`
-	// Follows says that the page switches to the game of each later press of Swipe. Launch is the id of the last that it has had.
+	// Follows says that the page switches to the game of each later press of Swipe. Launch is the id of the last launch
+	// that the page has followed.
 	Follows bool   `json:",omitempty"`
 	Launch  string `json:",omitempty"`
 }
@@ -32,7 +33,8 @@ func newTicket(pass swipe.Pass, now time.Time) ticket {
 
 func (t ticket) counter() string { return "app:" + t.Page }
 
-// counterExpires leaves room for a process whose clock is behind.
+// counterExpires returns when the page's input counter may be deleted. The extra hour allows for a process whose clock is
+// behind.
 func (t ticket) counterExpires() time.Time { return t.Expires.Add(time.Hour) }
 
 func (s *Server) sign(body []byte) []byte {
@@ -56,6 +58,6 @@ func (s *Server) unseal(sealed string) (t ticket, ok bool) {
 	}
 	mac, body := raw[:sha256.Size], raw[sha256.Size:]
 	ok = hmac.Equal(mac, s.sign(body)) && json.Unmarshal(body, &t) == nil && s.bot.Games.Now().Before(t.Expires)
-	t.Home = cmp.Or(t.Home, t.Place) // the last release's tickets have none
+	t.Home = cmp.Or(t.Home, t.Place) // Tickets from the last release have no Home.
 	return t, ok
 }

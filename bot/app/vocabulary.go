@@ -6,7 +6,7 @@ import (
 	"chat2048/bot/internal/words"
 )
 
-// A vocabulary is what the page says by itself, in one language.
+// A vocabulary holds the page's own texts, in one language.
 type vocabulary struct {
 	Language string            `json:"language"`
 	Words    map[string]string `json:"words"`

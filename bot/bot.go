@@ -127,7 +127,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	for _, p := range b.platforms {
 		group.Go(func() error { return p.Adapter.Run(running, p) })
 	}
-	for _, loop := range []func(context.Context){b.keepHouse, b.games.Listen} {
+	for _, loop := range []func(context.Context){b.keepHouse, b.keepRaceTime, b.games.Listen} {
 		group.Go(func() error {
 			loop(running)
 			return nil

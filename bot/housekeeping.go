@@ -13,16 +13,23 @@ import (
 // this process draws it.
 const abandonedAfter = 15 * time.Second
 
-// keepHouse does the work that no event asks for, until ctx ends.
+// A chore is work that no event asks for. Without an interval, it is done every second.
+type chore struct {
+	name  string
+	every time.Duration
+	do    func(context.Context) error
+	// failing says that the last run failed, so that a lasting failure is logged only once.
+	failing bool
+	last    time.Time
+}
+
+// keepRaceTime runs the races' clocks until ctx ends.
+func (b *Bot) keepRaceTime(ctx context.Context) {
+	b.repeat(ctx, &chore{name: "run the races' timers", do: b.games.RunRaceTimers})
+}
+
+// keepHouse does all other chores until ctx ends.
 func (b *Bot) keepHouse(ctx context.Context) {
-	type chore struct {
-		name  string
-		every time.Duration
-		do    func(context.Context) error
-		// failing says that the last run failed, so that a lasting failure is logged only once.
-		failing bool
-		last    time.Time
-	}
 	minIdle := time.Duration(0) // at start-up, nobody is drawing the boards that are behind
 	chores := []*chore{
 		{name: "run the timers", do: b.games.RunTimers},
@@ -40,6 +47,11 @@ func (b *Bot) keepHouse(ctx context.Context) {
 		// events must still be known.
 		{name: "drop expired records", every: time.Minute, last: time.Now(), do: b.games.Sweep},
 	}
+	b.repeat(ctx, chores...)
+}
+
+// repeat does chores one after another, each at its interval, until ctx ends.
+func (b *Bot) repeat(ctx context.Context, chores ...*chore) {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	for {

@@ -258,6 +258,18 @@ func TestARaceLinkServesOnlyTheGroupsMembers(t *testing.T) {
 	})
 }
 
+func TestARacerWhoLeavesTheGroupLeavesItsRace(t *testing.T) {
+	onPlatform(t, chattest.New(false), func(w world) {
+		ann, bo := w.startRace("1")
+		w.platform.Leave(w.Bo)
+		w.Pass(time.Second)
+		w.Push(w.Ann, ann)
+		w.Reads(w.Again(w.Bo, bo).Message).Says("You have left the race")
+		w.Pass(2 * time.Minute)
+		w.Reads(w.card()).Says("Ann wins").Omits("Bo")
+	})
+}
+
 func TestARaceIsRunInAPrivateChat(t *testing.T) {
 	onBoth(t, func(w world) {
 		w.Type(w.Bo, private, "race", "rounds:1")

@@ -35,6 +35,29 @@ var trueResults = map[string]func(world){
 		w.Tap(w.Bo, group, "Look closer")
 		w.Tap(w.Bo, group, "Ann").Says("Replay: 48 moves, for a score of " + conversation.Figure(b.Score))
 	},
+	"history leaves out a board that only others played": func(w world) {
+		w.Play(w.Bo, w.Again(w.Bo, w.open(w.Ann, group, "play")), 6)
+		w.Type(w.Ann, private, "history").Omits("4×4")
+		w.Type(w.Bo, private, "history").Says("4×4")
+	},
+	"a board's first two players are not a record": func(w world) {
+		b := w.Play(w.Ann, w.open(w.Ann, group, "play", ":6"), 1)
+		w.Play(w.Bo, b, 1)
+		w.Type(w.Ann, group, "top", ":6").Omits(": 0")
+	},
+	"a race that a bot wins is nobody's win": func(w world) {
+		w.Type(w.Ann, group, "race", "rounds:1")
+		w.Press(w.Ann, w.card(), "Join")
+		w.Press(w.Bo, w.card(), "Join")
+		w.Press(w.Ann, w.card(), "Add a bot")
+		w.Press(w.Ann, w.card(), "Start")
+		w.Pass(6 * time.Second)
+		w.Push(w.Ann, w.raceBoard(w.Ann))
+		w.Push(w.Bo, w.raceBoard(w.Bo))
+		w.Pass(2 * time.Minute)
+		w.Reads(w.card()).Says("Rookie wins")
+		w.Type(w.Ann, group, "stats").Says("Races 1 · Won 0")
+	},
 	"undo asks at game over": func(w world) {
 		b := w.Finish(w.Ann, w.open(w.Ann, private, "play", ":3"))
 		w.Type(w.Ann, private, "undo").Says("Take the move back?")
@@ -262,5 +285,39 @@ func TestARatingThatWaitsIsCountedAndLeftAloneAndOutlastsAStop(t *testing.T) {
 	}, func(o *bot.Options) {
 		stuck = stuckSolver{o.Solver, make(chan struct{})}
 		o.Solver, o.Metrics = stuck, registry
+	})
+}
+
+func TestASharedBoardIsNotSharedInAnotherGroup(t *testing.T) {
+	onPlatform(t, chattest.New(true), func(w world) {
+		w.goTo("north", "lounge")
+		w.Play(w.Bo, w.Play(w.Ann, w.open(w.Ann, group, "play"), 1), 6)
+		w.goTo("south", "hall")
+		w.Type(w.Ann, group, "history")
+		w.Tap(w.Ann, group, "Share")
+		w.Sees(w.Cy, group).Omits("Bo")
+	})
+}
+
+func TestStandingsAreForTheGroupsMembers(t *testing.T) {
+	t.Run("one who left", func(t *testing.T) {
+		onPlatform(t, chattest.New(false), func(w world) {
+			w.Finish(w.Cy, w.OpenDaily(w.Cy))
+			w.platform.Leave(w.Cy)
+			w.CrossMidnight()
+			w.Finish(w.Bo, w.OpenDaily(w.Bo))
+			w.Press(w.Cy, w.open(w.Cy, private, "daily").Message, "Standings").Omits("Bo")
+		})
+	})
+	t.Run("one who was passed the link", func(t *testing.T) {
+		onPlatform(t, chattest.New(false), func(w world) {
+			w.platform.Ban(w.Cy)
+			w.Finish(w.Bo, w.OpenDaily(w.Bo))
+			w.Press(w.Cy, w.Find(w.Bo, "Ends within", group), "Play today's puzzle")
+			b := w.Finish(w.Cy, w.Board(w.Cy, "", private))
+			w.Pass(time.Minute)
+			w.Sees(w.Ann, group).Omits("Cy")
+			w.Press(w.Cy, b.Message, "Standings").Omits("Bo")
+		})
 	})
 }

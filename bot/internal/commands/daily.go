@@ -4,8 +4,10 @@ import (
 	"cmp"
 
 	"chat2048/bot/internal/button"
+	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games/contest"
+	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/views"
 	"chat2048/store"
 )
@@ -42,7 +44,10 @@ func openDaily(t *turn) delivery.Answer {
 
 // followDailyLink opens the puzzle for someone who comes from the group with this address, and enters them in its standings.
 func followDailyLink(t *turn, address string, signed bool) delivery.Answer {
-	joined := address == "" || contest.JoinStandingsByLink(t.Tx, t.actor, t.ChatID(address), signed)
+	group := t.Tx.Chat(t.ChatID(address))
+	isNewcomer := signed && group != nil && t.Tx.Member(group.GroupID(), t.actor.Player.ID) == nil
+	isOutsider := isNewcomer && t.membershipOf(group) == chat.MembershipOut // a link can be passed on
+	joined := address == "" || !isOutsider && contest.JoinStandingsByLink(t.Tx, t.actor, t.ChatID(address), signed)
 	g, r := contest.Daily(t.Tx, t.actor)
 	if r == nil && !joined {
 		return delivery.Board{Game: g, Repost: true, Preface: t.tell("daily.join")}
@@ -58,7 +63,7 @@ func standings(t *turn, d button.Data) delivery.Answer {
 	}
 	return t.afterCommit(func() delivery.Answer {
 		s, today := t.Speaker, t.Tx.Today()
-		if origin := t.Tx.Chat(t.actor.Player.Daily.Origin.Chat); t.In.Private && origin != nil {
+		if origin := t.Tx.Chat(t.actor.Player.Daily.Origin.Chat); t.In.Private && origin != nil && !groups.HasLeft(t.Tx, origin, t.actor.Player.ID) {
 			s.In = origin
 		}
 		view := views.Standings(s, cmp.Or(store.Day(min(d.Number, uint64(today))), today))

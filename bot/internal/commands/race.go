@@ -103,14 +103,13 @@ func pressJoin(t *turn, d button.Data) delivery.Answer {
 func asMember(act func(*turn, *store.Match) delivery.Answer) func(*turn, *store.Match) delivery.Answer {
 	return func(t *turn, m *store.Match) delivery.Answer {
 		group, id := t.Tx.Chat(m.Place.Chat), t.actor.Player.ID
-		switch found := t.event.Membership; {
-		case group == nil || group.ID == t.In.ID:
-		case found == nil:
-			t.Tx.Check(&ledger.MembershipUnknownError{Group: group})
-			return nil
-		case *found == chat.MembershipIn:
+		if group == nil || group.ID == t.In.ID {
+			return act(t, m)
+		}
+		switch found := t.membershipOf(group); {
+		case found == chat.MembershipIn:
 			games.SetMembership(t.Tx, group, id, true)
-		case *found == chat.MembershipOut, !group.IsGroup(), groups.HasLeft(t.Tx, group, id):
+		case found == chat.MembershipOut, !group.IsGroup(), groups.HasLeft(t.Tx, group, id):
 			return t.tell("race.not_member")
 		}
 		return act(t, m)

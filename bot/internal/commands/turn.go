@@ -158,9 +158,24 @@ func updateRecords(t *turn) {
 	if c.IsGroup() && (e.Kind == chat.Typed || c.Server != "" || !groups.HasLeft(t.Tx, c, t.actor.Player.ID)) {
 		games.SetMembership(t.Tx, c, t.actor.Player.ID, true)
 	}
-	if e.Kind == chat.Typed && !c.Visiting {
+	if !isMove(e) && !c.Visiting { // a move is spared the read of the group's record
 		groups.CheckMembers(t.Tx, c)
 	}
+}
+
+func isMove(e chat.Event) bool {
+	d, _ := button.Parse(e.Data)
+	return e.Kind == chat.Reacted || e.Kind == chat.Pressed && d.Action == button.Move
+}
+
+// membershipOf says whether the event's user is in a group, according to the platform. If that has not been
+// asked yet, the transaction fails, and the event is handled again with the answer.
+func (t *turn) membershipOf(group *store.Chat) chat.Membership {
+	if t.event.Membership == nil {
+		t.Tx.Check(&ledger.MembershipUnknownError{Group: group})
+		return chat.MembershipOut
+	}
+	return *t.event.Membership
 }
 
 // chatLocale returns the chat's own locale. If the platform reports none, the chat takes the locale of

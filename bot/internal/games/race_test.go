@@ -349,7 +349,7 @@ func TestBotsRaceAndEnterNoRecord(t *testing.T) {
 		r.until(contest.Finished)
 		equal(w, "the winner's level", r.state().Racers[0].Bot, 1)
 		equal(w, "the table", r.points(ranking.PeriodAll), scores{ann.id: 2, bob.id: 1})
-		equal(w, "the best person's tally", w.player(ann).Races, store.RaceTally{Played: 1, Won: 1})
+		equal(w, "the best person's tally", w.player(ann).Races, store.RaceTally{Played: 1})
 	})
 }
 

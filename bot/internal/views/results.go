@@ -118,6 +118,8 @@ func MoveResult(s Speaker, g *store.Game, moves []engine.Direction, result play.
 	switch {
 	case result.Voted:
 		text = s.Say("vote.cast", arrow)
+	case g.Terms().Timed && g.Position.Moves == 0: // the move ended a race's game, and the next one is dealt
+		text = s.Say("move.result", arrow, points, words.Number("Score", g.Series.Progress.Last)) + " · " + s.Say("board.over")
 	case len(moves) > 1:
 		text = s.Say("move.run", words.Number("Count", len(result.Steps)), points, Score(g))
 	default:

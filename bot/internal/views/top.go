@@ -80,7 +80,7 @@ func topNotes(s Speaker, p Page) (notes []string) {
 		notes = append(notes, s.Say("top.asker", s.name(own.Player), words.Text("Place", s.place(*own)), words.Number("Score", own.Score)))
 	}
 	for _, r := range s.In.Tally.Records {
-		if tb.Scope != ranking.ScopeGlobal && tb.Period == ranking.PeriodAll && r.Size == tb.Size && r.Class == store.ClassicClass {
+		if tb.Scope != ranking.ScopeGlobal && tb.Period == ranking.PeriodAll && r.Size == tb.Size && r.Class == store.ClassicClass && r.Score > 0 {
 			notes = append(notes, s.Say("top.together", words.Number("Score", r.Score), tile(r.Tile)))
 		}
 	}

@@ -161,6 +161,15 @@ func LeaveRace(tx *ledger.Tx, a ledger.Actor, m *store.Match) *refuse.Refusal {
 	return r
 }
 
+// LeaveRacesOf takes a player out of the races of a chat's group.
+func LeaveRacesOf(tx *ledger.Tx, c *store.Chat, id store.PlayerID) {
+	for _, m := range liveMatches(tx, id) {
+		if in := tx.Chat(m.Place.Chat); m.Race != nil && !m.SideOf(id).Resigned && in != nil && in.GroupID() == c.GroupID() {
+			leaveRace(tx, m, id)
+		}
+	}
+}
+
 func leaveRace(tx *ledger.Tx, m *store.Match, id store.PlayerID) {
 	side := m.SideOf(id)
 	side.Resigned, side.Done = true, hasMoved(*side)

@@ -170,19 +170,21 @@ func assignPlaces(racers []Racer, order func(a, b Racer) int) {
 }
 
 // countRace adds a finished race to the players' records and the group's tables, if at least two people
-// moved in it. Only those people are compared, so that nothing is gained from bots or idle accounts.
+// moved in it. Points come from comparing those people alone, so that nothing is gained from bots or idle
+// accounts. The win goes to whoever the card names, which is nobody if a bot came first.
 func countRace(tx *ledger.Tx, m *store.Match) {
 	people, in := standings(m, func(s store.Side) bool { return !isBot(s) && hasMoved(s) }), tx.Chat(m.Place.Chat)
 	if len(people) < 2 || in == nil {
 		return
 	}
+	shown := RaceState{Racers: standings(m, isListed)}
 	for _, r := range people {
 		if r.Player == "" {
 			continue
 		}
 		p := tx.Player(r.Player)
 		p.Races.Played++
-		if r.Place == 1 {
+		if shown.RacerOf(r.Player).Place == 1 {
 			p.Races.Won++
 		}
 		tx.SavePlayer(p)

@@ -194,3 +194,10 @@ func (tx *Tx) Match(id store.MatchID) *store.Match {
 	tx.CheckRead(err)
 	return m
 }
+
+// HasMovedIn reports whether a player has made a move in a game.
+func (tx *Tx) HasMovedIn(g *store.Game, id store.PlayerID) bool {
+	_, number, err := tx.DB.Credit(g, id)
+	tx.CheckRead(err)
+	return number < g.Players()
+}

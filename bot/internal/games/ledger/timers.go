@@ -13,6 +13,8 @@ const (
 	timerPage = 512
 	// timerScanInterval is how often all timers are scanned for any that another process has set under a wrong clock.
 	timerScanInterval = time.Hour
+	// raceTimerDeadline is how long one race may keep the other races' timers waiting.
+	raceTimerDeadline = 2 * time.Second
 )
 
 // A TimerRule says what a kind of timer does. A timer is deleted before Fire or Repair is called with it.
@@ -56,6 +58,18 @@ func (l *Ledger) RunTimers(ctx context.Context) error {
 	}
 	_, err := l.handleTimers(ctx, func(tx *Tx) ([]store.Timer, error) { return tx.DB.DueTimers(tx.Now, timerPage) })
 	return err
+}
+
+// RunRaceTimers fires the races' timers alone. A race takes a late timer for an outage, so call it every
+// second from a goroutine of its own, where other timers cannot hold it up. Whatever takes too long is
+// left to [Ledger.RunTimers].
+func (l *Ledger) RunRaceTimers(ctx context.Context) error {
+	if _, suspect := l.clock.now(); suspect {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, raceTimerDeadline)
+	defer cancel()
+	return l.checkTimers(ctx, store.RaceTimer)
 }
 
 // checkTimers goes through all the timers of a kind, however far off they are.

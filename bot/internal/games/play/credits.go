@@ -31,11 +31,6 @@ func creditOf(tx *ledger.Tx, g *store.Game, id store.PlayerID) (store.Credit, in
 	return c, number
 }
 
-func hasMovedIn(tx *ledger.Tx, g *store.Game, id store.PlayerID) bool {
-	_, number := creditOf(tx, g, id)
-	return number < g.Players()
-}
-
 // joinGame returns the number of a player's credit in a game, and adds a credit if they are new to the game.
 func joinGame(tx *ledger.Tx, g *store.Game, id store.PlayerID) int {
 	c, number := creditOf(tx, g, id)

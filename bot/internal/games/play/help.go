@@ -22,7 +22,7 @@ func mayHaveHelp(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 	return cmp.Or(
 		MustBePerson(a), MayPlay(a, g), refuse.NotInContest.If(!g.Terms().Assistable), MustBeOpen(g),
 		refuse.HelpIsOff.If(!AllowsHelp(tx, g, a.Chat)),
-		refuse.Bystander.If(!hasMovedIn(tx, g, id) && !hasVotedLately(g, id) && (!isUntouched(g) || g.Owner != id)),
+		refuse.Bystander.If(!tx.HasMovedIn(g, id) && !hasVotedLately(g, id) && (!isUntouched(g) || g.Owner != id)),
 	)
 }
 
@@ -97,7 +97,7 @@ func GameToStudy(tx *ledger.Tx, a ledger.Actor, id store.GameID) (*store.Game, *
 }
 
 func tookPart(tx *ledger.Tx, a ledger.Actor, g *store.Game) bool {
-	return a.Player.ID != "" && (g.Owner == a.Player.ID || hasMovedIn(tx, g, a.Player.ID))
+	return a.Player.ID != "" && (g.Owner == a.Player.ID || tx.HasMovedIn(g, a.Player.ID))
 }
 
 // MayReplay says whether the actor may see a game's moves now. A contest's moves stay hidden while

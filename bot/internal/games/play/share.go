@@ -19,6 +19,9 @@ func Share(tx *ledger.Tx, a ledger.Actor, g *store.Game) (store.Place, *refuse.R
 	if !CanBeShared(g) || a.Chat.Embedded {
 		return store.Place{}, refuse.Invalid.Always()
 	}
+	if from := tx.Chat(g.Place.Chat); g.Terms().Communal && g.OnlyPlayer() != a.Player.ID && a.Chat.IsGroup() && (from == nil || from.GroupID() != a.Chat.GroupID()) {
+		return store.Place{}, refuse.Elsewhere.Always() // the result would name other players outside their group
+	}
 	place, origin := a.Place(), g.Place
 	switch {
 	case g.Terms().Daily:

@@ -107,7 +107,7 @@ func GameBehind(tx *ledger.Tx, e Entry) (g *store.Game, moves int, _ *refuse.Ref
 	return g, moves, nil
 }
 
-// LatestGames returns up to limit games of a player's in which a move was made, latest first, after the first offset.
+// LatestGames returns up to limit games that a player has moved in, latest first, after the first offset.
 func LatestGames(tx *ledger.Tx, player store.PlayerID, offset, limit int) (found []*store.Game) {
 	all, err := tx.DB.GamesOf(player)
 	tx.CheckRead(err)
@@ -115,7 +115,7 @@ func LatestGames(tx *ledger.Tx, player store.PlayerID, offset, limit int) (found
 	for ids := range slices.Chunk(all, offset+limit) {
 		tx.ExpectGames(ids...)
 		for _, id := range ids {
-			if g := tx.Game(id); g != nil && g.Position.Moves > 0 {
+			if g := tx.Game(id); g != nil && g.Position.Moves > 0 && (!g.Terms().Communal || tx.HasMovedIn(g, player)) {
 				found = append(found, g)
 			}
 		}

@@ -151,12 +151,12 @@ func (b *Bot) Ready(ctx context.Context) (report string, ok bool) {
 		lines[0], ok = "store: "+err.Error(), false
 	}
 	for _, p := range b.platforms {
-		for _, link := range p.Adapter.Links() {
+		for _, connection := range p.Adapter.Connections() {
 			state := "ok"
-			if !link.Up {
-				state, ok = strings.TrimSuffix("down: "+link.Trouble, ": "), false
+			if !connection.Up {
+				state, ok = strings.TrimSuffix("down: "+connection.Trouble, ": "), false
 			}
-			lines = append(lines, fmt.Sprintf("%s %s: %s", p.Name, link.Name, state))
+			lines = append(lines, fmt.Sprintf("%s %s: %s", p.Name, connection.Name, state))
 		}
 	}
 	return strings.Join(lines, "\n"), ok

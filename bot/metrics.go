@@ -50,12 +50,12 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 		boards, messages, _ := p.courier.Depth()
 		depths["boards"] += boards
 		depths["messages"] += messages
-		for _, link := range p.Adapter.Links() {
+		for _, connection := range p.Adapter.Connections() {
 			up := 0.0
-			if link.Up {
+			if connection.Up {
 				up = 1
 			}
-			out <- prometheus.MustNewConstMetric(m.linkUp, prometheus.GaugeValue, up, p.Name, link.Name)
+			out <- prometheus.MustNewConstMetric(m.linkUp, prometheus.GaugeValue, up, p.Name, connection.Name)
 		}
 	}
 	for queue, depth := range depths {

@@ -41,6 +41,6 @@ func (p *platform) Lead(ctx context.Context, duty string, work func(context.Cont
 	return p.bot.options.Store.Lead(ctx, p.Qualify(duty), work)
 }
 
-func (p *platform) Turn(ctx context.Context, name string, pace chat.Pace) error {
+func (p *platform) AwaitPace(ctx context.Context, name string, pace chat.Pace) error {
 	return backoff.Sleep(ctx, p.bot.options.Store.Reserve(ctx, p.Qualify(name), pace.Every, pace.Burst))
 }

@@ -150,7 +150,7 @@ func (a *Adapter) Run(ctx context.Context, core chat.Core) error {
 func (a *Adapter) serve(ctx context.Context, s *session) error {
 	var app application
 	err := a.retryForever("reach Discord").Do(ctx, func(ctx context.Context) (err error) {
-		app, err = a.identify(ctx)
+		app, err = a.fetchApplication(ctx)
 		return err
 	})
 	if err != nil {
@@ -193,7 +193,7 @@ func (a *Adapter) gatewayConfig(running context.Context, s *session) gateway.Con
 			return a.rest.http.DialWebSocket(ctx, url, http.Header{"User-Agent": {userAgent}})
 		},
 		Log:            a.log,
-		Turn:           s.core.Turn,
+		AwaitPace:      s.core.AwaitPace,
 		Handle:         func(d gateway.Dispatch) { s.workers.Shield(func() { a.dispatch(s.core, d) }) },
 		NewInteraction: func() any { return new(incoming) },
 		Stopping:       func() bool { return running.Err() != nil },
@@ -204,17 +204,19 @@ func (a *Adapter) gatewayConfig(running context.Context, s *session) gateway.Con
 	}
 }
 
-// Links reports the state of each shard, or of the interactions endpoint. During an IP ban it also reports the API as down.
-func (a *Adapter) Links() []chat.Link { return append(a.eventLinks(), a.rest.ban.links()...) }
+// Connections reports the state of each shard, or of the interactions endpoint. During an IP ban it also reports the API as down.
+func (a *Adapter) Connections() []chat.Connection {
+	return append(a.eventConnections(), a.rest.ban.connections()...)
+}
 
-func (a *Adapter) eventLinks() []chat.Link {
+func (a *Adapter) eventConnections() []chat.Connection {
 	if a.publicKey != nil {
-		return []chat.Link{{Name: "endpoint", Up: a.identified.Load()}}
+		return []chat.Connection{{Name: "endpoint", Up: a.identified.Load()}}
 	}
-	if shards := a.gateway.Links(); shards != nil {
+	if shards := a.gateway.Connections(); shards != nil {
 		return shards
 	}
 	// If the duty was not granted within a second, another process holds the gateway, and the link counts as up.
 	since := a.standbySince.Load()
-	return []chat.Link{{Name: "gateway", Up: since != nil && time.Since(*since) > time.Second}}
+	return []chat.Connection{{Name: "gateway", Up: since != nil && time.Since(*since) > time.Second}}
 }

@@ -33,7 +33,7 @@ func TestTokenMayHaveItsPrefixAndSpaces(t *testing.T) {
 	stage(t, func(t *testing.T, s *scene) {
 		s.options.Token = " Bot " + fake.Token + "\n"
 		s.start()
-		equal(t, "links", s.adapter.Links(), []chat.Link{{Name: "shard 0", Up: true}})
+		equal(t, "links", s.adapter.Connections(), []chat.Connection{{Name: "shard 0", Up: true}})
 		equal(t, "controls", s.adapter.Traits().Controls, chat.Buttons)
 	})
 }
@@ -78,13 +78,13 @@ func TestOutageAtStartIsRiddenOut(t *testing.T) {
 		s.Fail(fake.Fault{Times: 1000, Status: http.StatusBadGateway, Body: "<html>"})
 		s.start()
 		pass(5 * time.Minute)
-		equal(t, "links", s.adapter.Links(), []chat.Link{{Name: "gateway"}})
+		equal(t, "links", s.adapter.Connections(), []chat.Connection{{Name: "gateway"}})
 		if n := len(s.Requests("")); n > 30 {
 			t.Errorf("%d requests in five minutes", n)
 		}
 		s.Mend()
 		pass(time.Minute)
-		equal(t, "links", s.adapter.Links(), []chat.Link{{Name: "shard 0", Up: true}})
+		equal(t, "links", s.adapter.Connections(), []chat.Connection{{Name: "shard 0", Up: true}})
 		equal(t, "commands", len(s.Commands()), 1)
 	})
 }

@@ -25,7 +25,7 @@ const embeddedFlag = 1 << 17
 // installLink plus an application's id is the link that adds the application to a server or an account.
 const installLink = "https://discord.com/oauth2/authorize?client_id="
 
-// invitePermissions lists every permission that the bot uses, except Manage Messages.
+// invitePermissions lists every permission that the bot uses, except Manage Messages, which only reactions need.
 const invitePermissions = discordgo.PermissionViewChannel | discordgo.PermissionSendMessages |
 	discordgo.PermissionSendMessagesInThreads | discordgo.PermissionEmbedLinks | discordgo.PermissionAttachFiles |
 	discordgo.PermissionReadMessageHistory | discordgo.PermissionAddReactions
@@ -41,7 +41,7 @@ type application struct {
 	Bot       discordgo.User   `json:"-"`
 }
 
-// allows reports whether a kind of install is switched on in the developer portal.
+// allows reports whether a kind of install is switched on in the developer portal. If Discord lists none, all are.
 func (app application) allows(install int) bool {
 	_, on := app.Installs[install]
 	return on || len(app.Installs) == 0
@@ -56,8 +56,8 @@ func (app application) isVerified() bool {
 	return (app.Bot.PublicFlags|discordgo.UserFlags(app.Bot.Flags))&discordgo.UserFlagVerifiedBot != 0
 }
 
-// identify fetches the application and the bot user that the token belongs to.
-func (a *Adapter) identify(ctx context.Context) (app application, err error) {
+// fetchApplication fetches the application and the bot user that the token belongs to.
+func (a *Adapter) fetchApplication(ctx context.Context) (app application, err error) {
 	err = a.rest.request(ctx, route{}, http.MethodGet, discordgo.EndpointApplication("@me"), nil, &app)
 	if err != nil {
 		return app, err
@@ -90,7 +90,7 @@ func (a *Adapter) Check(ctx context.Context) (name string, inviteLinks []string,
 	defer a.rest.http.CloseIdleConnections()
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	app, err := a.identify(ctx)
+	app, err := a.fetchApplication(ctx)
 	if err != nil {
 		return "", nil, err
 	}

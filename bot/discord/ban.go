@@ -94,13 +94,13 @@ func (b *ban) refusal() error {
 	return fmt.Errorf("this address is banned by Discord: %w", &chat.FloodError{RetryAfter: pause, Overall: true})
 }
 
-// links reports the API as down during a pause, and returns nil otherwise. It does not wait for a request to prove that
+// connections reports the API as down during a pause, and returns nil otherwise. It does not wait for a request to prove that
 // the ban is over: a process that reports itself unready may get no events to answer.
-func (b *ban) links() []chat.Link {
+func (b *ban) connections() []chat.Connection {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !time.Now().Before(b.until) {
 		return nil
 	}
-	return []chat.Link{{Name: "api", Trouble: "Discord has banned this address; requests wait until " + b.until.UTC().Format(time.RFC3339)}}
+	return []chat.Connection{{Name: "api", Trouble: "Discord has banned this address; requests wait until " + b.until.UTC().Format(time.RFC3339)}}
 }

@@ -15,7 +15,7 @@ const banPage = "<html>error code: 1015</html>"
 
 // banned returns the trouble of the link that is down for a ban, if any.
 func (s *scene) banned() string {
-	for _, link := range s.adapter.Links() {
+	for _, link := range s.adapter.Connections() {
 		if !link.Up {
 			return link.Trouble
 		}
@@ -46,7 +46,7 @@ func TestBanPausesEveryRouteForLongerAndLonger(t *testing.T) {
 			pass(5 * time.Minute)
 			must(t, s.edit(m, text("c")))
 			must(t, s.edit(m, text("d")))
-			equal(t, "links", s.adapter.Links(), []chat.Link{{Name: "shard 0", Up: true}})
+			equal(t, "links", s.adapter.Connections(), []chat.Connection{{Name: "shard 0", Up: true}})
 		})
 	}
 }

@@ -57,7 +57,7 @@ func TestLostSessionIsStartedAfresh(t *testing.T) {
 		play(t, func(t *testing.T, s *scene) {
 			s.Drop(0, how)
 			pass(time.Second)
-			equal(t, "links", s.adapter.Links(), []chat.Link{{Name: "shard 0"}})
+			equal(t, "links", s.adapter.Connections(), []chat.Connection{{Name: "shard 0"}})
 			pass(5 * time.Second)
 			last := s.Handshakes()[1:]
 			if len(last) != 1 || last[0].Resume || last[0].AtResumeURL || s.Connected() != 1 {
@@ -108,10 +108,10 @@ func TestTroubleInTheHandshakeIsOutlived(t *testing.T) {
 		stage(t, func(t *testing.T, s *scene) {
 			s.Change(func(s *fake.Settings) { s.Greeting, s.Handshake = trouble.Greeting, trouble.Handshake })
 			s.start()
-			equal(t, "up", s.adapter.Links()[0].Up, false)
+			equal(t, "up", s.adapter.Connections()[0].Up, false)
 			s.Change(func(s *fake.Settings) { s.Greeting, s.Handshake = "", "" })
 			pass(40 * time.Second)
-			equal(t, trouble.Greeting+trouble.Handshake+": up", s.adapter.Links()[0].Up, true)
+			equal(t, trouble.Greeting+trouble.Handshake+": up", s.adapter.Connections()[0].Up, true)
 		})
 	}
 }
@@ -203,7 +203,7 @@ func TestFourShardsStartWithinMaxConcurrencyAndDropAlone(t *testing.T) {
 			s.Command(ann, onShard(shard), "play")
 		}
 		equal(t, "events while one is down", len(s.events()), 3)
-		equal(t, "links", s.adapter.Links(), []chat.Link{
+		equal(t, "links", s.adapter.Connections(), []chat.Connection{
 			{Name: "shard 0", Up: true}, {Name: "shard 1", Up: true}, {Name: "shard 2"}, {Name: "shard 3", Up: true},
 		})
 		pass(time.Second)
@@ -235,7 +235,7 @@ func TestGatewayIsOpenOnlyWhileItIsThisProcesssDuty(t *testing.T) {
 		for shards := 1; shards <= 2; shards++ {
 			pass(time.Minute)
 			equal(t, "connected while standing by", s.Connected(), 0)
-			equal(t, "links", s.adapter.Links(), []chat.Link{{Name: "gateway", Up: true}})
+			equal(t, "links", s.adapter.Connections(), []chat.Connection{{Name: "gateway", Up: true}})
 			s.Change(func(s *fake.Settings) { s.Shards = shards })
 			grants <- 30 * time.Second
 			pass(10 * time.Second)

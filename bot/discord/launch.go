@@ -89,7 +89,7 @@ func (ac *activity) lacks(app application) (missing []string) {
 // need no set-up.
 func (a *Adapter) CheckApp(ctx context.Context) (missing []string, err error) {
 	defer a.rest.http.CloseIdleConnections()
-	app, err := a.identify(ctx)
+	app, err := a.fetchApplication(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -102,7 +102,10 @@ func (r *reactions) receive(core chat.Core, d gateway.Dispatch, added bool) erro
 		return errMalformed
 	}
 	direction, arrow := directionOf(in.Emoji.Name)
-	if !arrow || in.Emoji.ID != "" || d.Stale { // Another process may have handled a stale event, under a different id.
+	if !arrow || in.Emoji.ID != "" {
+		return nil
+	}
+	if d.Stale { // It happened between two runs, and another process may have handled it under a different id.
 		return nil
 	}
 	if in.User == "" || in.Message == "" || in.Channel == "" {
@@ -139,20 +142,21 @@ func (r *reactions) handle(core chat.Core, e reactionEvent) {
 	case message == otherAuthor, message == withoutArrows: // The message is not a board that is played with reactions.
 	case e.press.User.Bot:
 		r.ignoreRemoval.Add(e.reactionKey, struct{}{})
-	case !e.added && (r.ignoreRemoval.Remove(e.reactionKey) || mode == modeTakeBack): // The bot may have removed this arrow itself.
+	case !e.added && (r.ignoreRemoval.Remove(e.reactionKey) || mode == modeTakeBack):
+		// The bot may have removed this arrow itself. The check uses up the entry in ignoreRemoval.
 	case message == authorUnknown:
 		r.holdDuring(core, e, r.findAuthor)
 	case mode == modeToggle:
 		r.ignoreRemoval.Remove(e.reactionKey)
 		core.Submit(e.press)
 	case !e.added:
-		// The mode is unknown. Removing the arrow again changes nothing, but shows whether the bot has the permission.
+		// The mode is unknown. The arrow is gone already, so asking to remove it only tests the permission.
 		r.holdDuring(core, e, r.takeBack)
 	default:
 		core.Submit(e.press)
 		r.ignoreRemoval.Add(e.reactionKey, struct{}{})
 		if mode == modeUnknown {
-			r.holdDuring(core, e, func(call caller, e reactionEvent) bool { r.takeBack(call, e); return false })
+			r.holdDuring(core, e, func(call caller, e reactionEvent) bool { r.takeBack(call, e); return false }) // false: it is submitted already
 		} else {
 			r.queue(channel, func(call caller) { r.takeBack(call, e) })
 		}
@@ -247,7 +251,7 @@ func (r *reactions) findAuthor(call caller, e reactionEvent) bool {
 // takeBack removes a player's arrow, and reports whether the channel's mode is now known.
 func (r *reactions) takeBack(call caller, e reactionEvent) bool {
 	in := e.press.Chat
-	err := chat.ErrRefused
+	err := chat.ErrRefused          // In toggle mode, the request is skipped and counts as refused.
 	if r.modeOf(in) != modeToggle { // The mode may have changed while this task was queued.
 		err = call(in.ID+" reactions", func(s *discordgo.Session) error {
 			return s.MessageReactionRemove(in.ID, string(e.message), e.emoji, string(e.user))

@@ -53,7 +53,7 @@ func (r *reactions) queue(channel string, task func(caller)) bool {
 	return s != nil && s.reactionTasks.Push(channel, func(ctx context.Context) {
 		task(func(bucket string, method func(*discordgo.Session) error) error {
 			return backoff.Retry{Attempts: reactionAttempts, Final: isFinal}.Do(ctx, func(ctx context.Context) error {
-				if err := s.core.Turn(ctx, "reactions", chat.Pace{Every: reactionInterval, Burst: 1}); err != nil {
+				if err := s.core.AwaitPace(ctx, "reactions", chat.Pace{Every: reactionInterval, Burst: 1}); err != nil {
 					return err
 				}
 				ctx, cancel := context.WithTimeout(ctx, callTimeout)

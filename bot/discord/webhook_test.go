@@ -55,7 +55,7 @@ func TestEndpointAnswersAPingAndOpensNoGateway(t *testing.T) {
 		pass(time.Minute)
 		equal(t, "requests about the gateway", len(s.Requests("gateway")), 0)
 		equal(t, "commands", len(s.Commands()), 1)
-		equal(t, "links", s.adapter.Links(), []chat.Link{{Name: "endpoint", Up: true}})
+		equal(t, "links", s.adapter.Connections(), []chat.Connection{{Name: "endpoint", Up: true}})
 		equal(t, "controls", s.adapter.Traits().Controls, "")
 	})
 }
@@ -113,7 +113,7 @@ func TestEndpointIsClosedUnlessItIsInUse(t *testing.T) {
 	overHTTP(t, func(t *testing.T, s *scene) {
 		s.stop()
 		equal(t, "after the run", s.Command(ann, lounge, "play").Status, http.StatusServiceUnavailable)
-		equal(t, "links", s.adapter.Links(), []chat.Link{{Name: "endpoint"}})
+		equal(t, "links", s.adapter.Connections(), []chat.Connection{{Name: "endpoint"}})
 	})
 	play(t, func(t *testing.T, s *scene) {
 		s.Change(func(settings *fake.Settings) { settings.Endpoint = s.adapter })

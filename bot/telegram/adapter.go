@@ -105,13 +105,13 @@ func (*Adapter) Traits() chat.Traits {
 	}
 }
 
-// Links reports whether updates can arrive.
-func (a *Adapter) Links() []chat.Link {
+// Connections reports whether updates can arrive.
+func (a *Adapter) Connections() []chat.Connection {
 	name := "polling"
 	if a.webhook != nil {
 		name = "webhook"
 	}
-	return []chat.Link{{Name: name, Up: a.up.Load()}}
+	return []chat.Connection{{Name: name, Up: a.up.Load()}}
 }
 
 // Run passes Telegram's updates to the core until ctx ends. It retries during outages, and

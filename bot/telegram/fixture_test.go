@@ -151,8 +151,8 @@ func (f *fixture) wantLog(text string) {
 
 func (f *fixture) wantLink(a *telegram.Adapter, up bool) {
 	f.Helper()
-	if links := a.Links(); len(links) != 1 || links[0].Up != up {
-		f.Errorf("Links() = %+v, want one with Up %v", links, up)
+	if links := a.Connections(); len(links) != 1 || links[0].Up != up {
+		f.Errorf("Connections() = %+v, want one with Up %v", links, up)
 	}
 }
 

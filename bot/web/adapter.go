@@ -74,9 +74,9 @@ func (a *Adapter) Traits() chat.Traits {
 	return chat.Traits{Name: "web", CommandPrefix: commandPrefix}
 }
 
-// Links reports whether the page is being served.
-func (a *Adapter) Links() []chat.Link {
-	return []chat.Link{{Name: "page", Up: a.serving.Load()}}
+// Connections reports whether the page is being served.
+func (a *Adapter) Connections() []chat.Connection {
+	return []chat.Connection{{Name: "page", Up: a.serving.Load()}}
 }
 
 // Run serves the page until ctx ends.

@@ -276,9 +276,9 @@ func TestMessagesFromBeforeARestartAreGone(t *testing.T) {
 func TestRunEndsWithTabsOpen(t *testing.T) {
 	inBubble(t, func(t *testing.T, s *stubbed, l *pipeListener) {
 		c := l.open(t, "player=1&chat=group")
-		equal(t, "while running", s.Links(), []chat.Link{{Name: "page", Up: true}})
+		equal(t, "while running", s.Connections(), []chat.Connection{{Name: "page", Up: true}})
 		s.stop()
-		equal(t, "afterwards", s.Links(), []chat.Link{{Name: "page"}})
+		equal(t, "afterwards", s.Connections(), []chat.Connection{{Name: "page"}})
 		if c.conn.WriteJSON(input{Typed: "/help"}) == nil {
 			t.Error("the tab is still connected")
 		}

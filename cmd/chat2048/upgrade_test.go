@@ -192,7 +192,7 @@ func (u *upgrade) endDuels() {
 	lead := cmp.Compare(figure(secondSide.Text, "Score"), figure(u.firstSide.Text, "Score"))
 	expectIn(u.t, u.ask(bo, bo, "/stats", "Duels").Text, []string{"lost 1", "drawn 1", "won 1"}[lead+1])
 
-	u.choose(ann, u.challenge, "Accept", "The duel is on")
+	u.accept(ann, u.challenge)
 }
 
 // resign has a player give up their duel, from their private chat.
@@ -211,7 +211,14 @@ func (u *upgrade) awaitText(chat, after int64, words string) telegramtest.Messag
 
 func (u *upgrade) startDuel(challenger, opponent, group int64) {
 	u.t.Helper()
-	u.choose(opponent, u.ask(challenger, group, "/duel", "challenges", telegramtest.ReplyingTo(user(opponent))), "Accept", "The duel is on")
+	u.accept(opponent, u.ask(challenger, group, "/duel", "challenges", telegramtest.ReplyingTo(user(opponent))))
+}
+
+// accept waits for the news of the duel, in the challenge's message or in one that replaces it.
+func (u *upgrade) accept(player int64, challenge telegramtest.Message) {
+	u.t.Helper()
+	u.press(player, challenge, "Accept")
+	u.awaitText(challenge.Chat, challenge.ID-1, "The duel is on")
 }
 
 // finishDuel leaves a result with its Rematch button. Fay has won.
@@ -225,7 +232,7 @@ func (u *upgrade) finishDuel() {
 // playRematch has Gus win this time, which the pair's record adds to the duel of the released program.
 func (u *upgrade) playRematch() {
 	u.press(gus, u.result, "Rematch")
-	u.choose(fay, u.awaitText(ring, u.result.ID, "challenges"), "Accept", "The duel is on")
+	u.accept(fay, u.awaitText(ring, u.result.ID, "challenges"))
 	u.playOut(u.ask(gus, gus, "/duel", "Moves 0"), gus)
 	u.resign(fay)
 	second := u.awaitText(ring, u.result.ID, user(gus).FirstName+" wins!")
@@ -263,7 +270,7 @@ func (u *upgrade) beginOpenChallenge() {
 }
 
 func (u *upgrade) acceptOpenChallenge() {
-	u.choose(ida, u.openChallenge, "Accept", "The duel is on")
+	u.accept(ida, u.openChallenge)
 	u.awaitText(pub, u.openChallenge.ID, "has accepted")
 	u.playOut(u.ask(ida, ida, "/duel", "Moves 0"), ida)
 	u.resign(hal)
@@ -341,8 +348,8 @@ func (u *upgrade) records() (texts []string) {
 func (u *upgrade) expectKept(before, after string) {
 	u.t.Helper()
 	rest := figures(after)
-	// Wins now stand with each size that has any.
-	for _, want := range figures(strings.Replace(before, "Wins 0", "", 1)) {
+	// Today's program leaves out a count of no wins, and the reader's rank if the page shows it anyway.
+	for _, want := range figures(regexp.MustCompile(`Wins 0|.*: rank \d.*`).ReplaceAllString(before, "")) {
 		i := slices.Index(rest, want)
 		if i < 0 {
 			u.t.Errorf("the upgrade turned\n%s\ninto\n%s", before, after)

@@ -23,8 +23,8 @@ type Platform interface {
 	// outages, and returns an error only when retrying is useless, as with a refused token.
 	// The other methods also work before Run and after it.
 	Run(ctx context.Context, core Core) error
-	// Links reports the state of each connection over which events arrive.
-	Links() []Link
+	// Connections reports the state of each connection over which events arrive.
+	Connections() []Connection
 	// Send posts a message.
 	Send(ctx context.Context, to Place, v View) (MessageID, error)
 	// Edit replaces all of a message. An edit that changes nothing succeeds.
@@ -70,12 +70,12 @@ const (
 	Both      Controls = "both"
 )
 
-// A Link is one connection to a platform, such as a gateway shard.
-type Link struct {
+// A Connection is one over which events arrive, such as a gateway shard. Health checks and metrics call it a link.
+type Connection struct {
 	Name string
-	// Up says that the link works. It is also true if another process holds the link.
+	// Up says that the connection works. It is also true if another process holds it.
 	Up bool
-	// Trouble says why a link is down, if the adapter knows.
+	// Trouble says why it is down, if the adapter knows.
 	Trouble string
 }
 
@@ -120,11 +120,10 @@ type PrivateOpener interface {
 type Core interface {
 	// Submit queues an event and never blocks. Call it in the order in which events arrived.
 	//
-	// The channel receives one value, and need not be read. Nil means that the core has finished with
-	// the event: it was committed, refused for good or seen before, or its player was told that it is
-	// not saved. Only then may the adapter confirm it to the platform.
-	// After an error the adapter should have the event delivered again, if the
-	// platform can do that. In both cases the core answers the player.
+	// The channel receives one value, and need not be read. Nil means that the adapter may confirm the
+	// event to the platform: it was committed, refused for good or a repeat, or its player was told that
+	// it is not saved. An error means that it should be delivered again, if the platform can do that.
+	// Either way, the core answers the player.
 	Submit(e Event) <-chan error
 	// Commands lists the commands to register.
 	Commands() []Command
@@ -139,8 +138,8 @@ type Core interface {
 	// share the store, only one holds a duty at a time. If the duty is lost, work's context ends and Lead
 	// waits again. Lead returns when work returns by itself, or with nil when ctx ends.
 	Lead(ctx context.Context, duty string, work func(context.Context) error) error
-	// Turn waits until the named rate limit allows one more request. All processes on the store share the limit.
-	Turn(ctx context.Context, name string, pace Pace) error
+	// AwaitPace waits until the named rate limit allows one more request. All processes on the store share the limit.
+	AwaitPace(ctx context.Context, name string, pace Pace) error
 }
 
 // A Command is one entry of the command menu.
@@ -156,7 +155,8 @@ func (c Command) TakesUser() bool {
 	return slices.ContainsFunc(c.Options, func(o Option) bool { return o.Kind == UserOption })
 }
 
-// Translations maps "en", "es", "pt-BR", "ru" and "zh" (simplified) to a text of at most 100 characters.
+// Translations maps "en", "es", "pt-BR", "ru" and "zh" (simplified) to a text. That of a command or an option
+// has at most 100 characters.
 type Translations map[string]string
 
 // An Option is a command's argument, for a platform whose commands have structured arguments. An adapter joins the values

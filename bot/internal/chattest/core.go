@@ -51,7 +51,7 @@ func (c *Core) Lead(ctx context.Context, duty string, work func(context.Context)
 	return work(ctx)
 }
 
-func (c *Core) Turn(ctx context.Context, name string, pace chat.Pace) error {
+func (c *Core) AwaitPace(ctx context.Context, name string, pace chat.Pace) error {
 	limiter, _ := c.turns.LoadOrStore(name, rate.NewLimiter(rate.Every(pace.Every), pace.Burst))
 	return limiter.(*rate.Limiter).Wait(ctx)
 }

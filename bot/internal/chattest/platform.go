@@ -74,7 +74,9 @@ func (s *Platform) Platform() chat.Platform { return s }
 
 func (s *Platform) Traits() chat.Traits { return s.Nature }
 
-func (s *Platform) Links() []chat.Link { return []chat.Link{{Name: "memory", Up: s.Core() != nil}} }
+func (s *Platform) Connections() []chat.Connection {
+	return []chat.Connection{{Name: "memory", Up: s.Core() != nil}}
+}
 
 func (s *Platform) Run(ctx context.Context, core chat.Core) error {
 	s.locked(func() { s.core = core })

@@ -66,7 +66,8 @@ func (t *turn) inPrivate(payload ...string) delivery.Answer {
 	return reply(views.OpenPrivately(t.Speaker, chat.Button{Label: t.Say("button.private"), URL: url}), "link "+url)
 }
 
-// afterCommit calls read after the commit, and answers with its result. read must not write.
+// afterCommit calls read after the commit, and answers with its result. While read runs, t.Tx is a
+// transaction that must not write.
 func (t *turn) afterCommit(read func() delivery.Answer) delivery.Answer {
 	return delivery.AfterCommit(func(tx *ledger.Tx) delivery.Answer {
 		t.Tx = tx

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/typed"
@@ -20,7 +19,8 @@ func stats(t *turn) delivery.Answer {
 	case len(rest) > 0:
 		return t.tell("stats.bad_option", views.Word(rest[0].Typed))
 	case who != nil && who.id == "" && t.event.Source == "":
-		// A command that merely replies to the bot asks for the sender's own stats.
+		// The target is no player. A typed command, which has a Source, may merely be replying to the
+		// bot, so it goes on to the sender's own stats.
 		return t.tell("stats.bot")
 	case who != nil && who.id != "" && who.id != own.ID:
 		if !groups.MayName(t.Tx, who.id, t.In) {
@@ -40,18 +40,5 @@ func statsOf(t *turn, id store.PlayerID, name string, private bool) delivery.Ans
 		answer := delivery.Reply{Draft: views.Stats(t.Speaker, t.Tx.Player(id), name), Slot: "stats " + string(id)}
 		answer.Private = private
 		return answer
-	})
-}
-
-func history(t *turn) delivery.Answer {
-	if !t.canReplyPrivately() {
-		return t.inPrivate(views.LinkHistory)
-	}
-	return t.afterCommit(func() delivery.Answer { return reply(views.History(t.Speaker, 0), t.slot("history")) })
-}
-
-func turnHistoryPage(t *turn, d button.Data) delivery.Answer {
-	return t.afterCommit(func() delivery.Answer {
-		return delivery.Edit(views.History(t.Speaker, int(min(d.Number, views.HistoryPages-1))))
 	})
 }

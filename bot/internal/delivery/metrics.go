@@ -2,17 +2,17 @@ package delivery
 
 import "github.com/prometheus/client_golang/prometheus"
 
-// Metrics count what the couriers of all platforms do.
+// Metrics count rate-limited writes and dropped messages, and time redraws, for each platform.
 type Metrics struct {
-	floods, dropped *prometheus.CounterVec
-	redraws         *prometheus.HistogramVec
+	rateLimited, dropped *prometheus.CounterVec
+	redraws              *prometheus.HistogramVec
 }
 
 // NewMetrics returns metrics that are not registered anywhere.
 func NewMetrics() *Metrics {
 	platform := []string{"platform"}
 	return &Metrics{
-		floods: prometheus.NewCounterVec(prometheus.CounterOpts{
+		rateLimited: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "chat2048_rate_limited_total", Help: "Writes that a platform refused with 429.",
 		}, platform),
 		dropped: prometheus.NewCounterVec(prometheus.CounterOpts{
@@ -28,5 +28,5 @@ func NewMetrics() *Metrics {
 
 // Collectors lists what is to be registered.
 func (m *Metrics) Collectors() []prometheus.Collector {
-	return []prometheus.Collector{m.floods, m.dropped, m.redraws}
+	return []prometheus.Collector{m.rateLimited, m.dropped, m.redraws}
 }

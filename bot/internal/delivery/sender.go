@@ -81,7 +81,7 @@ func (s *sender) draw(d chat.Draft) chat.View {
 // interaction applies only to that interaction, and says nothing of the chat.
 func (s *sender) noteFailure(ctx context.Context, to Destination, failure error, throughInteraction bool) {
 	if flood, ok := errors.AsType[*chat.FloodError](failure); ok {
-		s.Metrics.floods.WithLabelValues(s.traits.Name).Inc()
+		s.Metrics.rateLimited.WithLabelValues(s.traits.Name).Inc()
 		paces := s.paces(to)
 		if flood.Overall {
 			paces[0] = paces[1]

@@ -66,8 +66,8 @@ func (db *DB) Reserve(_ context.Context, paces []pace.Pace) (taken int, wait tim
 	return taken, wait
 }
 
-// takeTurns returns the statements that reserve a turn at each of the calls' rate limits, and fill in each call's waits.
-func (db *DB) takeTurns(calls []*call) (all []statement) {
+// reservePaces returns the statements that reserve a turn at each of the calls' rate limits, and fill in each call's waits.
+func (db *DB) reservePaces(calls []*call) (all []statement) {
 	var names []string
 	var every, slack []time.Duration
 	var follows []bool

@@ -57,12 +57,13 @@ type call struct {
 	// lock is a lock to try to take. The session sets lock.holder on success. read is a record to read afterwards.
 	lock *heldLock
 	read *entry
-	// paces are the rate limits at which to reserve a turn. waits receives the wait for each turn that was taken.
+	// paces are the rate limits under which to reserve a request. waits receives each reservation's delay.
 	paces []pace.Pace
 	waits []time.Duration
 	done  chan error
 }
 
+// call is await, but fails at once during a reconnect.
 func (s *session) call(c *call) error {
 	if s.reconnecting.Load() {
 		return errDown
@@ -109,7 +110,7 @@ func (s *session) serveAll(calls []*call) error {
 	defer s.reconnecting.Store(false)
 	wasOpen := s.conn != nil
 	err := s.roundTrip(calls)
-	if _, refused := sqlState(err); err != nil && wasOpen && !refused && !interrupted(err) {
+	if _, serverAnswered := sqlState(err); err != nil && wasOpen && !serverAnswered && !interrupted(err) {
 		err = s.roundTrip(calls) // The connection had died while it was idle.
 	}
 	if interrupted(err) {
@@ -166,7 +167,7 @@ func (s *session) statements(calls []*call) (all []statement) {
 	}
 	all = append(all, s.db.readAll(reading)...)
 	if len(pacing) > 0 {
-		all = append(all, s.db.takeTurns(pacing)...)
+		all = append(all, s.db.reservePaces(pacing)...)
 	}
 	return all
 }

@@ -33,8 +33,8 @@ type Config struct {
 	Retry  backoff.Retry
 	// Stopping reports whether the program is shutting down. Sessions are then closed for good.
 	Stopping func() bool
-	// Turn is [chat.Core.Turn].
-	Turn func(ctx context.Context, name string, pace chat.Pace) error
+	// AwaitPace is [chat.Core.AwaitPace].
+	AwaitPace func(ctx context.Context, name string, pace chat.Pace) error
 	// NewInteraction returns a pointer to decode an interaction into.
 	NewInteraction func() any
 	// Handle gets each shard's events in order. It must not block.
@@ -125,15 +125,15 @@ func (c *Client) runShards(ctx context.Context, config Config, count int) error 
 	return group.Wait()
 }
 
-// Links reports on each shard. It returns nil until Run has learnt how many shards there are.
-func (c *Client) Links() []chat.Link {
+// Connections reports on each shard. It returns nil until Run has learnt how many shards there are.
+func (c *Client) Connections() []chat.Connection {
 	shards := c.running.Load()
 	if shards == nil {
 		return nil
 	}
-	links := make([]chat.Link, len(*shards))
+	links := make([]chat.Connection, len(*shards))
 	for i, s := range *shards {
-		links[i] = chat.Link{Name: "shard " + strconv.Itoa(i), Up: s.up.Load()}
+		links[i] = chat.Connection{Name: "shard " + strconv.Itoa(i), Up: s.up.Load()}
 	}
 	return links
 }

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// identifyEvery is the five seconds that Discord demands between identifies, plus a margin for connecting.
+	// identifyEvery is the five seconds that Discord demands between logins (Identify messages), plus a margin for connecting.
 	identifyEvery = 5500 * time.Millisecond
 	// fewStarts is a threshold: once fewer session starts remain, they are spread over the rest of the day.
 	fewStarts = 100
@@ -29,7 +29,7 @@ type starts struct {
 
 	lock    *semaphore.Weighted // guards the fields below, and is held while a shard waits for a start
 	gateway discordgo.GatewayBotResponse
-	asked   time.Time // zero until Discord has answered once
+	asked   time.Time // the last attempt, even a failed one; zero until the first success
 	reset   time.Time // when the count of starts begins again
 }
 
@@ -39,8 +39,8 @@ func (s *starts) await(ctx context.Context, shard int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	slot := shard % max(gateway.SessionStartLimit.MaxConcurrency, 1)
-	err = s.Turn(ctx, "identify "+strconv.Itoa(slot), chat.Pace{Every: identifyEvery, Burst: 1})
+	bucket := shard % max(gateway.SessionStartLimit.MaxConcurrency, 1)
+	err = s.AwaitPace(ctx, "identify "+strconv.Itoa(bucket), chat.Pace{Every: identifyEvery, Burst: 1})
 	return gateway.URL, err
 }
 

@@ -199,6 +199,9 @@ func (u *upgrade) endDuels() {
 func (u *upgrade) resign(player int64) {
 	u.t.Helper()
 	board := u.ask(player, player, "/duel", "Moves 0")
+	if !strings.Contains(fmt.Sprint(board.Buttons), "Resign") { // as it is on the released boards
+		board = u.choose(player, board, "More", "Resign")
+	}
 	u.press(player, board, "Resign")
 	u.press(player, u.awaitText(player, board.ID, "Resign this duel?"), "Yes")
 }
@@ -332,7 +335,7 @@ func (u *upgrade) endVotedGame() {
 	// Both have credit for the voted move, and took turns at the others.
 	others := figure(end.Text, "Moves") - 1
 	for player, moves := range map[int64]int{di: 1 + (others+1)/2, ed: 1 + others/2} {
-		u.expectBeside(u.ask(player, council, "/stats", "shared games").Text, player, moves)
+		expectIn(u.t, u.ask(player, council, "/stats", user(player).FirstName+"\nGames").Text, fmt.Sprintf("Together: %d moves", moves))
 	}
 }
 
@@ -344,18 +347,20 @@ func (u *upgrade) records() (texts []string) {
 	return append(texts, u.ask(ann, club, "/top 3", firstPlace).Text, u.ask(ann, ann, "/top global 3", firstPlace).Text)
 }
 
-// expectKept lets the wording change and figures be added, but none be lost or changed.
+// expectKept lets the wording and the order of lines change, and figures be added, but none be lost or changed.
 func (u *upgrade) expectKept(before, after string) {
 	u.t.Helper()
-	rest := figures(after)
-	// Today's program leaves out a count of no wins, and the reader's rank if the page shows it anyway.
-	for _, want := range figures(regexp.MustCompile(`Wins 0|.*: rank \d.*`).ReplaceAllString(before, "")) {
-		i := slices.Index(rest, want)
-		if i < 0 {
-			u.t.Errorf("the upgrade turned\n%s\ninto\n%s", before, after)
-			return
+	// Today's program leaves out the latest dailies, and the reader's rank if the page shows it anyway.
+	for line := range strings.Lines(regexp.MustCompile(`Latest dailies.*|.*(: rank|rank:) \d.*`).ReplaceAllString(before, "")) {
+		rest := figures(after)
+		for _, want := range figures(line) {
+			i := slices.Index(rest, want)
+			if i < 0 {
+				u.t.Errorf("the upgrade turned\n%s\ninto\n%s", before, after)
+				return
+			}
+			rest = rest[i+1:]
 		}
-		rest = rest[i+1:]
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"chat2048/engine"
 	"chat2048/internal/browsertest"
 	"chat2048/internal/telegramtest"
 )
@@ -133,10 +132,7 @@ func (r rig) fitEveryScreen(t *testing.T) {
 	w.Click("#sizes label", "3×3")
 	w.Click("#yes", "")
 	w.Await(`$$("[role=gridcell]").length === 9`)
-	for n := 0; openMoveIn(w) != engine.Directions || !browsertest.Eval[bool](w, `$("#game").matches(".ended")`); n++ {
-		byKey(w, engine.Direction(n%4))
-		expectNothingKept(w)
-	}
+	finishQuickly(w)
 	atEachSize(func() {
 		w.Await(`$("#card").scrollHeight <= $("#card").clientHeight && $("#card").getBoundingClientRect().bottom <= innerHeight`)
 	})

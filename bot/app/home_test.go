@@ -138,8 +138,10 @@ func TestAGameThatIsTakenAwayLeadsHome(t *testing.T) {
 		board := w.say(ann, group, "play")
 		b := w.open(bo, board)
 		w.say(ann, group, "move ldr")
-		board = w.newest(ann, group)
-		w.host.Press(ann, board, w.button(board, "👤"))
+		for _, label := range []string{"More", "👤"} {
+			board = w.newest(ann, group)
+			w.host.Press(ann, board, w.button(board, label))
+		}
 		w.expect(b.until(func(m app.Message) bool { return m.Done != nil }).Notice, "belongs to Ann")
 		b.send(app.Action{Do: "left"})
 		b.until(func(m app.Message) bool { return m.Done != nil && *m.Done == 1 })

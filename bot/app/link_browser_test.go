@@ -118,8 +118,8 @@ func (r rig) playOnASlowLink(t *testing.T) {
 func (r rig) reloadAndGoBack(t *testing.T) {
 	v := r.newStage(t, 0).telegram(telegramGroup, true)
 	v.command(ann, "play", "3")
-	framed := v.swipe(ann)
-	finishIn(framed, byKey)
+	framed, address := v.swipe(ann), v.launch(ann)
+	finishQuickly(framed)
 	end := boardIn(framed)
 	framed.Click("#review", "")
 	framed.See("#lesson", "Skill")
@@ -129,7 +129,7 @@ func (r rig) reloadAndGoBack(t *testing.T) {
 	framed.Await(`pressBack() ?? true`)
 	framed.See("#card", "Game over")
 
-	w := r.browser.Open(t, v.launch(ann), browsertest.Phone())
+	w := r.browser.Open(t, address, browsertest.Phone())
 	w.Click("#review", "")
 	w.See("#lesson", "Skill")
 	w.Keys("u", "n") // their buttons are hidden

@@ -143,6 +143,19 @@ func finishIn(w *browsertest.Window, how func(*browsertest.Window, engine.Direct
 	w.See("#card", "Game over")
 }
 
+// finishQuickly has the page press keys by itself, each once the last is answered, until the game is over.
+func finishQuickly(w *browsertest.Window) {
+	w.T.Helper()
+	awaitBoard(w).Await(`{
+		if (Object.keys(localStorage).some((name) => name.includes("unanswered"))) return false;
+		window.presses = (window.presses ?? 0) + 1;
+		const key = ["ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp"][presses %% 4];
+		$("body").dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+		return $("#game").matches(".ended");
+	}`)
+	w.Await(`$("#card").getAnimations().length === 0`)
+}
+
 func playThrough(t *testing.T, v venue, first, second string) {
 	hears := func(text string) {
 		t.Helper()
@@ -151,7 +164,7 @@ func playThrough(t *testing.T, v venue, first, second string) {
 	v.command(ann, "new", "3")
 	v.press(ann, "⬅")
 	v.press(ann, "➡")
-	hears("➡️ +")
+	hears(" · ➡️")
 	w := v.swipe(ann)
 	if movesIn(w) == 0 {
 		t.Errorf("the app opened at %q", w.Text(status))

@@ -23,19 +23,22 @@ func fromHome(w *browsertest.Window, label string) {
 func tour(t *testing.T, v venue, open func() *browsertest.Window, back func(*browsertest.Window)) {
 	v.command(ann, "play", "3")
 	earlier := v.swipe(ann)
-	finishIn(earlier, byKey)
+	finishQuickly(earlier)
 	for range 2 { // the stats have a chart from three games on
-		earlier.Await(`$(":focus")?.id === "card"`)
 		earlier.Click("#again", "")
 		expectMoves(earlier, 0)
-		finishIn(earlier, byKey)
+		finishQuickly(earlier)
 	}
 	oldScore := earlier.Text("#score")
+
+	earlier.Click("#again", "") // a finished board has its Swipe button under More
+	expectMoves(earlier, 0)
+	eventually(t, "the new board", func() bool { return strings.Contains(v.said(), "Moves 0") })
 
 	w := open()
 	fromHome(w, "Today's puzzle")
 	w.See("#title", "Daily puzzle")
-	finishIn(w, byKey)
+	finishQuickly(w)
 	score := w.Text("#score")
 	reload(w)
 	w.See("#title", "Daily puzzle")

@@ -91,7 +91,7 @@ func BenchmarkReview(b *testing.B) {
 	r, strength, mistakes := render.New(), sampleStrength(), sampleMistakes(b)
 	b.ReportAllocs()
 	for b.Loop() {
-		r.Review(render.Classic, strength, mistakes)
+		r.Review(render.Classic, strength, mistakes, render.Labels{X: "Move", Y: "Strength"})
 	}
 }
 

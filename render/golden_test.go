@@ -57,9 +57,14 @@ func TestGoldenTiles(t *testing.T) {
 func TestGoldenCharts(t *testing.T) {
 	r := render.New()
 	scores := []int64{1200, 3400, 2900, 5600, 7100, 3000, 12044, 6800, 15900, 14000, 7200, 20480, 27312, 16000, 900, 23000}
-	topTiles := []int{6: 1, 7: 3, 8: 9, 9: 21, 10: 14, 11: 4}
-	for _, l := range looks() {
-		stats, review := r.Stats(l.theme, scores, topTiles), r.Review(l.theme, sampleStrength(), sampleMistakes(t))
+	labels := []render.Labels{
+		{Title: "Recent scores", X: "Games, oldest first", Y: "Score"},
+		{Title: "Последние результаты", X: "Игры по порядку", Y: "Счёт"},
+		{Title: "近期得分", X: "对局（从早到晚）", Y: "得分"},
+	}
+	for i, l := range looks() {
+		stats := r.Stats(l.theme, 4, scores, labels[i])
+		review := r.Review(l.theme, sampleStrength(), sampleMistakes(t)[i:], render.Labels{X: "Move", Y: "Strength"})
 		golden(t, fmt.Sprintf("testdata/charts-%s.png", l.name), contactSheet(2, []*image.RGBA{decodePNG(t, stats), decodePNG(t, review)}))
 	}
 }

@@ -1,6 +1,6 @@
 // Package render turns a position into text, emoji, a PNG or a GIF.
 //
-// Pictures hold digits and shapes but no words, so they need no translation.
+// Boards hold digits and shapes but no words. A chart's few words come from the caller.
 // Every board and step given to this package must have come from the engine: the
 // zero [engine.Board] has no picture.
 package render

@@ -47,7 +47,7 @@ func (r Review) Illustrated(renderer *render.Renderer, theme render.Theme) chat.
 	for n := len(players); n >= 0 && utf8.RuneCountInString(view.Text) > longestCaption; n-- {
 		view = r.view(players[:n], chart)
 	}
-	view.File = &chat.File{Kind: chat.Picture, Name: "review.png", Description: chart, Data: renderer.Review(theme, r.Report.Strength, drawn)}
+	view.File = &chat.File{Kind: chat.Picture, Name: "review.png", Description: chart, Data: renderer.Review(theme, r.Report.Strength, drawn, strengthLabels(r.Voice))}
 	return view
 }
 

@@ -96,12 +96,10 @@ func chart(s Speaker, results map[int][]int64) func() *chat.File {
 			size = n
 		}
 	}
-	scores, theme := slices.Clone(results[size][:min(len(results[size]), chartedGames)]), s.Theme()
+	scores := slices.Clone(results[size][:min(len(results[size]), chartedGames)])
 	if len(scores) < leastCharted {
 		return nil
 	}
 	slices.Reverse(scores)
-	return func() *chat.File {
-		return &chat.File{Kind: chat.Picture, Name: "stats.png", Description: s.Say("stats.chart"), Data: s.Renderer.Stats(theme, scores, nil)}
-	}
+	return scoreChart(s, size, scores)
 }

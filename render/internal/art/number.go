@@ -30,7 +30,7 @@ func (l Lettering) number(t engine.Tile, box canvas.Box) canvas.Shape {
 		digit, width, height float64 // parts of the box's width
 	}{
 		Regular: {5, 0.39, 0.82, 0.54},
-		Small:   {3, 0.48, 0.86, 0.76},
+		Small:   {5, 0.46, 0.9, 0.76},
 		Tiny:    {3, 0.62, 0.92, 0.84},
 	}[l]
 

@@ -1,4 +1,4 @@
-// Package canvas draws filled shapes and digits in true colour.
+// Package canvas draws filled shapes and text in true colour.
 package canvas
 
 import (

@@ -16,6 +16,7 @@ const (
 	margin     = 20
 	padding    = 22
 	digitsTall = 18
+	tickGap    = 14
 )
 
 // A sheet is a chart being drawn.
@@ -28,11 +29,42 @@ func newSheet(th *art.Theme, height float64) sheet {
 	return sheet{canvas.New(width, int(height), th.Board), th}
 }
 
-// panel draws a panel across the sheet, and returns the space inside it.
-func (s sheet) panel(top, height float64) canvas.Box {
-	box := canvas.Box{X: margin, Y: top, W: width - 2*margin, H: height}
+// Labels are a chart's words. Any may be empty.
+type Labels struct {
+	Title string
+	// X and Y name the axes.
+	X, Y string
+}
+
+// panel draws a panel with its labels, and returns the space that is left for a plot and the numbers to its left.
+func (s sheet) panel(box canvas.Box, l Labels) canvas.Box {
+	const titleTall, lineGap = 24, 20
 	s.Fill(canvas.Rounded(box, 18), s.Panel)
-	return box.Inset(padding)
+	box = box.Inset(padding)
+	top := box.Y
+	heading := func(text string, tall float64, paint color.RGBA) {
+		if text != "" {
+			s.Fill(within(label(text, tall, box.W), canvas.Point{X: box.X, Y: top + tall/2}, box), paint)
+			top += tall + lineGap
+		}
+	}
+	heading(l.Title, titleTall, s.Mark)
+	heading(l.Y, digitsTall, s.Muted)
+	s.Fill(label(l.X, digitsTall, box.W).Place(canvas.Point{X: box.Center().X, Y: box.Bottom() - digitsTall/2}, 1), s.Muted)
+	top += digitsTall / 2
+	return canvas.Box{X: box.X, Y: top, W: box.W, H: box.Bottom() - top - 2*(digitsTall+tickGap)}
+}
+
+// label returns a line of text about the origin, made smaller if it would be too wide.
+func label(text string, tall, widest float64) canvas.Shape {
+	line := canvas.Text(text)
+	return line.Place(canvas.Point{}, min(tall, widest/line.Bounds().W))
+}
+
+// tick writes a number below a plot.
+func (s sheet) tick(plot canvas.Box, x float64, n int) {
+	at := canvas.Point{X: x, Y: plot.Bottom() + tickGap + digitsTall/2}
+	s.Fill(within(number(int64(n), digitsTall), at, plot.Inset(-padding/2)), s.Muted)
 }
 
 // rule draws a faint line across a plot.

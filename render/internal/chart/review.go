@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"image"
 	"image/color"
-	"math"
 	"slices"
 
 	"chat2048/engine"
@@ -12,7 +11,7 @@ import (
 	"chat2048/render/internal/canvas"
 )
 
-// MaxMistakes is the number of boards that fit side by side.
+// MaxMistakes is the number of boards that fit beside the chart.
 const MaxMistakes = 3
 
 // A Mistake is a position with the move that was played and a better one.
@@ -23,38 +22,29 @@ type Mistake struct {
 }
 
 const (
-	chartHeight = 290
-	cardGap     = 12
-	cardWidth   = (width - 2*margin - (MaxMistakes-1)*cardGap) / MaxMistakes
-	cardHeader  = 54
-	cardFooter  = 88
-	cardHeight  = cardHeader + cardWidth + cardFooter
-	// cardsTop leaves room for the lines from the chart to the cards.
-	cardsTop = margin + chartHeight + 36
+	cardGap    = 12
+	cardWidth  = (width - 2*margin - cardGap) / 2
+	cardHeader = 72
+	cardHeight = cardHeader + cardWidth
 )
 
-// Review charts a game's strength, from 0 to 1, above a card for each of at most [MaxMistakes] mistakes.
-func Review(th *art.Theme, strength []float64, mistakes []Mistake) *image.RGBA {
-	height := float64(cardsTop + cardHeight + margin)
-	if len(mistakes) == 0 {
-		height = chartHeight + 2*margin
+// Review charts a game's strength, from 0 to 1, and draws a card for each of at most [MaxMistakes] mistakes.
+// Two cards to a row keep a 6×6 board legible on a phone. The chart fills what they leave of the first row.
+func Review(th *art.Theme, strength []float64, mistakes []Mistake, l Labels) *image.RGBA {
+	place := func(i int) canvas.Box {
+		return canvas.Box{X: float64(margin + i%2*(cardWidth+cardGap)), Y: float64(margin + i/2*(cardHeight+cardGap)), W: cardWidth, H: cardHeight}
 	}
-	s := newSheet(th, height)
-	box := s.panel(margin, chartHeight)
-	box.Y, box.H = box.Y+6, box.H-6-digitsTall-10
-	c := newCurve(s.axis(box, 50, 2), strength)
+	panel, firstCard := place(0), 1
+	if len(mistakes)%2 == 0 {
+		panel.W, firstCard = width-2*margin, 2
+	}
+	s := newSheet(th, place(firstCard+len(mistakes)-1).Bottom()+margin)
+	c := newCurve(s.axis(s.panel(panel, l), 50, 2), strength)
 	s.curve(c)
-
-	mistakes = slices.SortedFunc(slices.Values(mistakes), func(a, b Mistake) int { return cmp.Compare(a.Move, b.Move) })
-	left := (width - len(mistakes)*(cardWidth+cardGap) + cardGap) / 2
-	var pins []float64
-	for i, m := range mistakes {
-		card := canvas.Box{X: float64(left + i*(cardWidth+cardGap)), Y: cardsTop, W: cardWidth, H: cardHeight}
-		s.card(card, m)
-		s.pin(c.at(m.Move), card)
-		pins = append(pins, c.x(m.Move))
+	for i, m := range slices.SortedFunc(slices.Values(mistakes), func(a, b Mistake) int { return cmp.Compare(a.Move, b.Move) }) {
+		s.card(place(firstCard+i), m)
+		s.dot(c.at(m.Move))
 	}
-	s.moveNumbers(c, pins)
 	return s.Image
 }
 
@@ -116,49 +106,33 @@ func (s sheet) curve(c curve) {
 	floor := []canvas.Point{{X: c.x(c.moves), Y: c.plot.Bottom()}, {X: c.plot.X, Y: c.plot.Bottom()}}
 	s.Fill(canvas.Shape{slices.Concat(c.points, floor)}, canvas.Mix(s.Panel, s.Series, 3, 10))
 	s.Fill(canvas.Line(4, c.points...), s.Series)
-}
-
-// moveNumbers numbers the moves below a curve, except where a pin's line would cross.
-func (s sheet) moveNumbers(c curve, pins []float64) {
-	step := int(roundStep(int64(c.moves), 6))
+	const tickWidth = 76
+	step := int(roundStep(int64(c.moves), int(c.plot.W/tickWidth)))
 	for move := step; move <= c.moves; move += step {
-		at := canvas.Point{X: c.x(move), Y: c.plot.Bottom() + 14 + digitsTall/2}
-		label := within(number(int64(move), digitsTall), at, c.plot.Inset(-padding/2))
-		clearance := label.Bounds().Inset(-6)
-		if !slices.ContainsFunc(pins, func(x float64) bool { return clearance.X < x && x < clearance.Right() }) {
-			s.Fill(label, s.Muted)
-		}
+		s.tick(c.plot, c.x(move), move)
 	}
 }
 
-// pin marks a point of the curve, and joins it to its card.
-func (s sheet) pin(at canvas.Point, card canvas.Box) {
-	const steps = 16
-	from, to := canvas.Point{X: at.X, Y: margin + chartHeight - 8}, canvas.Point{X: card.Center().X, Y: card.Y + 4}
-	line := []canvas.Point{at}
-	for i := range steps + 1 {
-		t := float64(i) / steps
-		line = append(line, canvas.Point{X: from.X + (to.X-from.X)*(1-math.Cos(t*math.Pi))/2, Y: from.Y + (to.Y-from.Y)*t})
-	}
-	s.Fill(canvas.Line(3, line...), s.Mark)
+// dot marks a mistake, on the curve and on its card.
+func (s sheet) dot(at canvas.Point) {
 	s.Fill(canvas.Circle(at, 11), s.Mark)
 	s.Fill(canvas.Circle(at, 8), s.Bad)
-	s.Fill(canvas.Circle(to, 5), s.Mark)
 }
 
 func (s sheet) card(box canvas.Box, m Mistake) {
 	s.Fill(canvas.Rounded(box, 18), s.Panel)
-	middle := box.Center().X
-	s.Fill(number(int64(m.Move), 24).Place(canvas.Point{X: middle, Y: box.Y + cardHeader/2 + 7}, 1), s.Mark)
+	s.DrawMiniature(s.Canvas, canvas.Box{X: box.X, Y: box.Y + cardHeader, W: box.W, H: box.W}.Inset(4), m.Board)
 
-	s.DrawMiniature(s.Canvas, canvas.Box{X: box.X, Y: box.Y + cardHeader, W: box.W, H: box.W}.Inset(5), m.Board)
+	y := box.Y + cardHeader/2 + 3
+	s.dot(canvas.Point{X: box.X + 28, Y: y})
+	move := number(int64(m.Move), 22)
+	s.Fill(move.Place(canvas.Point{X: box.X + 50 + move.Bounds().W/2, Y: y}, 1), s.Mark)
 
-	y := box.Bottom() - cardFooter/2 - 3
-	played, better := canvas.Point{X: middle - 50, Y: y}, canvas.Point{X: middle + 42, Y: y}
-	s.Fill(arrow(m.Played).Place(played, 22), s.Mark)
-	s.Fill(noEntry().Place(played, 32), s.Bad)
-	s.Fill(canvas.Circle(better, 36), s.Good)
-	s.Fill(arrow(m.Better).Place(better, 24), color.RGBA{R: 0xff, G: 0xff, B: 0xff, A: 0xff})
+	played, better := canvas.Point{X: box.Right() - 112, Y: y}, canvas.Point{X: box.Right() - 42, Y: y}
+	s.Fill(arrow(m.Played).Place(played, 19), s.Mark)
+	s.Fill(noEntry().Place(played, 28), s.Bad)
+	s.Fill(canvas.Circle(better, 29), s.Good)
+	s.Fill(arrow(m.Better).Place(better, 19), color.RGBA{R: 0xff, G: 0xff, B: 0xff, A: 0xff})
 }
 
 // arrow returns an arrow that reaches 1 from the origin.

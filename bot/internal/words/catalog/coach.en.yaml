@@ -42,4 +42,11 @@ coach.score: "The coach scored {{.Score}} on the same tiles, without knowing the
 stats.skill:
   one: "Skill {{.Skill}} in {{.Count}} reviewed game"
   other: "Skill {{.Skill}} over the last {{.Count}} reviewed games"
-stats.chart: "The upper chart shows recent scores, oldest first. The lower counts games by their largest tile."
+stats.chart: "A chart of recent scores on {{.Size}}, oldest first."
+
+# These are drawn in pictures. A new character may have to be added to the fonts in render/internal/canvas.
+chart.scores: "Recent scores"
+chart.games: "Games, oldest first"
+chart.score: "Score"
+chart.strength: "Strength of the position"
+chart.move: "Move"

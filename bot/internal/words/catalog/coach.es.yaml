@@ -45,4 +45,11 @@ stats.skill:
   one: "Habilidad {{.Skill}} en {{.Count}} partida analizada"
   many: "Habilidad {{.Skill}} en los últimos {{.Count}} de partidas analizadas"
   other: "Habilidad {{.Skill}} en las últimas {{.Count}} partidas analizadas"
-stats.chart: "El gráfico superior muestra las puntuaciones recientes, en orden. El inferior cuenta las partidas según su ficha más alta."
+stats.chart: "Gráfico de las puntuaciones recientes en {{.Size}}, en orden."
+
+# These are drawn in pictures. A new character may have to be added to the fonts in render/internal/canvas.
+chart.scores: "Puntuaciones recientes"
+chart.games: "Partidas, en orden"
+chart.score: "Puntuación"
+chart.strength: "Fuerza de la posición"
+chart.move: "Movimiento"

@@ -45,4 +45,11 @@ stats.skill:
   one: "Habilidade {{.Skill}} em {{.Count}} partida analisada"
   many: "Habilidade {{.Skill}} nos últimos {{.Count}} de partidas analisadas"
   other: "Habilidade {{.Skill}} nas últimas {{.Count}} partidas analisadas"
-stats.chart: "O gráfico de cima mostra as pontuações recentes, em ordem. O de baixo conta as partidas pela maior peça."
+stats.chart: "Gráfico das pontuações recentes em {{.Size}}, em ordem."
+
+# These are drawn in pictures. A new character may have to be added to the fonts in render/internal/canvas.
+chart.scores: "Pontuações recentes"
+chart.games: "Partidas, em ordem"
+chart.score: "Pontuação"
+chart.strength: "Força da posição"
+chart.move: "Jogada"

@@ -48,4 +48,11 @@ stats.skill:
   few: "Мастерство {{.Skill}} за {{.Count}} последние разобранные игры"
   many: "Мастерство {{.Skill}} за {{.Count}} последних разобранных игр"
   other: "Мастерство {{.Skill}} за {{.Count}} разобранной игры"
-stats.chart: "Вверху — счёт в последних играх по порядку. Внизу — число игр с каждой лучшей плиткой."
+stats.chart: "График последних результатов на {{.Size}}, по порядку."
+
+# These are drawn in pictures. A new character may have to be added to the fonts in render/internal/canvas.
+chart.scores: "Последние результаты"
+chart.games: "Игры по порядку"
+chart.score: "Счёт"
+chart.strength: "Сила позиции"
+chart.move: "Ход"

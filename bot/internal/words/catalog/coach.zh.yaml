@@ -39,4 +39,11 @@ mistake.strength: "局面因此减弱约 {{.Percent}}%。"
 coach.score: "教练在不预知方块的情况下，同一局得了 {{.Score}} 分。"
 stats.skill:
   other: "最近 {{.Count}} 局复盘的技术：{{.Skill}}"
-stats.chart: "上图按先后顺序显示近期得分，下图按最大方块统计局数。"
+stats.chart: "{{.Size}} 近期得分的图表，按先后顺序排列。"
+
+# These are drawn in pictures. A new character may have to be added to the fonts in render/internal/canvas.
+chart.scores: "近期得分"
+chart.games: "对局（从早到晚）"
+chart.score: "得分"
+chart.strength: "局面强度"
+chart.move: "步数"

@@ -68,6 +68,7 @@ func TestExactNamedMistakesAreWorseThanTheMoveOffered(t *testing.T) {
 	glance := builtIn(s, solver.Search, 1)
 	var named, worse int
 	var costError float64
+	var mistakes []solver.Mistake
 	for _, p := range []player{
 		random(), builtIn(s, solver.Corner, 0), builtIn(s, solver.Greedy, 0), tidy(1), tidy(300),
 		glance.or(random(), 90), perfect(truth).or(tidy(1), 80), perfect(truth),
@@ -78,6 +79,7 @@ func TestExactNamedMistakesAreWorseThanTheMoveOffered(t *testing.T) {
 			for _, m := range study(t, s, turns, end).Mistakes {
 				values := truth.Moves(m.Board)
 				costError += math.Abs(m.Cost - (1 - values[m.Played]/values[m.Better]))
+				mistakes = append(mistakes, m)
 				named++
 				if values[m.Played] < values[m.Better] {
 					worse++
@@ -90,4 +92,5 @@ func TestExactNamedMistakesAreWorseThanTheMoveOffered(t *testing.T) {
 	if named < 200 || 100*worse < 97*named {
 		t.Error("want 97% of at least 200")
 	}
+	checkReasons(t, mistakes)
 }

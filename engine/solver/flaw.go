@@ -1,7 +1,7 @@
 package solver
 
 import (
-	"math"
+	"slices"
 
 	"chat2048/engine"
 )
@@ -16,21 +16,33 @@ type Flaw struct {
 	Figure, Instead int
 }
 
-// A FlawKind says what is wrong with a move. Later releases may add kinds.
+// A FlawKind says what is wrong with a move. Its number may change.
 type FlawKind uint8
 
-// The kinds of flaw. Each is of the board that the push leaves, and the first that holds is given.
+// The kinds of flaw. Each holds of the board that the push leaves, and not after the better move.
 const (
 	// RisksEnd is a greater chance that the new tile ends the game. The figures are percentages.
 	RisksEnd FlawKind = iota + 1
 	// RisksEndNext is the same for this new tile and the next, whatever move is made between them.
 	RisksEndNext
-	// LeavesCorner takes the largest tile from the corners, where the better move keeps it.
+	// LeavesCorner takes the largest tile from the corners.
 	LeavesCorner
-	// SplitsPair parts two large equal tiles that the better move merges.
-	SplitsPair
-	// WallsIn shuts a small tile in among neighbours that are all at least four times as large.
+	// MissesMerge neither merges nor lines up two tiles that the better move merges.
+	MissesMerge
+	// MissesChain does not set up merges that build the tile, one doubling at each push.
+	MissesChain
+	// MissesLineUp does not put two such tiles where the next push merges them.
+	MissesLineUp
+	// LeavesEdge leaves the largest tile away from the edges.
+	LeavesEdge
+	// LeavesNoPair leaves no two tiles that a push would merge.
+	LeavesNoPair
+	// Wedges breaks the order of a row or column: the tile is between two that are at least eight times as large.
+	Wedges
+	// WallsIn leaves a small tile with only larger neighbours.
 	WallsIn
+	// StrandsNewTile leaves no 2 beside an empty cell, for a new 2 to join.
+	StrandsNewTile
 	// Crowds leaves the board nearly full. The figures count the empty cells.
 	Crowds
 )
@@ -38,7 +50,7 @@ const (
 const (
 	// largeTile is the least whose place is worth a remark, a 32.
 	largeTile engine.Tile = 5
-	// smallTile is the most that can be walled in, an 8.
+	// smallTile is an 8: the most that can be walled in, and the least whose merge is worth a remark.
 	smallTile engine.Tile = 3
 	// crowded is the most empty cells that a nearly full board has.
 	crowded = 2
@@ -46,108 +58,102 @@ const (
 	notableRisk = 4
 )
 
-// flawOf compares two legal moves.
+// A comparison is two legal moves on one board.
+type comparison struct {
+	board     engine.Board
+	rules     engine.Rules
+	bad, good engine.Slide
+}
+
+// flawOf returns the first flaw that a move has and a better one has not.
 func flawOf(b engine.Board, r engine.Rules, move, better engine.Direction) Flaw {
-	bad, good := b.Slide(move, r), b.Slide(better, r)
-	if risk, instead := percent(riskOfEnd(bad.After, r, 1)), percent(riskOfEnd(good.After, r, 1)); risk > instead {
-		return Flaw{Kind: RisksEnd, Figure: risk, Instead: instead}
-	}
-	if risk, instead := percent(riskOfEnd(bad.After, r, 2)), percent(riskOfEnd(good.After, r, 2)); risk >= instead+notableRisk {
-		return Flaw{Kind: RisksEndNext, Figure: risk, Instead: instead}
-	}
-	top := b.Top()
-	if top >= largeTile && inCorner(b, top) && !inCorner(bad.After, top) && inCorner(good.After, top) {
-		return Flaw{Kind: LeavesCorner, Tile: top}
-	}
-	if pair := largestPair(good); pair >= largeTile && largestPair(bad) < pair && !canMerge(bad.After, r, pair) {
-		return Flaw{Kind: SplitsPair, Tile: pair}
-	}
-	for tile := engine.Tile(1); tile <= smallTile; tile++ {
-		if walledIn(bad.After, tile) > max(walledIn(b, tile), walledIn(good.After, tile)) {
-			return Flaw{Kind: WallsIn, Tile: tile}
+	c := comparison{b, r, b.Slide(move, r), b.Slide(better, r)}
+	for _, find := range [...]func() Flaw{c.risk, c.corner, c.merges, c.edge, c.pairs, c.order, c.room} {
+		if f := find(); f.Kind != 0 {
+			return f
 		}
-	}
-	if free, instead := count(bad.After, 0), count(good.After, 0); free <= crowded && instead > free {
-		return Flaw{Kind: Crowds, Figure: free, Instead: instead}
 	}
 	return Flaw{}
 }
 
-// riskOfEnd returns the chance that one of the next few new tiles leaves no move, with the
-// safest moves between them.
-func riskOfEnd(pushed engine.Board, r engine.Rules, newTiles int) (risk float64) {
-	empty := count(pushed, 0)
-	if empty > newTiles {
+func (c comparison) risk() Flaw {
+	risks := func(newTiles int) (bad, good int) {
+		return percent(riskOfEnd(c.bad.After, c.rules, newTiles)), percent(riskOfEnd(c.good.After, c.rules, newTiles))
+	}
+	if risk, instead := risks(1); risk > instead {
+		return Flaw{Kind: RisksEnd, Figure: risk, Instead: instead}
+	}
+	if risk, instead := risks(2); risk >= instead+notableRisk {
+		return Flaw{Kind: RisksEndNext, Figure: risk, Instead: instead}
+	}
+	return Flaw{}
+}
+
+func (c comparison) corner() Flaw {
+	const corner = 2
+	top := c.board.Top()
+	if top >= largeTile && edgesAt(c.board, top) == corner && edgesAt(c.bad.After, top) < corner && edgesAt(c.good.After, top) == corner {
+		return Flaw{Kind: LeavesCorner, Tile: top}
+	}
+	return Flaw{}
+}
+
+// merges names a merge only if the worse move has none as large, now or at the next push.
+func (c comparison) merges() Flaw {
+	merged, linedUp := largestPair(c.good), largestReady(c.good.After, c.rules)
+	instead := max(largestPair(c.bad), largestReady(c.bad.After, c.rules))
+	chain := chainTop(c.good.After, c.rules)
+	switch {
+	case merged >= smallTile && merged > instead:
+		return Flaw{Kind: MissesMerge, Tile: merged}
+	case chain > smallTile && chain > linedUp+1 && chain > max(instead+1, chainTop(c.bad.After, c.rules)):
+		return Flaw{Kind: MissesChain, Tile: chain}
+	case linedUp >= smallTile && linedUp > instead:
+		return Flaw{Kind: MissesLineUp, Tile: linedUp}
+	}
+	return Flaw{}
+}
+
+func (c comparison) edge() Flaw {
+	if top := c.bad.After.Top(); top >= largeTile && edgesAt(c.bad.After, top) == 0 && edgesAt(c.good.After, top) > 0 {
+		return Flaw{Kind: LeavesEdge, Tile: top}
+	}
+	return Flaw{}
+}
+
+func (c comparison) pairs() Flaw {
+	if largestReady(c.bad.After, c.rules) == 0 && largestReady(c.good.After, c.rules) > 0 {
+		return Flaw{Kind: LeavesNoPair}
+	}
+	return Flaw{}
+}
+
+// order names a tile that is out of place only if the worse move leaves more such tiles in all.
+func (c comparison) order() Flaw {
+	onlyAfterBad := func(find func(engine.Board) []engine.Tile) engine.Tile {
+		bad, good := find(c.bad.After), find(c.good.After)
+		for _, t := range bad {
+			if len(bad) > len(good) && !slices.Contains(good, t) {
+				return t
+			}
+		}
 		return 0
 	}
-	for cell := range pushed.Cells() {
-		if pushed.At(cell) != 0 {
-			continue
-		}
-		for _, tile := range [...]engine.Tile{1, 2} {
-			least := 1.0
-			for d := range engine.Directions {
-				if slide := pushed.With(cell, tile).Slide(d, r); slide.Moved {
-					least = min(least, riskOfEnd(slide.After, r, newTiles-1))
-				}
-			}
-			risk += least * float64(tenths(tile)) / float64(10*empty)
-		}
+	if t := onlyAfterBad(wedged); t != 0 {
+		return Flaw{Kind: Wedges, Tile: t}
 	}
-	return risk
+	if t := onlyAfterBad(walledIn); t != 0 {
+		return Flaw{Kind: WallsIn, Tile: t}
+	}
+	return Flaw{}
 }
 
-func percent(share float64) int { return int(math.Round(100 * share)) }
-
-// tenths returns how many new tiles in ten are of this kind.
-func tenths(newTile engine.Tile) int {
-	if newTile == 1 {
-		return 9
+func (c comparison) room() Flaw {
+	if !hasTwoByGap(c.bad.After) && hasTwoByGap(c.good.After) {
+		return Flaw{Kind: StrandsNewTile}
 	}
-	return 1
-}
-
-// inCorner reports whether a corner holds this tile or a larger one.
-func inCorner(b engine.Board, t engine.Tile) bool {
-	side, cells := b.Size(), b.Cells()
-	return max(b.At(0), b.At(side-1), b.At(cells-side), b.At(cells-1)) >= t
-}
-
-// largestPair returns the largest tile of which a push merged two, or 0.
-func largestPair(s engine.Slide) (pair engine.Tile) {
-	for cell := range s.After.Cells() {
-		if s.Merged>>cell&1 == 1 {
-			pair = max(pair, s.After.At(cell)-1)
-		}
+	if free, instead := count(c.bad.After, 0), count(c.good.After, 0); free <= crowded && instead > free {
+		return Flaw{Kind: Crowds, Figure: free, Instead: instead}
 	}
-	return pair
-}
-
-// canMerge reports whether some push merges two such tiles, or two larger ones.
-func canMerge(b engine.Board, r engine.Rules, t engine.Tile) bool {
-	return max(largestPair(b.Slide(engine.Left, r)), largestPair(b.Slide(engine.Up, r))) >= t
-}
-
-// walledIn counts such tiles whose neighbours are all at least four times as large.
-func walledIn(b engine.Board, t engine.Tile) (n int) {
-	side := b.Size()
-	wall := func(row, column int) bool {
-		return row < 0 || row >= side || column < 0 || column >= side || b.At(row*side+column) >= t+2
-	}
-	for cell := range b.Cells() {
-		row, column := cell/side, cell%side
-		if b.At(cell) == t && wall(row-1, column) && wall(row+1, column) && wall(row, column-1) && wall(row, column+1) {
-			n++
-		}
-	}
-	return n
-}
-
-func count(b engine.Board, t engine.Tile) (n int) {
-	for cell := range b.Cells() {
-		if b.At(cell) == t {
-			n++
-		}
-	}
-	return n
+	return Flaw{}
 }

@@ -1,6 +1,7 @@
 package solver_test
 
 import (
+	"slices"
 	"testing"
 
 	"chat2048/engine"
@@ -32,7 +33,7 @@ func TestFlawsAreFactsOfTheBoard(t *testing.T) {
 		"a pair is parted": {board(t,
 			0, 0, 0,
 			32, 32, 0,
-			4, 0, 128), engine.Down, engine.Left, solver.Flaw{Kind: solver.SplitsPair, Tile: 5}},
+			4, 0, 128), engine.Down, engine.Left, solver.Flaw{Kind: solver.MissesMerge, Tile: 5}},
 		"a pair can still be merged": {board(t,
 			0, 0, 0,
 			32, 32, 0,
@@ -41,14 +42,11 @@ func TestFlawsAreFactsOfTheBoard(t *testing.T) {
 			2, 0, 16,
 			8, 0, 0,
 			0, 0, 0), engine.Left, engine.Down, solver.Flaw{Kind: solver.WallsIn, Tile: 1}},
-		"a 2 was walled in already": {board(t,
-			2, 16, 0,
-			8, 0, 4,
-			0, 0, 0), engine.Left, engine.Down, solver.Flaw{}},
-		"less room": {board(t,
-			2, 2, 4,
-			4, 4, 8,
-			8, 0, 0), engine.Down, engine.Left, solver.Flaw{Kind: solver.Crowds, Figure: 2, Instead: 4}},
+		"a chain from two 16s": {board(t,
+			0, 0, 0, 8,
+			0, 2, 4, 4,
+			2, 4, 8, 16,
+			64, 32, 16, 4), engine.Down, engine.Up, solver.Flaw{Kind: solver.MissesChain, Tile: 7}},
 	} {
 		if got := solver.FlawOf(c.board, engine.Classic, c.move, c.better); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
@@ -56,13 +54,73 @@ func TestFlawsAreFactsOfTheBoard(t *testing.T) {
 	}
 }
 
-func TestHintGivesItsReason(t *testing.T) {
-	h, err := solver.New().Hint(t.Context(), board(t,
-		256, 128, 4,
-		64, 32, 2,
-		16, 8, 0), engine.Classic)
-	if err != nil || h.Choices[0].Direction != engine.Down || h.Alike != 1 || h.Rival != engine.Right || h.Flaw.Kind != solver.RisksEnd {
-		t.Errorf("got %+v, %v", h, err)
+func hint(t *testing.T, values ...int64) solver.Hint {
+	t.Helper()
+	h, err := solver.New().Hint(t.Context(), board(t, values...), engine.Classic)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return h
+}
+
+func TestHintTellsACertainLossFromARisk(t *testing.T) {
+	h := hint(t,
+		2, 8, 2,
+		16, 4, 4,
+		2, 8, 4)
+	if !slices.Equal(h.Fatal, []engine.Direction{engine.Up}) || h.Rival == engine.Up || h.Flaw.Kind != solver.RisksEnd || h.Flaw.Figure != 10 {
+		t.Errorf("got %+v", h)
+	}
+}
+
+func TestHintExplainsLeavingTheCorner(t *testing.T) {
+	h := hint(t,
+		0, 0, 0, 8,
+		0, 2, 4, 4,
+		2, 4, 8, 16,
+		64, 32, 16, 4)
+	if h.Choices[0].Direction != engine.Up || h.Despite != (solver.Flaw{Kind: solver.LeavesCorner, Tile: 6}) || h.Flaw.Kind != solver.MissesChain {
+		t.Errorf("got %+v", h)
+	}
+}
+
+func TestRetryGradesEachMove(t *testing.T) {
+	s := solver.New()
+	turn := solver.Turn{Played: engine.Up, Board: board(t,
+		2, 8, 2,
+		16, 4, 4,
+		2, 8, 4)}
+	for _, c := range []struct {
+		played, tried engine.Direction
+		want          solver.Grade
+	}{
+		{engine.Up, engine.Up, solver.Repeated},
+		{engine.Up, engine.Right, solver.Improved},
+		{engine.Up, engine.Down, solver.Sound},
+		{engine.Up, engine.Left, solver.Best},
+		{engine.Right, engine.Up, solver.NoBetter},
+	} {
+		turn.Played = c.played
+		a, err := s.Retry(t.Context(), engine.Classic, turn, c.tried)
+		if err != nil || a.Grade != c.want || a.Best != engine.Left || a.Flaw.Kind != solver.RisksEnd {
+			t.Errorf("%s in place of %s: got %+v, %v", c.tried, c.played, a, err)
+		}
+	}
+	turn = solver.Turn{Played: engine.Right, Board: board(t, 2, 0, 0, 0, 0, 0, 0, 0, 0)}
+	if a, err := s.Retry(t.Context(), engine.Classic, turn, engine.Left); err != nil || a.Grade != solver.Blocked {
+		t.Errorf("a blocked move: got %+v, %v", a, err)
+	}
+}
+
+func TestRetryAgreesWithTheReview(t *testing.T) {
+	s := solver.New()
+	for _, size := range []int{3, 4} {
+		turns, end := random().game(t, size, 1, toTheEnd)
+		for _, m := range study(t, s, turns, end).Mistakes {
+			if a, err := s.Retry(t.Context(), end.Rules, turns[m.Move-1], m.Better); err != nil || a.Grade != solver.Best || a.Flaw != m.Flaw {
+				t.Errorf("%+v: got %+v, %v", m, a, err)
+			}
+		}
 	}
 }
 

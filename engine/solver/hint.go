@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"slices"
 
 	"chat2048/engine"
 )
@@ -12,14 +13,18 @@ type Hint struct {
 	Choices []Choice
 	// Alike counts the first choices that hardly differ, the best among them.
 	Alike int
-	// Flaw is why the best move beats Rival, the first clearly worse move that has a flaw.
-	// It is zero if none has.
+	// Fatal holds the moves after which the game ends within two new tiles, whatever they are.
+	Fatal []engine.Direction
+	// Flaw is why the best move beats Rival. It is zero if no clearly worse move has one.
 	Flaw  Flaw
 	Rival engine.Direction
+	// Despite is set if the best move goes against the usual advice, and Rival does not: it risks
+	// the end at once, or leaves the corner.
+	Despite Flaw
 }
 
-// clearlyWorse is the closeness below which a move is worth a warning.
-const clearlyWorse = 0.9
+// ClearlyWorse is the closeness below which a move is worth a warning.
+const ClearlyWorse = 0.9
 
 // Hint searches with [HintBudget]. On a stuck board it has no choices.
 func (s *Solver) Hint(ctx context.Context, b engine.Board, r engine.Rules) (Hint, error) {
@@ -29,14 +34,38 @@ func (s *Solver) Hint(ctx context.Context, b engine.Board, r engine.Rules) (Hint
 	}
 	h := Hint{Choices: a.choices()}
 	for i, c := range h.Choices {
-		flaw := flawOf(b, r, c.Direction, h.Choices[0].Direction)
-		switch {
-		case i == 0, i == h.Alike && a.loss(c.Direction) <= a.slack/2 && flaw.Kind != RisksEnd:
+		// No chance of a way out is so small that it rounds away.
+		fatal := riskOfEnd(b.Slide(c.Direction, r).After, r, 2) > 0.9999
+		if fatal {
+			h.Fatal = append(h.Fatal, c.Direction)
+		}
+		if i == 0 || i == h.Alike && !fatal && a.loss(c.Direction) <= a.slack/2 && flawOf(b, r, c.Direction, h.Choices[0].Direction).Kind != RisksEnd {
 			h.Alike++
-		case flaw.Kind == RisksEnd, flaw.Kind != 0 && c.Closeness < clearlyWorse:
-			h.Flaw, h.Rival = flaw, c.Direction
-			return h, nil
 		}
 	}
+	h.explain(b, r)
 	return h, nil
+}
+
+// explain picks the rival: a move that follows the usual advice where the best does not, or else
+// the first clearly worse one that has a flaw. A fatal move needs no other reason.
+func (h *Hint) explain(b engine.Board, r engine.Rules) {
+	for i, c := range h.Choices {
+		if i == 0 || slices.Contains(h.Fatal, c.Direction) {
+			continue
+		}
+		best := h.Choices[0].Direction
+		flaw, against := flawOf(b, r, c.Direction, best), comparison{b, r, b.Slide(best, r), b.Slide(c.Direction, r)}
+		despite := against.risk()
+		if despite.Kind != RisksEnd {
+			despite = against.corner()
+		}
+		switch {
+		case despite.Kind != 0:
+			h.Flaw, h.Rival, h.Despite = flaw, c.Direction, despite
+			return
+		case h.Flaw.Kind == 0 && i >= h.Alike && (flaw.Kind == RisksEnd || flaw.Kind != 0 && c.Closeness < ClearlyWorse):
+			h.Flaw, h.Rival = flaw, c.Direction
+		}
+	}
 }

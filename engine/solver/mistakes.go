@@ -21,9 +21,10 @@ type Mistake struct {
 	Flaw Flaw
 }
 
+// MostMistakes is how many a report names: as many as a player can take in.
+const MostMistakes = 3
+
 const (
-	// mostMistakes is as many as a player can take in.
-	mostMistakes = 3
 	// mostSuspects is how many moves may be searched again.
 	mostSuspects = 20
 	// apart is the fewest moves between two mistakes, so that one crisis does not supply them all.
@@ -45,18 +46,23 @@ func (st study) mistakes(ctx context.Context) ([]Mistake, error) {
 	var found []Mistake
 	searched := 0
 	for _, i := range st.suspects() {
-		if len(found) == mostMistakes || searched == mostSuspects {
+		if len(found) == MostMistakes || searched == mostSuspects {
 			break
 		}
 		if slices.ContainsFunc(found, func(m Mistake) bool { return max(m.Move-1-i, i+1-m.Move) < apart }) {
 			continue
 		}
 		searched++
-		a, confirmed, err := st.confirm(ctx, st.turns[i])
+		turn := st.turns[i]
+		j, err := st.solver.judgeOf(turn.Board, st.rules)
 		if err != nil {
 			return nil, err
 		}
-		if turn := st.turns[i]; confirmed {
+		a, confirmed, err := confirm(ctx, j, turn.Played)
+		if err != nil {
+			return nil, err
+		}
+		if confirmed {
 			better := a.choices()[0].Direction
 			found = append(found, Mistake{i + 1, turn.Board, turn.Played, better, a.cost(turn.Played), flawOf(turn.Board, st.rules, turn.Played, better)})
 		}
@@ -79,17 +85,13 @@ func (st study) suspects() (turns []int) {
 	return turns
 }
 
-// confirm searches a turn as for play, since a long game gets less, and then deeper.
+// confirm searches a move as for play, since a long game gets less, and then deeper.
 // It returns the last analysis that it made.
-func (st study) confirm(ctx context.Context, turn Turn) (a analysis, confirmed bool, err error) {
-	j, err := st.solver.judgeOf(turn.Board, st.rules)
-	if err != nil {
-		return a, false, err
-	}
+func confirm(ctx context.Context, j judge, played engine.Direction) (a analysis, confirmed bool, err error) {
 	a, err = j.search(ctx, PlayBudget)
-	if err != nil || !a.matters(turn.Played) {
+	if err != nil || !a.matters(played) {
 		return a, false, err
 	}
-	a, err = j.scrutinise(ctx, a, turn.Played)
-	return a, a.matters(turn.Played), err
+	a, err = j.scrutinise(ctx, a, played)
+	return a, a.matters(played), err
 }

@@ -60,6 +60,8 @@ type button struct {
 	// Arrow is the key or swipe that presses the button: left, right, up or down.
 	Arrow  string `json:"arrow,omitempty"`
 	Filler bool   `json:"filler,omitempty"`
+	// Cancels says that Escape presses the button.
+	Cancels bool `json:"cancels,omitempty"`
 }
 
 func (m message) visibleTo(p player) bool { return !m.Private || m.Answers == p }
@@ -108,7 +110,7 @@ func buttonOf(b chat.Button) button {
 		}
 		return button{Filler: true, Label: b.Label}
 	}
-	out := button{Emoji: b.Emoji, Label: b.Label, Data: b.Data, Style: b.Style.Name()}
+	out := button{Emoji: b.Emoji, Label: b.Label, Data: b.Data, Style: b.Style.Name(), Cancels: b.Cancels}
 	for d := range engine.Directions {
 		if b.Emoji == chat.Arrow(d) {
 			out.Arrow = d.String()

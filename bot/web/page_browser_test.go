@@ -177,7 +177,7 @@ func TestBrowserTypedMovesLeaveTheBoardInView(t *testing.T) {
 
 	s.post(chat.View{Text: "news"})
 	w.See(newest, "news")
-	equal(t, "news under the typed lines is in view", eval[bool](w, inView, newest), true)
+	equal(t, "the board stays in view as news comes", eval[bool](w, inView, activeBoard), true)
 	move(9)
 	s.edit(board, pictureView(t, "back", 8))
 	w.See(activeBoard, "back")

@@ -31,6 +31,7 @@ type words struct {
 	TipTabs     string `json:"tipTabs"`
 
 	Messages string `json:"messages"`
+	Unseen   string `json:"unseen"`
 	OnlyYou  string `json:"onlyYou"`
 	Download string `json:"download"`
 	Left     string `json:"left"`

@@ -93,6 +93,8 @@ type Button struct {
 	// Line, if set, is the number of the line in the view's text that the button is about, counting from 1. The app shows
 	// that line and the button as one row.
 	Line int
+	// Cancels marks the button that closes a question, which the Escape key presses where there is one.
+	Cancels bool
 	// Filler marks a button that only holds a place in its row. It is disabled where that is possible.
 	Filler bool
 }

@@ -60,7 +60,7 @@ func (s Speaker) Confirmation(question, yesLabel string, yes button.Data) chat.V
 	}
 	return chat.View{Private: true, Text: question, Buttons: [][]chat.Button{{
 		{Label: yesLabel, Data: s.forReader(yes), Style: style},
-		{Label: s.Say("button.no"), Data: s.forReader(button.Data{Action: button.Dismiss})},
+		{Label: s.Say("button.no"), Data: s.forReader(button.Data{Action: button.Dismiss}), Cancels: true},
 	}}}
 }
 

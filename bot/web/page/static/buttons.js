@@ -12,8 +12,8 @@ export function drawButtons(container, rows) {
   });
 }
 
-function tagOf({ filler, url }) {
-  if (filler) return "span";
+// A filler is a button too. A browser moves a tap on anything else to the nearest button, which may be Undo.
+function tagOf({ url }) {
   return url ? "a" : "button";
 }
 
@@ -27,10 +27,12 @@ function fit(parent, tags) {
   });
 }
 
-function drawButton(element, { emoji = "", label = "", data = "", url, style = "", arrow, filler }) {
-  if (filler && element.textContent !== label) element.textContent = label;
-  if (filler) return;
-  element.className = `button ${style}`;
+function drawButton(element, { emoji = "", label = "", data = "", url, style = "", arrow, filler, cancels }) {
+  element.className = filler ? "filler" : `button ${style}`;
+  element.classList.toggle("cancels", Boolean(cancels));
+  element.tabIndex = filler ? -1 : 0;
+  element.ariaDisabled = filler ? "true" : null;
+  element.ariaHidden = filler && !label ? "true" : null;
   if (url) Object.assign(element, { href: url, target: "_blank", rel: "noopener noreferrer" });
   else element.value = data;
 

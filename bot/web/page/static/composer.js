@@ -43,8 +43,9 @@ export class Composer {
   // #onKey reports whether it used the key.
   #onKey({ key, shiftKey }) {
     if (key === "Escape") {
+      const open = this.#input.value !== "";
       this.#dismiss();
-      return true;
+      return open;
     }
     const count = this.#offered.length;
     if (count === 0 || shiftKey) return false;

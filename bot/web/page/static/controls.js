@@ -60,13 +60,24 @@ export class Controls {
 
   #onClick({ target }) {
     const button = target.closest("button");
-    if (!button) return;
-    this.#useBoardAt(button);
-    this.#press(this.#log.messageAt(button).id, button.value);
+    if (!button || button.matches(".filler")) return;
+    const message = this.#log.messageAt(button);
+    if (message.board) this.#use(message);
+    if (button.dataset.arrow) this.#log.returnTo(message);
+    else this.#log.expectAnswer();
+    this.#press(message.id, button.value);
+  }
+
+  // Escape answers the newest question with no, and else goes back to the board.
+  #escape() {
+    const question = this.#log.botMessages.findLast((message) => message.mine && message.part("cancels"));
+    if (question) this.#press(question.id, question.part("cancels").value);
+    else if (this.#board?.playable) this.#log.returnTo(this.#board);
   }
 
   #onKey(event) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented) return;
+    if (event.key === "Escape" && !event.repeat) this.#escape();
     const log = this.#log.element;
     if (event.key in PAGES) {
       event.preventDefault();
@@ -78,7 +89,6 @@ export class Controls {
     event.preventDefault();
     if (event.repeat && event.timeStamp - this.#lastKeyAt < REPEAT_MS) return;
     this.#lastKeyAt = event.timeStamp;
-    this.#board.reveal();
     this.#move(KEYS[event.key]);
   }
 
@@ -104,6 +114,7 @@ export class Controls {
   #move(direction) {
     const button = this.#board.arrow(direction);
     if (!button) return;
+    this.#log.returnTo(this.#board);
     button.animate({ filter: ["brightness(0.8)", "none"] }, 180);
     this.#press(this.#board.id, button.value);
   }

@@ -12,7 +12,7 @@ const offline = document.getElementById("offline");
 let connection;
 let toastTimer;
 
-const log = new Log(document.getElementById("log"), (boards) => controls.follow(boards));
+const log = new Log(document.getElementById("log"), document.getElementById("unseen"), (boards) => controls.follow(boards));
 const controls = new Controls(log, (message, data) => send({ message, data }));
 const composer = new Composer(document.getElementById("composer"), (typed) => send({ typed }));
 

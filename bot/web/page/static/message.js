@@ -39,6 +39,15 @@ class Message {
     this.element.scrollIntoView({ block: tall ? "start" : "nearest" });
   }
 
+  // hiddenBy returns how far the message is above (less than 0) or below the part of the log that shows, or 0 if it can be seen.
+  get hiddenBy() {
+    const glimpse = 40;
+    const { top, bottom } = this.element.getBoundingClientRect();
+    const log = this.element.parentElement.getBoundingClientRect();
+    const enough = Math.min(glimpse, bottom - top);
+    return Math.min(0, bottom - enough - log.top) + Math.max(0, top + enough - log.bottom);
+  }
+
   remove() {
     this.element.remove();
   }
@@ -87,12 +96,14 @@ export class BotMessage extends Message {
   }
 
   draw({ title, grid, text = "", buttons = [], board = false, mentions, language }, file) {
-    const hadFocus = this.element.contains(document.activeElement);
+    const focused = document.activeElement;
+    const hadFocus = this.element.contains(focused);
+    const ended = this.playable && !buttons.flat().some((button) => button.arrow);
     const playable = buttons.flat().some((button) => button.arrow);
     const classes = this.element.classList;
     // While a board is played its text may grow but never shrinks, so the arrows stay under the thumb.
     const textBox = this.part("text");
-    textBox.style.minHeight = playable && this.playable ? `${textBox.getBoundingClientRect().height}px` : "";
+    textBox.style.minHeight = this.playable && buttons.length > 0 ? `${textBox.getBoundingClientRect().height}px` : "";
 
     this.board = board;
     for (const name of ["title", "figure", "text", "buttons"]) if (language) this.part(name).lang = language;
@@ -106,7 +117,8 @@ export class BotMessage extends Message {
     }
     this.#drawFigure(grid, file);
     drawButtons(this.part("buttons"), buttons);
-    if (hadFocus && !this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+    // At the end of a game the buttons change their meaning, so one more Enter must not press any.
+    if (hadFocus && (ended || !this.element.contains(document.activeElement))) this.element.focus({ preventScroll: true });
   }
 
   #drawFigure(grid, file) {

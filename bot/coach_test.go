@@ -27,7 +27,7 @@ func TestAReviewTeachesAndCountsOnceInStats(t *testing.T) {
 		b := w.Finish(w.Ann, w.Board(w.Ann, "", private))
 		w.Type(w.Ann, private, "stats").Says("average").Omits("Skill")
 		for range 2 {
-			w.Press(w.Ann, b.Message, "Review").Says("Review of "+conversation.Figure(b.Moves), "better was", "the rest of the game", "The chart shows")
+			w.Press(w.Ann, b.Message, "Review").Says("Review of "+conversation.Figure(b.Moves), "better was", "the rest of the game", "Skill rates the moves", "· 3×3 · Score "+conversation.Figure(b.Score))
 		}
 		skill := skillIn(w.T, w.Find(w.Ann, "Review of", private).Text)
 		w.Type(w.Ann, private, "stats").Says(skill + " in 1 reviewed game")

@@ -37,7 +37,12 @@ type Player struct {
 type Skill struct {
 	Game  GameID `cbor:"1,keyasint,omitzero" json:"game,omitzero"`
 	Value int    `cbor:"2,keyasint,omitzero" json:"value"`
+	// Habits holds the kinds of mistake that the coach named in the game.
+	Habits []Habit `cbor:"3,keyasint,omitzero" json:"habits,omitzero"`
 }
+
+// A Habit is a kind of mistake: "risk", "corner", "merge", "order" or "room".
+type Habit string
 
 // Preferences are a player's or a chat's choices. An empty field means the default.
 type Preferences struct {

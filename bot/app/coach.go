@@ -30,27 +30,27 @@ func (s *session) advise(ctx context.Context, v words.Voice, g *store.Game) mess
 
 func (s *session) study(ctx context.Context, v words.Voice, g *store.Game) message {
 	var recording coach.Recording
-	var report solver.Report
+	var report coach.Review
 	err := s.bot.Coach.Studies.Do(ctx, s.player, func() error {
 		err := s.bot.Games.View(ctx, func(tx *ledger.Tx) { recording = coach.ReadRecording(tx, g.ID, g.Position.Moves) })
 		if err != nil || recording.Game.Revision != g.Revision { // an undo has opened the game again
 			return cmp.Or(err, quota.ErrBusy)
 		}
-		report, err = s.bot.Coach.Review(ctx, recording)
+		report, err = s.bot.Coach.Review(ctx, recording, s.player)
 		return err
 	})
 	if err != nil {
 		return excuse(v, err)
 	}
 	game := recording.Opening
-	r := &review{Game: nameOf(g.ID), Revision: g.Revision, Opening: game.Board, Summary: coach.Summary(v, report), Capped: g.Rules == engine.Capped}
+	r := &review{Game: nameOf(g.ID), Revision: g.Revision, Opening: game.Board, Summary: coach.Summary(v, report.Report), Capped: g.Rules == engine.Capped}
 	for i, m := range recording.Moves {
 		var made engine.Step
 		game, made, _ = game.Play(m.Direction)
 		r.Moves = append(r.Moves, reviewed{step: stepOf(made), Best: report.Verdicts[i].Best.String()})
 	}
 	for _, m := range report.Mistakes {
-		r.Moves[m.Move-1].Mistake = coach.Mistake(v, report, m)
+		r.Moves[m.Move-1].Mistake = coach.Mistake(v, report.Report, m)
 	}
 	return message{Review: r}
 }

@@ -66,6 +66,9 @@ const (
 	GiveUp     Action = "skip"  // ID game
 	RaceTable  Action = "races" // Arg period
 
+	Retry     Action = "try"   // ID game, Arg numbers of the mistaken moves, Number checksum of the moves
+	RetryStep Action = "tried" // the same with Asker, and after the numbers a direction to try, if any
+
 	// These have the fields of Top. In a button about one player, Asker is that player's mark, and anyone may press it.
 	Entries     Action = "rows"
 	Entry       Action = "row"

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"runtime"
+	"slices"
 	"time"
 
 	"chat2048/bot/internal/games/ledger"
@@ -24,6 +25,7 @@ type Solver interface {
 	Rank(context.Context, engine.Board, engine.Rules, solver.Budget) ([]solver.Choice, error)
 	Hint(context.Context, engine.Board, engine.Rules) (solver.Hint, error)
 	Study(ctx context.Context, r engine.Rules, turns []solver.Turn, last engine.Board) (solver.Report, error)
+	Retry(ctx context.Context, r engine.Rules, turn solver.Turn, tried engine.Direction) (solver.Attempt, error)
 	Play(context.Context, engine.Game, solver.Player) (engine.Game, []engine.Direction, error)
 	Agreement(context.Context, engine.Rules, []solver.Turn) (agreed, choices int, err error)
 }
@@ -81,6 +83,8 @@ type Recording struct {
 	Game    *store.Game
 	Opening engine.Game
 	Moves   []store.Move
+	// Played is when the game last changed, in the bot's time zone.
+	Played time.Time
 }
 
 // ReadRecording reads a game with its moves up to the given one. It fails the transaction if the game is gone.
@@ -103,7 +107,7 @@ func readRecording(tx *ledger.Tx, id store.GameID, upTo int, history func(*store
 	tx.Check(err)
 	opening, err := engine.New(g.Size(), g.Rules, g.Seed)
 	tx.Check(err)
-	return Recording{Game: g, Opening: opening, Moves: moves[:min(len(moves), upTo)]}
+	return Recording{Game: g, Opening: opening, Moves: moves[:min(len(moves), upTo)], Played: tx.Local(g.Touched)}
 }
 
 // Turns returns the game as the solver may see it: boards and moves, and no seed.
@@ -130,14 +134,29 @@ func (c *Coach) study(ctx context.Context, r Recording) (solver.Report, error) {
 	return c.Solver.Study(ctx, r.Game.Rules, turns, last)
 }
 
-// Review judges a recording's moves, and keeps the skill that it finds in its player's record. Run it in Studies.
-func (c *Coach) Review(ctx context.Context, r Recording) (solver.Report, error) {
+// A Review is the report on a game.
+type Review struct {
+	solver.Report
+	// Reviewed holds the latest reviewed games of the player who asked, for [Habit]. It is
+	// empty unless this game is one of them, so a review tells nothing of anyone else's games.
+	Reviewed []store.Skill
+}
+
+// Review judges a recording's moves, and keeps the skill and the kinds of mistake in its player's record. Run it in Studies.
+func (c *Coach) Review(ctx context.Context, r Recording, asker store.PlayerID) (Review, error) {
 	report, err := c.study(ctx, r)
 	if err != nil {
-		return report, err
+		return Review{}, err
 	}
-	if err := c.ledger.Update(ctx, func(tx *ledger.Tx) { ranking.KeepSkill(tx, r.Game.ID, len(r.Moves), report.Skill) }); err != nil {
+	review := Review{Report: report}
+	err = c.ledger.Update(ctx, func(tx *ledger.Tx) {
+		ranking.KeepSkill(tx, len(r.Moves), skillOf(r.Game.ID, report))
+		if own := tx.Player(asker).RecentSkills; slices.ContainsFunc(own, func(s store.Skill) bool { return s.Game == r.Game.ID }) {
+			review.Reviewed = own
+		}
+	})
+	if err != nil {
 		c.log.Warn("a review's skill was not kept", "game", r.Game.ID, "error", err)
 	}
-	return report, nil
+	return review, nil
 }

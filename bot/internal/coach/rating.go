@@ -19,26 +19,21 @@ func (c *Coach) rate(ctx context.Context, job ledger.Job) error {
 			r = ReadRecording(tx, g.ID, g.Position.Moves)
 		}
 	})
-	var rating store.Rating
+	var report solver.Report
+	var score int64
 	if err == nil && r.Game != nil {
-		rating, err = c.ratingOf(ctx, r)
+		report, err = c.study(ctx, r)
+		if err == nil {
+			score, err = c.puzzleScore.of(ctx, c.Solver, r.Opening)
+		}
 	}
 	if err != nil {
 		return err
 	}
 	return c.ledger.Update(ctx, func(tx *ledger.Tx) {
-		contest.Rate(tx, job.Game, rating)
+		contest.Rate(tx, job.Game, store.Rating{Skill: report.Skill, Luck: report.Luck, CoachScore: score}, skillOf(job.Game, report))
 		tx.Complete(job)
 	})
-}
-
-func (c *Coach) ratingOf(ctx context.Context, r Recording) (store.Rating, error) {
-	report, err := c.study(ctx, r)
-	if err != nil {
-		return store.Rating{}, err
-	}
-	score, err := c.puzzleScore.of(ctx, c.Solver, r.Opening)
-	return store.Rating{Skill: report.Skill, Luck: report.Luck, CoachScore: score}, err
 }
 
 // A scoreCache holds the coach's score on the latest puzzle, since everyone is dealt the same one.

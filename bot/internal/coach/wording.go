@@ -1,10 +1,12 @@
 package coach
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/words"
@@ -18,9 +20,16 @@ func Ratings(v words.Voice, skill, luck int) string {
 	return v.Say("review.ratings", words.Number("Skill", skill), words.Number("Luck", luck))
 }
 
-// Summary gives a report's skill and luck, and says how the game was lost.
+// Heading names the game that a review is of.
+func Heading(v words.Voice, r Recording) string {
+	size := r.Opening.Board.Size()
+	return v.Say("review.game", words.Text("Date", r.Played.Format(time.DateOnly)),
+		words.Text("Size", fmt.Sprintf("%d×%d", size, size)), words.Number("Score", r.End().Score))
+}
+
+// Summary gives a report's skill and luck with what they mean, and says how the game was lost.
 func Summary(v words.Voice, r solver.Report) string {
-	return lines(Ratings(v, r.Skill, r.Luck), Ending(v, r))
+	return lines(Ratings(v, r.Skill, r.Luck), v.Say("review.scales"), Ending(v, r))
 }
 
 // Daily gives the lines for a finished daily puzzle, which show no board and no move.
@@ -66,57 +75,43 @@ func Mistake(v words.Voice, r solver.Report, m solver.Mistake) string {
 		v.Say(key, words.Number("Percent", min(int(math.Round(100*m.Cost)), 99))))
 }
 
+// wordsFor returns the key of the sentence for a kind of flaw, and the habit that it counts towards.
+func wordsFor(kind solver.FlawKind) (key string, habit store.Habit) {
+	row := [...]struct {
+		key   string
+		habit store.Habit
+	}{
+		solver.RisksEnd:       {"flaw.risk", "risk"},
+		solver.RisksEndNext:   {"flaw.risk_next", "risk"},
+		solver.LeavesCorner:   {"flaw.corner", "corner"},
+		solver.LeavesEdge:     {"flaw.edge", "corner"},
+		solver.MissesMerge:    {"flaw.merge", "merge"},
+		solver.MissesChain:    {"flaw.chain", "merge"},
+		solver.MissesLineUp:   {"flaw.line_up", "merge"},
+		solver.LeavesNoPair:   {"flaw.no_pair", "merge"},
+		solver.Wedges:         {"flaw.wedge", "order"},
+		solver.WallsIn:        {"flaw.wall", "order"},
+		solver.StrandsNewTile: {"flaw.strand", "room"},
+		solver.Crowds:         {"flaw.crowd", "room"},
+	}[kind]
+	return row.key, row.habit
+}
+
 // flaw says why one move is worse than another. It is empty if the solver found no reason that can be seen on the board.
 func flaw(v words.Voice, f solver.Flaw, worse, better engine.Direction) string {
-	say := func(key string) string {
-		return v.Say(key, arrow("Worse", worse), arrow("Better", better), words.Text("Tile", strconv.FormatInt(f.Tile.Value(), 10)),
-			words.Number("Figure", f.Figure), words.Number("Instead", f.Instead))
+	key, _ := wordsFor(f.Kind)
+	switch {
+	case key == "":
+		return ""
+	case f.Kind == solver.RisksEnd && f.Figure == 100:
+		key = "flaw.end"
 	}
-	switch f.Kind {
-	case solver.RisksEnd:
-		if f.Figure == 100 {
-			return say("flaw.end")
-		}
-		return say("flaw.risk")
-	case solver.RisksEndNext:
-		return say("flaw.risk_next")
-	case solver.LeavesCorner:
-		return say("flaw.corner")
-	case solver.SplitsPair:
-		return say("flaw.pair")
-	case solver.WallsIn:
-		return say("flaw.wall")
-	case solver.Crowds:
-		return say("flaw.crowd")
-	}
-	return ""
+	return v.Say(key, arrow("Worse", worse), arrow("Better", better), tile(f.Tile), words.Number("Figure", f.Figure), words.Number("Instead", f.Instead))
 }
 
 func arrow(blank string, d engine.Direction) words.Arg { return words.Text(blank, chat.Arrow(d)) }
 
-// Hint names the best move of a board that has one, says why, and how close the others are.
-// It fits in a toast.
-func Hint(v words.Voice, h solver.Hint) string {
-	best := h.Choices[0].Direction
-	if len(h.Choices) == 1 {
-		return v.Say("hint.only", arrow("Arrow", best))
-	}
-	var alike, others []string
-	for _, c := range h.Choices[:h.Alike] {
-		alike = append(alike, chat.Arrow(c.Direction))
-	}
-	for _, c := range h.Choices[h.Alike:] {
-		others = append(others, chat.Arrow(c.Direction)+" "+v.Say("percent", words.Number("Percent", min(99, int(100*c.Closeness)))))
-	}
-	var tie, rest string
-	if len(alike) > 1 {
-		tie = v.Say("hint.alike", words.Text("Arrows", strings.Join(alike, " ")))
-	}
-	if len(others) > 0 {
-		rest = v.Say("hint.others", words.Text("Others", strings.Join(others, " · ")))
-	}
-	return lines(v.Say("hint.best", arrow("Arrow", best)), tie, flaw(v, h.Flaw, h.Rival, best), rest)
-}
+func tile(t engine.Tile) words.Arg { return words.Text("Tile", strconv.FormatInt(t.Value(), 10)) }
 
 // lines joins the lines that are not empty.
 func lines(all ...string) string {

@@ -9,6 +9,7 @@ import (
 	"chat2048/bot/internal/words"
 	"chat2048/engine"
 	"chat2048/engine/solver"
+	"chat2048/store"
 )
 
 func voice(t *testing.T, language string) words.Voice {
@@ -28,13 +29,20 @@ func choices() []solver.Choice {
 }
 
 func TestHint(t *testing.T) {
-	v := voice(t, "en")
+	v, corner := voice(t, "en"), solver.Flaw{Kind: solver.LeavesCorner, Tile: 10}
 	for want, h := range map[string]solver.Hint{
-		"💡 The only move is ⬇️":                             {Choices: choices()[:1], Alike: 1},
-		"💡 Best move: ⬇️\n⬇️ ⬅️ hardly differ here.":        {Choices: choices()[:2], Alike: 2},
-		"💡 Best move: ⬇️\nHow close the others are: ⬅️ 99%": {Choices: choices()[:2], Alike: 1},
-		"💡 Best move: ⬇️\n⬇️ ⬅️ hardly differ here.\n⬆️ lets the 1024 out of its corner.\nHow close the others are: ➡️ 40% · ⬆️ 10%": {
-			Choices: choices(), Alike: 2, Rival: engine.Up, Flaw: solver.Flaw{Kind: solver.LeavesCorner, Tile: 10},
+		"💡 The only move is ⬇️":                      {Choices: choices()[:1], Alike: 1},
+		"💡 Best move: ⬇️\n⬇️ ⬅️ hardly differ here.": {Choices: choices()[:2], Alike: 2},
+		"💡 Best move: ⬇️\nClose: ⬅️ · Worse: ➡️ ⬆️":  {Choices: choices(), Alike: 1},
+		"💡 Best move: ⬇️\nLoses for certain: ⬇️ ⬅️":  {Choices: choices()[:2], Alike: 1, Fatal: []engine.Direction{engine.Down, engine.Left}},
+		"💡 Best move: ⬇️\n➡️ lets the 1024 out of its corner.\n⬇️ ⬅️ hardly differ here.\nLoses for certain: ⬆️": {
+			Choices: choices(), Alike: 2, Rival: engine.Right, Flaw: corner, Fatal: []engine.Direction{engine.Up},
+		},
+		"💡 Best move: ⬇️\nIt is worth taking the 1024 out of its corner.\n⬇️ lines up two 16s to merge, and ⬅️ does not.": {
+			Choices: choices()[:2], Alike: 1, Rival: engine.Left, Flaw: solver.Flaw{Kind: solver.MissesLineUp, Tile: 4}, Despite: corner,
+		},
+		"💡 Best move: ⬇️\nIt is worth its 10% risk of the end at once.\nThe gain shows only several moves later.\nClose: ⬅️": {
+			Choices: choices()[:2], Alike: 1, Rival: engine.Left, Despite: solver.Flaw{Kind: solver.RisksEnd, Figure: 10},
 		},
 	} {
 		if got := coach.Hint(v, h); got != want {
@@ -46,13 +54,41 @@ func TestHint(t *testing.T) {
 func TestEveryHintFitsAToast(t *testing.T) {
 	for _, language := range words.Languages() {
 		v := voice(t, language)
-		for kind := solver.RisksEnd; kind <= solver.Crowds; kind++ {
-			for alike := 1; alike < 4; alike++ {
-				text := coach.Hint(v, solver.Hint{Choices: choices(), Alike: alike, Flaw: solver.Flaw{Kind: kind, Tile: 17, Figure: 100, Instead: 90}})
-				if len(utf16.Encode([]rune(text))) > 200 || strings.ContainsAny(text, "‹<") || strings.Count(text, "\n") != min(alike+1, 3) {
-					t.Errorf("%s, flaw %d:\n%s", language, kind, text)
+		for kind := range solver.Crowds + 1 {
+			for _, despite := range []solver.FlawKind{0, solver.RisksEnd, solver.LeavesCorner} {
+				for alike := 1; alike < 3; alike++ {
+					text := coach.Hint(v, solver.Hint{
+						Choices: choices(), Alike: alike, Fatal: []engine.Direction{engine.Up}, Rival: engine.Right,
+						Flaw: solver.Flaw{Kind: kind, Tile: 14, Figure: 95, Instead: 90}, Despite: solver.Flaw{Kind: despite, Tile: 14, Figure: 90},
+					})
+					if length := len(utf16.Encode([]rune(text))); length > 200 || strings.ContainsAny(text, "‹<") {
+						t.Errorf("%s, flaw %d, length %d:\n%s", language, kind, length, text)
+					}
 				}
 			}
+		}
+	}
+}
+
+func TestAHabitTakesThreeGamesAndHalfOfTheLastTen(t *testing.T) {
+	for games, want := range map[string]string{
+		"":                                       "",
+		"risk risk":                              "",
+		"risk risk - risk":                       "in 3 of the last 4 reviewed games: risking the end",
+		"risk risk risk - - - -":                 "",
+		"risk risk+merge merge+risk merge merge": "in 4 of the last 5 reviewed games: missing a merge",
+		"room room room room room room room - - - - - - order - -": "",
+	} {
+		var reviewed []store.Skill
+		for game := range strings.FieldsSeq(games) {
+			var skill store.Skill
+			for habit := range strings.FieldsFuncSeq(game, func(c rune) bool { return c == '+' || c == '-' }) {
+				skill.Habits = append(skill.Habits, store.Habit(habit))
+			}
+			reviewed = append(reviewed, skill)
+		}
+		if got := coach.Habit(voice(t, "en"), reviewed); !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%s: got %q, want %q", games, got, want)
 		}
 	}
 }

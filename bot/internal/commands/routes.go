@@ -84,6 +84,8 @@ func buttonRoutes() map[button.Action]buttonHandler {
 		button.HintYes:     onYes(hint),
 		button.Review:      onStudied(withoutConsent(review)),
 		button.ReviewYes:   onYes(review),
+		button.Retry:       retry,
+		button.RetryStep:   forAsker(retry),
 		button.Replay:      onStudied(replay),
 		button.More:        more,
 		button.OpenHistory: asButton(history),

@@ -83,7 +83,7 @@ func review(t *turn, g *store.Game, c play.Consent) delivery.Answer {
 			}
 		})
 		if err == nil {
-			r.Report, err = t.coach.Review(ctx, r.Recording)
+			r.Review, err = t.coach.Review(ctx, r.Recording, t.actor.Player.ID)
 		}
 		switch {
 		case err != nil:

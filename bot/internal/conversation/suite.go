@@ -246,7 +246,7 @@ func coach(w *World) {
 		}
 		b = next
 	}
-	w.Type(w.Ann, Private, "review").Says("Review of "+Figure(b.Moves)+" moves", "Skill", "Luck", "The chart shows")
+	w.Type(w.Ann, Private, "review").Says("Review of "+Figure(b.Moves)+" moves", "Skill", "Luck", "Skill rates")
 	_, err := png.Decode(bytes.NewReader(w.Find(w.Ann, "Skill", Private).File))
 	w.Must(err)
 	w.Type(w.Ann, Private, "replay")

@@ -53,11 +53,12 @@ func More(s Speaker, g *store.Game) chat.View {
 	return chat.View{Text: s.Say("button.more"), Buttons: evenRows(rest), Private: true}
 }
 
-// ArrowKeys lays the four moves out as on a keyboard. Each carries the data, with its direction as the argument.
+// ArrowKeys lays the four moves out as on a keyboard. Each carries the data, with its direction added to the argument.
 func ArrowKeys(data button.Data) [][]chat.Button {
 	arrow := func(d engine.Direction) chat.Button {
-		data.Arg = d.String()
-		return chat.Button{Emoji: chat.Arrow(d), Data: data.String(), Style: chat.Primary}
+		press := data
+		press.Arg += d.String()
+		return chat.Button{Emoji: chat.Arrow(d), Data: press.String(), Style: chat.Primary}
 	}
 	return [][]chat.Button{
 		{filler("left", "·"), arrow(engine.Up), filler("right", "·")},

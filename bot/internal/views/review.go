@@ -7,11 +7,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/coach"
 	"chat2048/bot/internal/words"
 	"chat2048/engine"
-	"chat2048/engine/solver"
 	"chat2048/render"
 )
 
@@ -21,7 +21,7 @@ const reviewedPlayers = 10
 // A Review is the coach's report on a game, with what is needed to show it outside a transaction.
 type Review struct {
 	coach.Recording
-	Report solver.Report
+	coach.Review
 	// Names has a name for each of the game's credits.
 	Names []string
 	Voice words.Voice
@@ -30,40 +30,40 @@ type Review struct {
 }
 
 // Plain shows the review as text alone.
-func (r Review) Plain() chat.View { return r.view(r.playerLines(), r.Voice.Say("review.scales")) }
+func (r Review) Plain() chat.View { return r.view(r.playerLines()) }
 
-// Illustrated shows the review with a picture. Its text is then a caption, which has less room. What does
-// not fit is left out: first the note on the scales, and then the players who moved least.
+// Illustrated shows the review with a picture. Its text is then a caption, which has less room.
+// The players who moved least are left out until it fits.
 func (r Review) Illustrated(renderer *render.Renderer, theme render.Theme) chat.View {
-	chart, drawn := r.Voice.Say("review.chart"), []render.Mistake{}
-	for _, m := range r.Report.Mistakes {
+	var drawn []render.Mistake
+	for _, m := range r.Mistakes {
 		drawn = append(drawn, render.Mistake{Move: m.Move, Board: m.Board, Played: m.Played, Better: m.Better})
 	}
-	if len(drawn) > 0 {
-		chart += " " + r.Voice.Say("review.boards")
-	}
 	players := r.playerLines()
-	view := r.view(players, r.Voice.Say("review.scales")+" "+chart)
-	for n := len(players); n >= 0 && utf8.RuneCountInString(view.Text) > longestCaption; n-- {
-		view = r.view(players[:n], chart)
+	view := r.view(players)
+	for n := len(players) - 1; n >= 0 && utf8.RuneCountInString(view.Text) > longestCaption; n-- {
+		view = r.view(players[:n])
 	}
-	view.File = &chat.File{Kind: chat.Picture, Name: "review.png", Description: chart, Data: renderer.Review(theme, r.Report.Strength, drawn, strengthLabels(r.Voice))}
+	picture := renderer.Review(theme, r.Strength, drawn, strengthLabels(r.Voice))
+	view.File = &chat.File{Kind: chat.Picture, Name: "review.png", Description: r.Voice.Say("review.chart"), Data: picture}
 	return view
 }
 
-func (r Review) view(players []string, legend string) chat.View {
+func (r Review) view(players []string) chat.View {
 	v := r.Voice
-	paragraphs := []string{r.Preface + coach.Summary(v, r.Report)}
-	if len(players) > 0 {
-		paragraphs = append(paragraphs, lines(players...))
-	}
-	for _, m := range r.Report.Mistakes {
+	view := chat.View{Title: v.Say("review.title", words.Number("Count", len(r.Moves)))}
+	paragraphs := []string{r.Preface + lines(coach.Heading(v, r.Recording), coach.Summary(v, r.Report)), lines(players...)}
+	for _, m := range r.Mistakes {
 		paragraphs = append(paragraphs, coach.Mistake(v, r.Report, m))
 	}
-	if len(r.Report.Mistakes) == 0 {
+	if len(r.Mistakes) == 0 {
 		paragraphs = append(paragraphs, v.Say("review.flawless"))
+	} else {
+		view.Buttons = rows([]chat.Button{{Emoji: "🎯", Label: v.Say("retry.start"), Data: retryOf(r.Recording, r.Mistakes).data(button.Retry).String()}})
 	}
-	return chat.View{Title: v.Say("review.title", words.Number("Count", len(r.Moves))), Text: strings.Join(append(paragraphs, legend), "\n\n")}
+	paragraphs = append(paragraphs, coach.Habit(v, r.Reviewed))
+	view.Text = strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n")
+	return view
 }
 
 // playerLines give the skill of those who moved most in a shared game.
@@ -81,7 +81,7 @@ func (r Review) playerLines() (text []string) {
 	}
 	slices.SortStableFunc(movers, func(a, b int) int { return cmp.Compare(moves[b], moves[a]) })
 	for _, mover := range movers[:min(len(movers), reviewedPlayers)] {
-		skill := r.Report.SkillOf(func(turn int) bool { return r.Moves[turn].Mover == mover })
+		skill := r.SkillOf(func(turn int) bool { return r.Moves[turn].Mover == mover })
 		text = append(text, r.Voice.Say("review.player", words.Text("Name", r.Names[mover]), words.Number("Skill", skill), words.Number("Count", moves[mover])))
 	}
 	return text

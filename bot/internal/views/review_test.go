@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -27,14 +28,23 @@ func TestTheLongestReviewFitsACaption(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := solver.Mistake{Move: 99_999, Board: s.Opening.Board, Cost: 0.5, Flaw: solver.Flaw{Kind: solver.RisksEndNext, Figure: 100, Instead: 90}}
-	report.Mistakes, report.Ending = []solver.Mistake{m, m, m}, solver.Ending{Cause: solver.LostForRoom, Move: 99_999}
+	s.Game, s.Report = &store.Game{ID: 1<<63 - 1}, report
+	s.Ending = solver.Ending{Cause: solver.LostForRoom, Move: 99_999}
 	catalog, err := words.Load()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, language := range words.Languages() {
-		s.Report, s.Voice = report, catalog.Voice("/", language)
+		s.Voice = catalog.Voice("/", language)
+		for kind := solver.RisksEnd; kind <= solver.Crowds; kind++ {
+			m := solver.Mistake{Move: len(moves), Board: s.Opening.Board, Cost: 0.5, Flaw: solver.Flaw{Kind: kind, Tile: 14, Figure: 95, Instead: 90}}
+			s.Mistakes = []solver.Mistake{m, m, m}
+			alone := s
+			alone.Names, alone.Reviewed = nil, slices.Repeat([]store.Skill{{Habits: []store.Habit{"risk"}}}, 10)
+			if view := alone.Plain(); len(utf16.Encode([]rune(view.Title+view.Text))) > 1000 {
+				t.Errorf("%s: too long with a habit:\n%s", language, view.Text)
+			}
+		}
 		view := s.Illustrated(renderer, render.Classic)
 		if caption := view.Title + "\n" + view.Text; len(utf16.Encode([]rune(caption))) > 1024 || !strings.Contains(caption, s.Names[0]) {
 			t.Errorf("%s: the caption is too long, or names nobody:\n%s", language, caption)

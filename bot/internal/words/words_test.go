@@ -1,6 +1,7 @@
 package words_test
 
 import (
+	"strings"
 	"testing"
 
 	"chat2048/bot/internal/words"
@@ -62,8 +63,8 @@ func TestNumbersAreInTheLanguagesFormat(t *testing.T) {
 		if got := voice.Figure(test.number); got != test.want {
 			t.Errorf("%s: Figure(%d) = %q, want %q", test.language, test.number, got, test.want)
 		}
-		if got := voice.Say("percent", words.Number("Percent", test.number)); got != test.want+"%" {
-			t.Errorf("%s: %d percent = %q, want %q", test.language, test.number, got, test.want+"%")
+		if got := voice.Say("coach.score", words.Number("Score", test.number)); !strings.Contains(got, " "+test.want) {
+			t.Errorf("%s: a score of %d is %q, want %q in it", test.language, test.number, got, test.want)
 		}
 	}
 }

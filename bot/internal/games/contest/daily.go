@@ -205,10 +205,10 @@ func AwaitsRating(g *store.Game) bool {
 }
 
 // Rate stores the coach's rating of a game that awaits it, and has its board redrawn.
-func Rate(tx *ledger.Tx, id store.GameID, r store.Rating) {
+func Rate(tx *ledger.Tx, id store.GameID, r store.Rating, skill store.Skill) {
 	if g := tx.Game(id); AwaitsRating(g) {
 		g.Rating = r
 		tx.Touch(g)
-		ranking.KeepSkill(tx, g.ID, g.Position.Moves, r.Skill)
+		ranking.KeepSkill(tx, g.Position.Moves, skill)
 	}
 }

@@ -88,6 +88,15 @@ func Review(tx *ledger.Tx, a ledger.Actor, g *store.Game, c Consent) *refuse.Ref
 	return r
 }
 
+// Retry allows the actor to try a mistake of a game again. It changes nothing: a game in
+// progress must have been marked as assisted already, as its review does.
+func Retry(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
+	if r := MayReplay(tx, a, g); r != nil || g.HasEnded() || !g.Terms().Assistable {
+		return r
+	}
+	return cmp.Or(mayHaveHelp(tx, a, g), refuse.NotReviewed.If(!g.Assisted))
+}
+
 // GameToStudy returns a game that the actor names, if they may play it where they are or have played it anywhere.
 func GameToStudy(tx *ledger.Tx, a ledger.Actor, id store.GameID) (*store.Game, *refuse.Refusal) {
 	if g := tx.Game(id); g != nil && tookPart(tx, a, g) {

@@ -17,14 +17,14 @@ const (
 
 // KeepSkill stores the skill that a review of a game's first `moves` moves found. It counts only if the review
 // covered the whole game, and one player ended that game without help. A second review of a game replaces the first.
-func KeepSkill(tx *ledger.Tx, id store.GameID, moves, skill int) {
-	g := tx.Game(id)
+func KeepSkill(tx *ledger.Tx, moves int, skill store.Skill) {
+	g := tx.Game(skill.Game)
 	if g == nil || !g.HasEnded() || g.Assisted || g.Position.Moves != moves || moves < leastForSkill || g.OnlyPlayer() == "" {
 		return
 	}
 	p := tx.Player(g.OnlyPlayer())
-	skills := slices.DeleteFunc(slices.Clone(p.RecentSkills), func(s store.Skill) bool { return s.Game == id })
-	skills = append(skills, store.Skill{Game: id, Value: skill})
+	skills := slices.DeleteFunc(slices.Clone(p.RecentSkills), func(s store.Skill) bool { return s.Game == g.ID })
+	skills = append(skills, skill)
 	slices.SortFunc(skills, func(a, b store.Skill) int { return cmp.Compare(a.Game, b.Game) })
 	p.RecentSkills = skills[max(len(skills)-recentSkills, 0):]
 	tx.SavePlayer(p)

@@ -84,6 +84,7 @@ const (
 	RoundOpen      Reason = "undo.round_open"
 	NotYourMove    Reason = "undo.not_yours"
 	NothingToStudy Reason = "study.no_moves"
+	NotReviewed    Reason = "retry.outdated"
 	DayNotOver     Reason = "study.daily"
 	MatchNotOver   Reason = "study.duel"
 	DailyUsed      Reason = "daily.used"

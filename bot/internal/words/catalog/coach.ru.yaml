@@ -1,18 +1,28 @@
 # What the coach says. This translation is model-made, in the terms that chat.ru.yaml lists.
 
-percent: "{{.Percent}}%"
 
 hint.best: "💡 Лучший ход: {{.Arrow}}"
 hint.only: "💡 Единственный ход: {{.Arrow}}"
 hint.alike: "{{.Arrows}} почти равны."
-hint.others: "Насколько близки остальные: {{.Others}}"
+hint.close: "Немного хуже: {{.Arrows}}"
+hint.worse: "Хуже: {{.Arrows}}"
+hint.fatal: "Верный проигрыш: {{.Arrows}}"
+hint.despite_corner: "Ради него стоит вывести {{.Tile}} из угла."
+hint.despite_risk: "Он стоит риска в {{.Figure}}% сразу проиграть."
+hint.deep: "Выгода видна лишь через несколько ходов."
 
 flaw.end: "{{.Worse}} заканчивает игру при любой новой плитке."
 flaw.risk: "Риск сразу проиграть: {{.Figure}}% после {{.Worse}} и {{.Instead}}% после {{.Better}}."
 flaw.risk_next: "Риск проиграть за два хода: {{.Figure}}% после {{.Worse}} и {{.Instead}}% после {{.Better}}."
 flaw.corner: "{{.Worse}} выводит {{.Tile}} из угла."
-flaw.pair: "{{.Worse}} разводит две плитки {{.Tile}}, а {{.Better}} их соединяет."
-flaw.wall: "{{.Worse}} запирает {{.Tile}} среди крупных плиток."
+flaw.merge: "{{.Better}} соединяет две плитки {{.Tile}}, а {{.Worse}} их упускает."
+flaw.chain: "{{.Better}} готовит цепочку слияний до {{.Tile}}, а {{.Worse}} — нет."
+flaw.line_up: "{{.Better}} готовит слияние двух плиток {{.Tile}}, а {{.Worse}} — нет."
+flaw.edge: "{{.Worse}} оставляет {{.Tile}} в середине, на пути у остальных."
+flaw.no_pair: "После {{.Better}} есть пара для слияния, а после {{.Worse}} — ни одной."
+flaw.wedge: "После {{.Worse}} плитка {{.Tile}} зажата между двумя куда крупнее."
+flaw.wall: "После {{.Worse}} плитка {{.Tile}} заперта среди более крупных."
+flaw.strand: "После {{.Worse}} у пустых клеток нет 2 в пару для новой 2."
 flaw.crowd: "Свободных клеток: {{.Figure}} после {{.Worse}} и {{.Instead}} после {{.Better}}."
 
 review.title:
@@ -20,6 +30,7 @@ review.title:
   few: "Разбор игры: {{.Count}} хода"
   many: "Разбор игры: {{.Count}} ходов"
   other: "Разбор игры: {{.Count}} хода"
+review.game: "{{.Date}} · {{.Size}} · Счёт {{.Score}}"
 review.ratings: "Мастерство {{.Skill}} · Удача {{.Luck}}"
 review.player:
   one: "{{.Name}}: мастерство {{.Skill}} за {{.Count}} ход"
@@ -27,9 +38,8 @@ review.player:
   many: "{{.Name}}: мастерство {{.Skill}} за {{.Count}} ходов"
   other: "{{.Name}}: мастерство {{.Skill}} за {{.Count}} хода"
 review.flawless: "Ни один ход сам по себе не стоил многого."
-review.scales: "Мастерство: 0 — игра наугад, 99 — как у тренера. Средняя удача — 50."
-review.chart: "На графике — сила позиции на каждом ходу: от 100 (новая игра) до 0 (проигрыш)."
-review.boards: "Под ним — поле перед каждой ошибкой."
+review.scales: "Мастерство — оценка ходов (0 — наугад, 99 — тренер), удача — новых плиток (в среднем 50)."
+review.chart: "График силы позиции на каждом ходу и поле перед каждой ошибкой."
 
 ending.last_move: "Игра проиграна последним ходом, хотя был ход лучше."
 ending.mistake: "Игру решила ошибка на ходу {{.Move}}, и на ходу {{.Last}} она закончилась."
@@ -41,6 +51,27 @@ mistake.move: "Ход {{.Move}}: сыграно {{.Worse}}, лучше было 
 mistake.all: "Это стоило всей оставшейся игры."
 mistake.length: "В среднем это сокращает остаток игры на {{.Percent}}%."
 mistake.strength: "Позиция ослабла примерно на {{.Percent}}%."
+
+retry.start: "Переиграть"
+retry.next: "Следующая ошибка"
+retry.title: "Снова ход {{.Move}}"
+retry.prompt: "Ход {{.Arrow}} здесь был ошибкой. Найдите ход лучше."
+retry.blocked: "{{.Arrow}} здесь ничего не сдвигает."
+retry.repeated: "❌ {{.Arrow}} и был сыгран."
+retry.no_better: "❌ {{.Arrow}} — тоже ошибка."
+retry.improved: "🟡 {{.Arrow}} лучше, чем {{.Played}}, но есть ход ещё лучше."
+retry.sound: "✅ {{.Arrow}} — хороший ход. Тренер играет {{.Best}}."
+retry.best: "✅ {{.Arrow}} — лучший ход."
+retry.deep: "Разница видна лишь через несколько ходов."
+retry.last: "Это была последняя ошибка."
+retry.outdated: "После того разбора игра изменилась. Запросите новый."
+
+habit.seen: "🔁 Привычка, в {{.Games}} из {{.Total}} последних разобранных игр: {{.Habit}}"
+habit.risk: "рисковать игрой, когда есть ход надёжнее."
+habit.corner: "оставлять крупнейшую плитку не на месте."
+habit.merge: "упускать возможные слияния."
+habit.order: "запирать мелкие плитки среди крупных."
+habit.room: "оставлять мало места новым плиткам."
 
 coach.score: "Счёт тренера на тех же плитках, без подглядывания: {{.Score}}."
 stats.skill:

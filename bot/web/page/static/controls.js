@@ -11,6 +11,7 @@ export class Controls {
   #seat;
   #board; // the message that arrow keys go to
   #lastUsed = new Map(); // the id of that message, for each seat that this tab has had
+  #pressed; // a message without arrows that was last pressed, and may get some, as by Undo
   #swipe;
   #lastKeyAt = 0;
 
@@ -27,7 +28,7 @@ export class Controls {
 
   reset({ player, chat }) {
     this.#seat = `${player} ${chat}`;
-    this.#board = undefined;
+    this.#board = this.#pressed = undefined;
   }
 
   // follow chooses the board for the keys after a drawing: one that the player has just asked
@@ -37,6 +38,7 @@ export class Controls {
     const boards = this.#log.botMessages.filter((message) => message.playable);
     const fresh = added.filter((message) => message.playable);
     const mine = (message) => message.mine;
+    if (this.#pressed?.playable) this.#use(this.#pressed);
     if (!this.#board?.element.isConnected) {
       const last = boards.find((message) => message.id === this.#lastUsed.get(this.#seat));
       this.#use(last ?? fresh.findLast(mine) ?? boards.at(-1));
@@ -50,6 +52,7 @@ export class Controls {
     this.#board?.element.classList.remove("active");
     board.element.classList.add("active");
     this.#board = board;
+    this.#pressed = undefined;
     this.#lastUsed.set(this.#seat, board.id);
   }
 
@@ -62,7 +65,8 @@ export class Controls {
     const button = target.closest("button");
     if (!button || button.matches(".filler")) return;
     const message = this.#log.messageAt(button);
-    if (message.board) this.#use(message);
+    this.#useBoardAt(button);
+    this.#pressed = message.playable ? undefined : message;
     if (button.dataset.arrow) this.#log.returnTo(message);
     else this.#log.expectAnswer();
     this.#press(message.id, button.value);

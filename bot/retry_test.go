@@ -73,10 +73,14 @@ func TestARetryIsOfTheGameAsItWasReviewed(t *testing.T) {
 			press(w.Ann, with(moves)).Says("The game has changed")
 		}
 
-		for range b.Moves {
+		mistakes := namedMistakes(w, review)
+		last, _ := strconv.Atoi(mistakes[len(mistakes)-1][1])
+		w.Type(w.Ann, private, "undo")
+		w.Tap(w.Ann, private, "Yes")
+		for range b.Moves - last {
 			w.Type(w.Ann, private, "undo")
 		}
-		w.Press(w.Ann, review, "Try again").Omits("Find a better move")
+		w.Press(w.Ann, review, "Try again").Says("The game has changed")
 	}, realCoach)
 }
 

@@ -66,7 +66,7 @@ func (p *program) start() {
 	must(p.t, err)
 	b, err := bot.New(bot.Options{Store: s, Style: "auto", Sources: p.sources})
 	must(p.t, err)
-	page, err := New(Options{Listener: l, App: http.NotFoundHandler()}) // for the button, which makes a fifth row
+	page, err := New(Options{Listener: l, App: http.NotFoundHandler()}) // for the Swipe button
 	must(p.t, err)
 	b.Add(page)
 	p.bot, p.store = b, s
@@ -136,7 +136,7 @@ func (w *window) pressKey(d engine.Direction) {
 // expectMove waits for the board that follows a move: the slide, and one new tile.
 func (w *window) expectMove(from position, d engine.Direction) position {
 	w.T.Helper()
-	w.See(activeBoard, fmt.Sprintf("Moves %d ·", from.moves+1))
+	w.Await(`$(".active")?.innerText.match(/Moves (\d+)/)?.[1] === %s`, strconv.Itoa(from.moves+1))
 	to, slid, added := w.position(), from.board.Slide(d, engine.Classic).After, 0
 	for cell := range slid.Cells() {
 		if slid.At(cell) == 0 && to.board.At(cell) != 0 {
@@ -201,7 +201,7 @@ func TestBrowserWholeGameByKeyboardAcrossARestart(t *testing.T) {
 
 	end := w.finish()
 	w.command("/stats")
-	w.seePicture("best score " + end.score)
+	w.See(newest, "best score "+end.score)
 	w.TabTo(".button", "New game")
 	w.Keys(kb.Enter)
 	w.See(activeBoard, "Score 0 · Moves 0")
@@ -274,7 +274,7 @@ func TestBrowserThreeNewPlayersMeetTheBotOnPhones(t *testing.T) {
 
 	two.choose("My own game")
 	two.See(activeBoard, "Player 2's game")
-	equal(t, "rows of buttons", eval[int](two, `$$(".active .buttons > div").length`), 5)
+	equal(t, "rows of buttons", eval[int](two, `$$(".active .buttons > div").length`), 3)
 	equal(t, "the whole board is in view", eval[bool](two, inView, activeBoard), true)
 
 	one.command("/daily")
@@ -282,7 +282,7 @@ func TestBrowserThreeNewPlayersMeetTheBotOnPhones(t *testing.T) {
 	one.See(activeBoard+".private", "Daily puzzle")
 	equal(t, "the puzzle is in view, wherever the card landed", eval[bool](one, inView, activeBoard), true)
 	end := one.finish()
-	one.See(activeBoard+" .buttons", "Final score "+end.score)
+	one.See(activeBoard, "Score "+end.score)
 	two.See(".message", "Player 1 — "+end.score)
 
 	program.restart(one, two)
@@ -444,13 +444,17 @@ func TestBrowserHintReviewAndReplay(t *testing.T) {
 	w.Await(`$(".active .figure img").alt.split(";").length === 3`)
 	w.play(10)
 
+	w.choose("More")
+	w.See(activeBoard, "Hint")
+	equal(t, "the board is in view with all its buttons", eval[bool](w, inView, activeBoard), true)
 	w.choose("Hint", "Yes")
 	w.See("main", "Best move")
 	w.See(activeBoard, "assisted")
 
 	end := w.finish()
+	w.Click(activeBoard+" .button", "More")
 	w.Click(activeBoard+" .button", "Review")
 	w.Await(`$(%s)?.naturalWidth > 0`, newest+":not(.board) .figure img")
-	w.Click(activeBoard+" .button", "Replay")
+	w.command("/replay")
 	w.seePicture("for a score of " + end.score)
 }

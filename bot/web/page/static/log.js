@@ -92,6 +92,8 @@ export class Log {
     const board = this.#activeBoard;
     const wasLast = board === this.#last;
     const buttonsTop = () => board?.part("buttons").getBoundingClientRect().top;
+    const rows = () => board?.part("buttons").children.length;
+    const rowsWere = rows();
     const buttonsWereAt = board?.hiddenBy === 0 && board.playable ? buttonsTop() : undefined;
     const added = [];
 
@@ -115,7 +117,8 @@ export class Log {
     const inPlay = active?.playable ? active : undefined;
     if (inPlay && ((inPlay === board && wasLast) || added.includes(inPlay))) this.#putLast(inPlay);
     if (!this.#answer) active?.element.style.removeProperty("--answer");
-    if (buttonsWereAt !== undefined && active === board && !board.part("buttons").hidden) log.scrollTop += buttonsTop() - buttonsWereAt;
+    if (buttonsWereAt !== undefined && active === board && rows() === rowsWere) log.scrollTop += buttonsTop() - buttonsWereAt;
+    else if (this.#expecting && active === board && rows() > rowsWere) board.reveal(); // as after More
     else if (wasEmpty || (below <= 1 && added.length === 0)) log.scrollTop = log.scrollHeight;
 
     this.#typed ||= !wasEmpty && added.some((message) => message instanceof PlayerMessage && message.mine);

@@ -312,6 +312,35 @@ func TestAFinishedGameCanBeSteppedThrough(t *testing.T) {
 	})
 }
 
+func TestAMistakeCanBeTriedAgain(t *testing.T) {
+	inWorld(t, func(w *world) {
+		c := w.open(ann, w.say(ann, private, "solo 3"))
+		c.move()
+		early := app.Screen{Name: "attempt", Game: c.state.Game, Revision: c.state.Revision, Move: 1, Data: "left"}
+		w.expect(c.show(early).Verdict.Text, "This game can be reviewed once it has ended")
+		c.finish()
+		r := c.show(app.Screen{Name: "review", Game: c.state.Game}).Review
+		if len(r.Strength) != len(r.Moves)+1 || r.Strength[0] < 90 || r.Strength[len(r.Moves)] != 0 {
+			w.Errorf("%d moves have the strength %v", len(r.Moves), r.Strength)
+		}
+		try := func(move int, direction string, revision uint64) string {
+			return c.show(app.Screen{Name: "attempt", Game: r.Game, Revision: revision, Move: move, Data: direction}).Verdict.Text
+		}
+		for i, m := range r.Moves {
+			if m.Mistake != "" {
+				w.expect(m.Prompt, "Find a better move")
+				w.expect(try(i+1, m.Move, r.Revision), "the move that was played")
+				w.expect(try(i+1, m.Best, r.Revision), "the best move")
+			}
+		}
+		w.expect(try(1, "left", r.Revision-1), "The game has changed")
+		unreadable := try(1, "sideways", r.Revision)
+		if strings.Contains(unreadable, "move") || try(0, "left", r.Revision) != unreadable || try(len(r.Moves)+1, "left", r.Revision) != unreadable {
+			w.Errorf("a move that cannot be gave %q", unreadable)
+		}
+	})
+}
+
 func TestWhatWasSentBeforeThePageClosedIsPlayed(t *testing.T) {
 	inWorld(t, func(w *world) {
 		c := w.open(ann, w.say(ann, private, "solo 6"))

@@ -30,6 +30,9 @@ type (
 		Name string `json:"name"`
 		Game string `json:"game,omitempty"`
 		Data string `json:"data,omitempty"`
+		// These two, with a direction as Data, are of an attempt.
+		Move     int    `json:"move,omitempty"`
+		Revision uint64 `json:"revision,omitempty"`
 	}
 
 	action struct {
@@ -55,6 +58,7 @@ const (
 	screenHome    = "home"
 	screenGame    = "game"
 	screenReview  = "review"
+	screenAttempt = "attempt"
 	screenCommand = "command"
 	screenButton  = "button"
 	screenLaunch  = "launch"
@@ -76,6 +80,7 @@ type (
 		Question  *question   `json:"question,omitempty"`
 		Hint      *hint       `json:"hint,omitempty"`
 		Review    *review     `json:"review,omitempty"`
+		Verdict   *verdict    `json:"verdict,omitempty"`
 		Here      *company    `json:"here,omitempty"`
 		Launched  bool        `json:"launched,omitempty"`
 		Farewell  string      `json:"farewell,omitempty"`
@@ -190,12 +195,19 @@ type (
 		Opening  engine.Board `json:"opening"`
 		Moves    []reviewed   `json:"moves"`
 		Summary  string       `json:"summary"`
+		Strength []int        `json:"strength"`
 	}
 
 	reviewed struct {
 		step
 		Best    string `json:"best"`
 		Mistake string `json:"mistake,omitempty"`
+		Prompt  string `json:"prompt,omitempty"`
+	}
+
+	verdict struct {
+		Text   string `json:"text"`
+		Solved bool   `json:"solved,omitempty"`
 	}
 
 	company struct {

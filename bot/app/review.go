@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"chat2048/bot/internal/games/play"
-	"chat2048/bot/internal/games/refuse"
 	"chat2048/bot/internal/views"
 	"chat2048/bot/internal/words"
 	"chat2048/store"
@@ -26,6 +25,49 @@ type reviewKey struct {
 	language string
 }
 
+// gameToReview returns a finished game that the player may study, or why they may not.
+func gameToReview(p player, id store.GameID) (g *store.Game, excuse string) {
+	g, r := play.GameToStudy(p.Tx, p.actor, id)
+	if r == nil {
+		r = play.MayReplay(p.Tx, p.actor, g)
+	}
+	switch {
+	case r != nil:
+		return nil, p.Refusal(r)
+	case !g.HasEnded(): // a review would mark it as assisted
+		return nil, p.Say("app.not_ended")
+	}
+	return g, ""
+}
+
+// attempt answers a second try at a move of a review later, with the coach's verdict.
+func (s *session) attempt(ctx context.Context, wanted screen, ask uint64) error {
+	var g *store.Game
+	var voice words.Voice
+	var excuse string
+	err := s.bot.Games.View(ctx, s.atHome(func(p player) {
+		g, excuse = gameToReview(p, gameNamed(wanted.Game))
+		voice = p.Voice
+	}))
+	tried, known := directionNamed(wanted.Data)
+	switch {
+	case err != nil:
+		return err
+	case g == nil:
+	case g.Revision != wanted.Revision:
+		excuse = voice.Say("retry.outdated")
+	case !known || wanted.Move < 1 || wanted.Move > g.Position.Moves:
+		excuse = voice.Say("error.unreadable")
+	default:
+		s.sendLater(ctx, func() message {
+			return message{Shown: &answered{Ask: ask}, Verdict: s.judge(ctx, voice, g, wanted.Move, tried)}
+		})
+		return nil
+	}
+	s.page.write(message{Shown: &answered{Ask: ask}, Verdict: &verdict{Text: excuse}})
+	return nil
+}
+
 // review answers a request later, once the coach has studied a finished game.
 func (s *session) review(ctx context.Context, id store.GameID, ask uint64) error {
 	var g *store.Game
@@ -33,17 +75,8 @@ func (s *session) review(ctx context.Context, id store.GameID, ask uint64) error
 	var title string
 	excuse := message{Shown: &answered{Ask: ask}}
 	err := s.bot.Games.View(ctx, s.atHome(func(p player) {
-		var r *refuse.Refusal
-		g, r = play.GameToStudy(p.Tx, p.actor, id)
-		if r == nil {
-			r = play.MayReplay(p.Tx, p.actor, g)
-		}
-		switch {
-		case r != nil:
-			excuse.Notice = p.Refusal(r)
-		case !g.HasEnded(): // a review would mark it as assisted
-			excuse.Notice = p.Say("app.not_ended")
-		default:
+		g, excuse.Notice = gameToReview(p, id)
+		if g != nil {
 			voice, title = p.Voice, views.ReviewTitle(p.Speaker, g)
 		}
 	}))

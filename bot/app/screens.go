@@ -27,6 +27,8 @@ func (s *session) show(ctx context.Context, request input) (err error) {
 		m, err = s.open(ctx, gameNamed(wanted.Game))
 	case screenReview:
 		return s.review(ctx, gameNamed(wanted.Game), request.Ask)
+	case screenAttempt:
+		return s.attempt(ctx, wanted, request.Ask)
 	case screenCommand:
 		m, err = s.ask(ctx, wanted.Data, "")
 	case screenButton:

@@ -25,6 +25,7 @@ func vocabularyOf(v words.Voice) vocabulary {
 		"app.size", "app.studying", "app.up", "app.waiting", "board.empty_cell", "board.over", "board.won", "button.hint",
 		"button.new", "button.no", "button.review", "button.share", "button.undo",
 		"app.go_back", "app.home", "app.loading", "app.sign_out", "app.keep_open", "app.kept", "app.play_here", "app.retry",
+		"chart.strength", "retry.next", "retry.start",
 	} {
 		all[key] = v.Say(key, blanks...)
 	}

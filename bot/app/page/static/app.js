@@ -113,7 +113,7 @@ export class App {
       this.#trail.replace({ name: "launch" });
       this.#enter();
     }
-    if (shown) this.#arrive(message);
+    if (shown && !message.verdict) this.#arrive(message);
     else if (notice) toast(notice);
     if (look) fit();
     // A new game takes the place of the old one on the trail too.

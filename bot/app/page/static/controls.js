@@ -130,10 +130,10 @@ function listenToFingers(move) {
 const distance = (a, b) => Math.max(Math.abs(a.clientX - b.clientX), Math.abs(a.clientY - b.clientY));
 
 /**
- * Reports whether a drag from an element is for the slider, or scrolls text that does not fit.
+ * Reports whether a drag from an element is for the review's chart, or scrolls text that does not fit.
  * @param {Element} target
  */
 function takesDrags(target) {
   const text = target.closest("#news, #card");
-  return target.matches("input") || (text !== null && text.scrollHeight > text.clientHeight + 1);
+  return target.closest("#chart") !== null || (text !== null && text.scrollHeight > text.clientHeight + 1);
 }

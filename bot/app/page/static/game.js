@@ -51,7 +51,7 @@ export class Game {
     this.#board = new Board(words);
     this.#panel = new Panel(words);
     this.#card = new ResultCard(words, follow);
-    this.#reviewer = new Reviewer(words, (position, step) => this.#recall(position, step));
+    this.#reviewer = new Reviewer(words, connection, (position, step) => this.#recall(position, step));
 
     listen((direction, held) => this.#move(direction, held));
     part("undo").onclick = () => this.#send({ do: "undo" });
@@ -88,7 +88,7 @@ export class Game {
   }
 
   /** @param {Message} message */
-  receive({ welcome, state, notice, question, hint, here, done }) {
+  receive({ welcome, state, notice, question, hint, here, done, verdict, shown }) {
     if (done !== undefined) this.state = undefined;
     if (welcome) this.#invite = welcome.invite ?? "";
     if (state) {
@@ -101,6 +101,7 @@ export class Game {
     if (notice || question) this.#hint = undefined;
     if (question && this.#showing === "play") ask(question, (action) => this.#confirm(action));
     if (hint) this.#showHint(hint);
+    if (verdict && shown) this.#reviewer.judge(verdict);
     // The coach's answer was lost with the socket, unless the question is only now being sent.
     if (welcome && this.#hint && !this.#awaits("hint")) this.#hint = "overtaken";
     if (this.#hint === "overtaken" && (state || hint)) this.#askAgainSoon();

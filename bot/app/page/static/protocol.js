@@ -30,9 +30,11 @@
 /**
  * What the page can show.
  * @typedef {object} Screen
- * @property {"home" | "game" | "review" | "command" | "button" | "launch" | "sign out"} name
+ * @property {"home" | "game" | "review" | "attempt" | "command" | "button" | "launch" | "sign out"} name
  * @property {string} [game] of a game or a review
  * @property {string} [data] is the name of one of the chat's commands, or the data of one of its buttons
+ * @property {number} [move] is the number of the move that an attempt tries again, with a direction as its data
+ * @property {number} [revision] is that of an attempt's review
  */
 
 /**
@@ -133,9 +135,12 @@
  * @property {string} [title]
  * @property {boolean} [capped]
  * @property {number[]} opening
- * @property {(Step & {best: Direction, mistake?: string})[]} moves
+ * @property {(Step & {best: Direction, mistake?: string, prompt?: string})[]} moves
+ * @property {number[]} strength rates the board before each move, and then the last, from 0 to 100
  * @property {string} summary
  */
+
+/** @typedef {{text: string, solved?: boolean}} Verdict */
 
 /** @typedef {{names: string[], more?: number}} Company */
 
@@ -154,6 +159,7 @@
  * @property {Question} [question]
  * @property {Hint} [hint]
  * @property {Review} [review]
+ * @property {Verdict} [verdict] answers an attempt, and the review stays on the screen
  * @property {Company} [here]
  * @property {boolean} [launched] says that the player has pressed Swipe again. The screen "launch" is that game.
  * @property {string} [farewell] says why there is no use in connecting again

@@ -55,6 +55,7 @@ func TestInTheBrowser(t *testing.T) {
 	t.Run("delay", func(t *testing.T) { r.playAtSpeed(t, false) })
 	t.Run("delay and kill", func(t *testing.T) { r.playAtSpeed(t, true) })
 	t.Run("keyboard", r.playByKeyboard)
+	t.Run("second try", r.tryAMistakeAgain)
 	t.Run("phone client", r.playInPhoneClient)
 	t.Run("Discord on an iPhone", r.openFromAFile)
 	t.Run("cut link", r.playOnACutLink)
@@ -346,6 +347,28 @@ func (r rig) playByKeyboard(t *testing.T) {
 	w.Keys(kb.ArrowRight)
 	w.See("#lesson", "Move 2:")
 	expectTilesAtRest(w)
+	w.Keys(kb.Escape)
+	if w.See("#card", "Game over"); boardIn(w) != end {
+		t.Errorf("after the review the board is %v", boardIn(w))
+	}
+}
+
+func (r rig) tryAMistakeAgain(t *testing.T) {
+	v := r.newStage(t, 0).telegram(int64(ann.ID), false)
+	v.command(ann, "solo", "3")
+	w := v.swipe(ann)
+	for { // the tiles are random, and now and then a game has no mistake
+		finishIn(w, byKey)
+		w.Await(`$(":focus")?.id === "card"`)
+		w.Click("#review", "")
+		w.See("#lesson", "Skill")
+		if browsertest.Eval[bool](w, `$("#dots i") !== null`) {
+			break
+		}
+		w.Keys(kb.Escape)
+		w.Click("#again", "")
+		expectMoves(w, 0)
+	}
 	w.Click("#dots i", "")
 	w.See("#lesson", "better was")
 	best := browsertest.Eval[string](w, `$("#pointer").dataset.direction`)
@@ -356,10 +379,6 @@ func (r rig) playByKeyboard(t *testing.T) {
 	w.See("#lesson", "is the best move")
 	w.Click("#try", "Review")
 	w.See("#lesson", "Skill")
-	w.Keys(kb.Escape)
-	if w.See("#card", "Game over"); boardIn(w) != end {
-		t.Errorf("after the review the board is %v", boardIn(w))
-	}
 }
 
 // beforeLoad runs a script before the page's own.

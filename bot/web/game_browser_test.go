@@ -361,6 +361,7 @@ func TestBrowserDailyPuzzle(t *testing.T) {
 	if two.position() != start || two.finish() != end {
 		t.Error("the same moves made a different game for the second player")
 	}
+	two.Click(activeBoard+" .button", "More")
 	two.Click(".button", "Standings")
 	two.See(newest, "Player 1 — "+end.score)
 	two.See(newest, "Player 2 — "+end.score)
@@ -384,9 +385,9 @@ func TestBrowserDuel(t *testing.T) {
 	one.See(activeBoard, "when the other player has finished")
 	two.finish()
 	for _, w := range []*window{one, two} {
-		w.See(newest, "It is a draw.\nPlayer 1: "+end.score+"\nPlayer 2: "+end.score)
+		w.See(".message:not(.board)", "It is a draw.\nPlayer 1: "+end.score+"\nPlayer 2: "+end.score)
 	}
-	two.choose("Rematch")
+	two.Click(".button", "Rematch")
 	one.See(newest, "Player 2 challenges Player 1")
 }
 

@@ -106,6 +106,7 @@ func TestBrowserAMessageOutOfSightHasASign(t *testing.T) {
 	w := c.open(inGroup, tallPhone())
 	s.edit(board, chat.View{Text: strings.Repeat("Game over\n", 40)})
 	w.See(activeBoard, "Game over")
+	w.Await(`($("#log").scrollTop = 0) === 0`)
 	s.post(chat.View{Text: "news"})
 	w.See("#unseen:not([hidden])", "New message")
 	w.Click("#unseen", "")

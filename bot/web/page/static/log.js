@@ -2,6 +2,8 @@ import { BotMessage, loadFile, PlayerMessage } from "./message.js";
 
 // How far from the end, in pixels, still counts as reading the newest message.
 const NEAR_END = 80;
+// For this long after a game ends, a late tap may still come, so nothing scrolls by itself.
+const LATE_TAP_MS = 2000;
 
 // A Log shows the messages of one chat. The board in play stays at its end, so that the arrows stay
 // under the thumb: what arrives goes in above it, and the board shrinks to make room for an answer.
@@ -17,6 +19,7 @@ export class Log {
   #expecting = false; // whether their last press has yet to bring a message
   #answer; // the message that they asked for, until they go back to the board
   #places = 0; // how many places in the order of showing have been given out
+  #playedAt = -Infinity; // when a board was last in play
   #sign;
   #unseen; // the message that the sign leads to
 
@@ -92,6 +95,7 @@ export class Log {
     const board = this.#activeBoard;
     const wasLast = board === this.#last;
     const buttonsTop = () => board?.part("buttons").getBoundingClientRect().top;
+    if (board?.playable) this.#playedAt = performance.now();
     const rows = () => board?.part("buttons").children.length;
     const rowsWere = rows();
     const buttonsWereAt = board?.hiddenBy === 0 && board.playable ? buttonsTop() : undefined;
@@ -128,7 +132,7 @@ export class Log {
     // unless it mentions them between games.
     const forMe = (message) => message.mine || this.#expecting || (!inPlay && message.element.matches(".mentioned"));
     const asked = answers.findLast(forMe);
-    const reading = below >= NEAR_END || inPlay || (active && wasLast);
+    const reading = below >= NEAR_END || inPlay || performance.now() - this.#playedAt < LATE_TAP_MS;
     if (wasEmpty) (inPlay ?? added.at(-1))?.reveal();
     else if (asked) this.#showAnswer(asked);
     else if (redrawn.includes(this.#answer)) this.#showAnswer(this.#answer);

@@ -385,9 +385,10 @@ func TestBrowserDuel(t *testing.T) {
 	one.See(activeBoard, "when the other player has finished")
 	two.finish()
 	for _, w := range []*window{one, two} {
-		w.See(".message:not(.board)", "It is a draw.\nPlayer 1: "+end.score+"\nPlayer 2: "+end.score)
+		w.See(newest, "It is a draw.")
+		w.See(newest, "Player 1: "+end.score+"\nPlayer 2: "+end.score)
 	}
-	two.Click(".button", "Rematch")
+	two.choose("Rematch")
 	one.See(newest, "Player 2 challenges Player 1")
 }
 

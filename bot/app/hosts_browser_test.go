@@ -318,7 +318,11 @@ func (v onLocalPage) said() string { return v.chat.Text("#log") }
 
 func (v onLocalPage) swipe(who person) *browsertest.Window {
 	w := v.open(who)
-	w.Click(".active .button", "Swipe")
+	w.See(".button", "More")
+	if !strings.Contains(w.Text("#log"), "Swipe") { // the game is over
+		w.Click(".button", "More")
+	}
+	w.Click(".button", "Swipe")
 	eventually(v.t, "the app", func() bool { return strings.Contains(w.Address(), "/app/") })
 	return awaitBoard(w)
 }

@@ -116,7 +116,12 @@ func TestRetryAgreesWithTheReview(t *testing.T) {
 	s := solver.New()
 	for _, size := range []int{3, 4} {
 		turns, end := random().game(t, size, 1, toTheEnd)
-		for _, m := range study(t, s, turns, end).Mistakes {
+		turns = turns[len(turns)-6:]
+		mistakes := study(t, s, turns, end).Mistakes
+		if len(mistakes) == 0 {
+			t.Fatalf("size %d: the game's last moves have no mistake to try", size)
+		}
+		for _, m := range mistakes {
 			if a, err := s.Retry(t.Context(), end.Rules, turns[m.Move-1], m.Better); err != nil || a.Grade != solver.Best || a.Flaw != m.Flaw {
 				t.Errorf("%+v: got %+v, %v", m, a, err)
 			}

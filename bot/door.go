@@ -7,6 +7,7 @@ import (
 
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/games"
+	"chat2048/bot/internal/games/contest"
 	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
@@ -72,7 +73,8 @@ var errMembershipUnknown = errors.New("the membership must be looked up")
 // group, it asks the platform and runs the transaction again.
 func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass, err error) {
 	linked, genuine := p.ReadAppLink(visit.Link)
-	if visit.Link != "" && !genuine {
+	race := p.ReadRaceAppLink(visit.Link)
+	if visit.Link != "" && !genuine && race == 0 {
 		return pass, chat.ErrUnproven
 	}
 	var group *store.Chat
@@ -91,7 +93,7 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 			games.SetMembership(tx, c, a.Player.ID, membership == chat.MembershipIn)
 			return membership == chat.MembershipIn
 		}
-		there, g, r := play.OpenLink(tx, a, linked, belongs)
+		there, g, r := openLink(tx, a, linked, race, belongs)
 		switch s := p.SpeakTo(tx, a.Player, a.Chat); {
 		case r.Is(refuse.Elsewhere):
 			tx.Check(&swipe.Denial{Text: s.Say("app.not_member")})
@@ -101,13 +103,16 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 			// A puzzle or a duel opens wherever it was dealt, which does not prove that its player is still in
 			// that group.
 			home := there
-			if there.Chat.ID != a.Chat.ID && g.Terms().Private && !belongs(there.Chat, !groups.HasLeft(tx, there.Chat, a.Player.ID)) {
+			if g != nil && g.Terms().Timed { // a racer's board may be in their private chat
+				home = contest.AtRace(tx, there, tx.Match(g.Match))
+			}
+			if home.Chat.ID != a.Chat.ID && race == 0 && g.Terms().Private && !belongs(home.Chat, !groups.HasLeft(tx, home.Chat, a.Player.ID)) {
 				home = a
 			}
 			if tx.Chat(home.Chat.ID) == nil {
 				tx.SaveChat(home.Chat)
 			}
-			pass = swipe.Pass{Player: a.Player.ID, Home: home.Place()}.For(g)
+			pass = swipe.Pass{Player: a.Player.ID, Home: home.Place(), Race: race}.For(g)
 		}
 	}
 	err = p.Ledger.Update(ctx, enter)
@@ -124,6 +129,16 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 		err = cmp.Or(p.Ledger.Update(ctx, func(tx *ledger.Tx) { games.SetMembership(tx, group, p.PlayerID(visit.User), false) }), err)
 	}
 	return pass, err
+}
+
+// openLink follows a link to a race if there is one, and else to a game.
+func openLink(
+	tx *ledger.Tx, a ledger.Actor, game store.GameID, race store.MatchID, isMember func(*store.Chat, bool) bool,
+) (ledger.Actor, *store.Game, *refuse.Refusal) {
+	if race != 0 {
+		return contest.OpenRaceLink(tx, a, race, isMember)
+	}
+	return play.OpenLink(tx, a, game, isMember)
 }
 
 // visitor returns the actor for a visit. It leaves a known chat's record as it is, since a visit says

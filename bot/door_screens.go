@@ -8,6 +8,7 @@ import (
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/commands"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/games/ledger"
@@ -43,6 +44,8 @@ func (d door) Ask(ctx context.Context, pass swipe.Pass, command, data string) (s
 	}
 
 	switch a := answer.(type) {
+	case nil: // the page follows the race that the button has changed
+		return swipe.Answer{}, nil
 	case delivery.Notice:
 		return swipe.Answer{Notice: string(a)}, nil
 	case delivery.Board:
@@ -67,7 +70,7 @@ func (d door) Ask(ctx context.Context, pass swipe.Pass, command, data string) (s
 // that Rematch counts in the duel's chat, unless the player has left that chat.
 func placeOfPress(ctx context.Context, p *platform, pass swipe.Pass, data string) (store.Place, error) {
 	pressed, _ := button.Parse(data)
-	if pressed.Action != button.Rematch {
+	if pressed.Action != button.Rematch && !commands.ActsOnRace(pressed.Action) {
 		return pass.Home, nil
 	}
 	var place store.Place

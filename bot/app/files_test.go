@@ -78,7 +78,7 @@ func TestThePageIsGivenExactlyTheWordsThatItUses(t *testing.T) {
 	for _, path := range append(paths, "page/index.html") {
 		source, err := os.ReadFile(path)
 		must(t, err)
-		for _, found := range regexp.MustCompile(`"((?:app|board|button|chart|retry|review)\.\w+)"`).FindAllStringSubmatch(string(source), -1) {
+		for _, found := range regexp.MustCompile(`"((?:app|board|button|chart|race|retry|review)\.\w+)"`).FindAllStringSubmatch(string(source), -1) {
 			used[found[1]] = true
 		}
 	}

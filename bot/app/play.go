@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"chat2048/bot/internal/games/contest"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
 	"chat2048/bot/internal/games/refuse"
@@ -107,6 +108,7 @@ func (t *turn) play(a action) (r *refuse.Refusal) {
 	switch {
 	case g == nil, a.Game != nameOf(g.ID) && (!isMove || !a.Next):
 		t.reply.Notice = t.Say("app.replaced")
+	case a.Deal != "" && a.Deal != dealOf(g): // it was meant for a board that is gone, and would be played blind on the next
 	case isMove && a.Seen != nil && *a.Seen != g.Revision && play.ModeOf(t.Tx, g, t.actor.Chat) == store.Voting:
 		t.reply.Notice = t.Say("app.late_vote")
 	case isMove:
@@ -120,6 +122,8 @@ func (t *turn) play(a action) (r *refuse.Refusal) {
 		}
 		t.game, r = play.StartOver(t.Tx, t.actor, g, v, consent)
 		t.game = cmp.Or(t.game, g)
+	case a.Do == doGiveUp:
+		r = contest.GiveUp(t.Tx, t.actor, g)
 	case a.Do == doUndo:
 		r = play.Undo(t.Tx, t.actor, g, consent)
 	case a.Do == doHint && !t.session.bot.Coach.Hints.Open(t.actor.Player.ID): // so that the game is not marked for a hint that does not come

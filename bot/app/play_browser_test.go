@@ -49,6 +49,8 @@ func TestInTheBrowser(t *testing.T) {
 		v := r.newStage(t, 0).discordByLink()
 		tour(t, v, func() *browsertest.Window { return v.swipe(ann) }, browserBack)
 	})
+	t.Run("race", r.raceAgainstButtons)
+	t.Run("Swipe on a race in Discord", r.joinARaceOnDiscord)
 	t.Run("sign-in link", r.signInByLink)
 	t.Run("another board in the Activity", r.switchTheActivity)
 	t.Run("a stranger's link", r.openAStrangersLink)

@@ -1,6 +1,9 @@
 package app
 
-import "chat2048/engine"
+import (
+	"chat2048/bot/internal/games/contest"
+	"chat2048/engine"
+)
 
 // The socket's messages, each a JSON object. page/static/protocol.js describes their fields.
 // A page can stay open through an upgrade, so a field never changes its meaning.
@@ -42,6 +45,7 @@ type (
 		Sure *uint64 `json:"sure,omitempty"`
 		Seen *uint64 `json:"seen,omitempty"`
 		Next bool    `json:"next,omitempty"`
+		Deal string  `json:"deal,omitempty"`
 	}
 )
 
@@ -51,6 +55,7 @@ const (
 	doHint   = "hint"
 	doNew    = "new"
 	doReview = "review"
+	doGiveUp = "give up"
 )
 
 // The names of screens.
@@ -61,6 +66,7 @@ const (
 	screenAttempt = "attempt"
 	screenCommand = "command"
 	screenButton  = "button"
+	screenRace    = "race"
 	screenLaunch  = "launch"
 	screenSignOut = "sign out"
 )
@@ -82,6 +88,7 @@ type (
 		Review    *review     `json:"review,omitempty"`
 		Verdict   *verdict    `json:"verdict,omitempty"`
 		Here      *company    `json:"here,omitempty"`
+		Race      *race       `json:"race,omitempty"`
 		Launched  bool        `json:"launched,omitempty"`
 		Farewell  string      `json:"farewell,omitempty"`
 		SignedOut bool        `json:"signedOut,omitempty"`
@@ -108,6 +115,7 @@ type (
 		Done     uint64       `json:"done"`
 		Game     string       `json:"game"`
 		Revision uint64       `json:"revision"`
+		Deal     string       `json:"deal,omitempty"`
 		Board    engine.Board `json:"board"`
 		Capped   bool         `json:"capped,omitempty"`
 		Steps    []step       `json:"steps,omitempty"`
@@ -208,6 +216,30 @@ type (
 	verdict struct {
 		Text   string `json:"text"`
 		Solved bool   `json:"solved,omitempty"`
+	}
+
+	race struct {
+		ID      string        `json:"id"`
+		Phase   contest.Phase `json:"phase"`
+		Title   string        `json:"title"`
+		Text    string        `json:"text,omitempty"`
+		Left    int64         `json:"left"`
+		Length  int64         `json:"length"`
+		Joined  bool          `json:"joined,omitempty"`
+		Count   int           `json:"count"`
+		Racers  []racer       `json:"racers,omitempty"`
+		Buttons []link        `json:"buttons,omitempty"`
+	}
+
+	racer struct {
+		Side   int          `json:"side"`
+		Name   string       `json:"name"`
+		Place  int          `json:"place"`
+		You    bool         `json:"you,omitempty"`
+		Gone   bool         `json:"gone,omitempty"`
+		Board  engine.Board `json:"board,omitzero"`
+		Best   int64        `json:"best,omitempty"`
+		Points int64        `json:"points,omitempty"`
 	}
 
 	company struct {

@@ -33,6 +33,8 @@ func (s *session) show(ctx context.Context, request input) (err error) {
 		m, err = s.ask(ctx, wanted.Data, "")
 	case screenButton:
 		m, err = s.ask(ctx, "", wanted.Data)
+	case screenRace:
+		m, err = s.openRace(ctx, wanted.Data)
 	case screenLaunch:
 		m, err = s.followLaunch(ctx)
 	case screenSignOut:
@@ -82,6 +84,8 @@ func linkOf(entry views.Shortcut) link {
 	switch data, _ := button.Parse(entry.Data); {
 	case data.Action == button.Review:
 		l.Screen = screen{Name: screenReview, Game: nameOf(store.GameID(data.ID))}
+	case data.Action == button.Race:
+		l.Screen = screen{Name: screenRace}
 	case commands.WorksInApp(data.Action):
 		l.Screen = screen{Name: screenButton, Data: entry.Data}
 	case entry.Command != "":

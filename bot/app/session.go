@@ -44,6 +44,9 @@ type session struct {
 	changed, company chan struct{}
 	// launched signals that the player may have pressed Swipe.
 	launched chan struct{}
+	// raced signals that the follower has a new state. That is nil unless the session has a race.
+	raced    chan struct{}
+	follower *follower
 	// viewer is nil while the session has no game, and seat unless that is a group's.
 	viewer *viewer
 	seat   *seat
@@ -62,6 +65,7 @@ func (s *Server) newSession(page socket, t ticket, browser words.Voice) *session
 		Server: s, page: page, player: t.Player, ticket: t, shown: sight{pass: t.Pass, voice: browser},
 		inputs: make(chan input, maxBatch), later: make(chan message, 1),
 		changed: make(chan struct{}, 1), company: make(chan struct{}, 1), launched: make(chan struct{}, 1),
+		raced: make(chan struct{}, 1),
 	}
 }
 
@@ -154,6 +158,8 @@ func (s *session) serve(ctx context.Context) (err error) {
 			}
 		case <-presenceDue:
 			company = s.company
+		case <-s.raced:
+			err = s.tellRace(ctx)
 		case <-s.launched:
 			err = s.tellLaunch(ctx)
 		case m := <-s.later:

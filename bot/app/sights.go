@@ -7,6 +7,7 @@ import (
 
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/swipe"
+	"chat2048/bot/internal/words"
 	"chat2048/engine"
 )
 
@@ -27,10 +28,14 @@ func (s *session) read(ctx context.Context, pass swipe.Pass, committed *ledger.R
 		if err != nil {
 			return message{}, err
 		}
-		if !s.watch(seen) {
+		switch {
+		case s.watch(seen):
+			pass, committed = seen.pass, nil
+		case committed == nil && s.follower != nil:
+			return s.addRace(ctx, s.present(seen, made), nil)
+		default:
 			return s.present(seen, made), nil
 		}
-		pass, committed = seen.pass, nil
 	}
 }
 
@@ -65,6 +70,7 @@ func (seen sight) version() uint64 {
 // have been missed, in which case the caller must read the game again.
 func (s *session) watch(seen sight) (again bool) {
 	pass := seen.pass
+	s.follow(pass.Race)
 	if s.seat != nil && (s.seat.place != pass.Place || s.seat.guest != seen.self) {
 		s.rooms.leave(s.seat)
 		s.seat = nil
@@ -105,8 +111,12 @@ func (s *session) present(seen sight, made []engine.Step) message {
 	}
 	m.State = new(seen.state)
 	m.State.Done = s.done
-	if before.game != nil && before.game.ID == seen.game.ID {
+	switch series := seen.game.Series; {
+	case before.game == nil || before.game.ID != seen.game.ID:
+	case before.state.Deal == seen.state.Deal:
 		m.State.Steps = seen.stepsSince(before.game.Position.Moves, made)
+	case series.Progress.Games > 0:
+		m.Notice = seen.voice.Say("race.next_game", words.Number("Score", series.Progress.Last))
 	}
 	return m
 }

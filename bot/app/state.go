@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/games/contest"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
 	"chat2048/bot/internal/games/ranking"
@@ -119,6 +120,7 @@ func (r reader) sightOf(pass swipe.Pass) sight {
 }
 
 func (r reader) stateOf(p player, g *store.Game, home store.Place) state {
+	g = contest.AsShown(r.tx, g)
 	tx, a, key := r.tx, p.actor, captionKey{g.ID, p.Voice.Language()}
 	caption, known := r.captions[key]
 	if !known {
@@ -128,7 +130,7 @@ func (r reader) stateOf(p player, g *store.Game, home store.Place) state {
 		r.captions[key] = caption
 	}
 	st := state{
-		Game: nameOf(g.ID), Revision: g.Revision,
+		Game: nameOf(g.ID), Revision: g.Revision, Deal: dealOf(g),
 		Board: g.Position.Board, Score: g.Position.Score, Moves: g.Position.Moves,
 		Capped: g.Rules == engine.Capped, Won: g.HasWon(), Best: ranking.ScoreToBeat(a, g),
 		Title: caption.Title, Status: caption.Status, Notes: caption.Lines,
@@ -145,7 +147,7 @@ func (r reader) stateOf(p player, g *store.Game, home store.Place) state {
 			st.Ahead = new(0)
 		}
 	}
-	if g.HasEnded() {
+	if g.HasEnded() && !g.Terms().Timed { // a race shows its own result
 		st.Notes, st.Result = nil, &result{Lines: caption.Lines, Share: caption.Boast, Reviewable: play.MayReplay(tx, a, g) == nil}
 		if !st.Renew {
 			st.Result.Next = new(linkOf(views.Shortcut{Button: views.NextStep(p.Speaker, g, cmp.Or(tx.Chat(home.Chat), a.Chat))}))

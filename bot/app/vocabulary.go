@@ -14,7 +14,7 @@ type vocabulary struct {
 
 func vocabularyOf(v words.Voice) vocabulary {
 	var blanks []words.Arg // are left for the page to fill
-	for _, name := range []string{"Tile", "Row", "Column", "Move", "Played", "Best"} {
+	for _, name := range []string{"Tile", "Row", "Column", "Move", "Played", "Best", "Place", "Number", "Time"} {
 		blanks = append(blanks, words.Text(name, "{"+name+"}"))
 	}
 	all := map[string]string{}
@@ -26,6 +26,7 @@ func vocabularyOf(v words.Voice) vocabulary {
 		"button.new", "button.no", "button.review", "button.share", "button.undo",
 		"app.go_back", "app.home", "app.loading", "app.sign_out", "app.keep_open", "app.kept", "app.play_here", "app.retry",
 		"chart.strength", "retry.next", "retry.start",
+		"app.next_round", "app.points", "app.racers", "app.you", "button.give_up", "race.place", "race.time_left",
 	} {
 		all[key] = v.Say(key, blanks...)
 	}

@@ -57,6 +57,7 @@ const (
 
 	Race       Action = "race"  // none
 	JoinRace   Action = "join"  // ID race, Arg signature if it is in a private chat
+	SwipeRace  Action = "dash"  // ID race
 	StartRace  Action = "go"    // ID race
 	AddBot     Action = "bot"   // ID race
 	LeaveRace  Action = "leave" // ID race

@@ -15,9 +15,16 @@ import (
 
 // WorksInApp reports whether the app offers a button. Buttons that moderate, or answer with a file, are left to the chat.
 func WorksInApp(action button.Action) bool {
-	return slices.Contains([]button.Action{
+	return ActsOnRace(action) || slices.Contains([]button.Action{
 		button.Play, button.Solo, button.Daily, button.Rematch,
 		button.Standings, button.Top, button.OpenHistory, button.History, button.Settings, button.Set,
+	}, action)
+}
+
+// ActsOnRace reports whether a button is one of the app's that name a race.
+func ActsOnRace(action button.Action) bool {
+	return slices.Contains([]button.Action{
+		button.JoinRace, button.StartRace, button.AddBot, button.LeaveRace, button.CallOff, button.RaceAgain,
 	}, action)
 }
 

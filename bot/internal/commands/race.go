@@ -116,8 +116,10 @@ func asMember(act func(*turn, *store.Match) delivery.Answer) func(*turn, *store.
 	}
 }
 
+func canShowBoard(t *turn) bool { return t.actor.InApp || t.canReplyPrivately() }
+
 func joinRace(t *turn, m *store.Match) delivery.Answer {
-	if !t.canReplyPrivately() {
+	if !canShowBoard(t) {
 		return t.inPrivate(views.LinkRace, ledger.FormatID(m.ID), t.RaceSignature(m.ID))
 	}
 	onBoard := pressedBoard(t, m) != nil
@@ -140,7 +142,7 @@ func raceAgain(t *turn, old *store.Match) delivery.Answer {
 	switch {
 	case r != nil:
 		return t.refuse(r)
-	case !t.canReplyPrivately():
+	case !canShowBoard(t):
 		return t.tell("race.opened")
 	}
 	return joinRace(t, m)

@@ -108,6 +108,7 @@ func buttonRoutes() map[button.Action]buttonHandler {
 		button.ResignYes:   onYes(resign),
 		button.Race:        asButton(typeRace),
 		button.JoinRace:    pressJoin,
+		button.SwipeRace:   onRace(asMember(swipeRace)),
 		button.StartRace:   raceButton(contest.StartRace),
 		button.AddBot:      raceButton(contest.AddBot),
 		button.LeaveRace:   raceButton(contest.LeaveRace),

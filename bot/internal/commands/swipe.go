@@ -4,6 +4,7 @@ import (
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
+	"chat2048/bot/internal/games/contest"
 	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
@@ -15,7 +16,7 @@ import (
 // The app decides whether the link is this player's to use.
 func followSwipeLink(t *turn, link string) delivery.Answer {
 	linker, canLink := t.Adapter.(chat.AppLinker)
-	if _, genuine := t.ReadAppLink(link); !canLink || t.AppHost() == nil || !genuine {
+	if _, genuine := t.ReadAppLink(link); !canLink || t.AppHost() == nil || !genuine && t.ReadRaceAppLink(link) == 0 {
 		return t.tell("button.unknown")
 	}
 	swipe, _ := linker.AppButton(link, true)
@@ -36,6 +37,22 @@ func pressSwipe(t *turn, d button.Data) delivery.Answer {
 	if r != nil {
 		return t.refuse(r)
 	}
+	return launch(t, a, g)
+}
+
+// swipeRace joins a race, and opens the app as pressSwipe does.
+func swipeRace(t *turn, m *store.Match) delivery.Answer {
+	if t.AppHost() == nil {
+		return t.tell("button.unknown")
+	}
+	g, r := contest.JoinRace(t.Tx, t.actor, m)
+	if r != nil {
+		return t.refuse(r)
+	}
+	return launch(t, t.actor, g)
+}
+
+func launch(t *turn, a ledger.Actor, g *store.Game) delivery.Answer {
 	if a.Rights == ledger.RightsModerator {
 		groups.RememberModerator(t.Tx, a.Player.ID, a.Chat.ID)
 	}

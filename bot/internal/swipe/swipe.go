@@ -54,6 +54,8 @@ type Pass struct {
 	Game store.GameID
 	// Home is a place that the player is known to belong to. The app's Home shows its games, standings and settings.
 	Home store.Place
+	// Race is the one that Game is played in, or with no game the one that the player watches. It grants no access.
+	Race store.MatchID `json:",omitempty"`
 }
 
 // NoLink, given to [Door.Admit] as the link, makes it ignore any link in the proof.
@@ -69,10 +71,22 @@ var (
 
 // For returns the pass for another game, which may be nil.
 func (p Pass) For(g *store.Game) Pass {
-	if g == nil {
-		return Pass{Player: p.Player, Place: p.Home, Home: p.Home}
+	switch {
+	case g == nil && p.Game == 0:
+		return p.Watching(p.Race)
+	case g == nil:
+		return p.Watching(0)
 	}
-	return Pass{Player: p.Player, Place: g.Place, Kind: g.Kind, Game: g.ID, Home: p.Home}
+	next := Pass{Player: p.Player, Place: g.Place, Kind: g.Kind, Game: g.ID, Home: p.Home}
+	if g.Terms().Timed {
+		next.Race = g.Match
+	}
+	return next
+}
+
+// Watching returns the pass for a race, which may be zero, and no game.
+func (p Pass) Watching(race store.MatchID) Pass {
+	return Pass{Player: p.Player, Place: p.Home, Home: p.Home, Race: race}
 }
 
 // ActorAt returns the pass's player in a place. It fails for a player whose data has been deleted, so

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"slices"
 
 	"chat2048/bot/internal/button"
@@ -45,13 +46,14 @@ func HomeGames(s Speaker, a ledger.Actor) []Shortcut {
 	if g := s.Tx.Game(a.Player.Daily.Game); g != nil && g.Day == s.Tx.Today() {
 		puzzle.Game, puzzle.Detail = g, progress(s, g)
 	}
-	all := []Shortcut{puzzle, seat("👤", "button.play_solo", ownGame(s.In), ownKind(s.In))}
+	all := []Shortcut{puzzle, raceShortcut(s, a), seat("👤", "button.play_solo", ownGame(s.In), ownKind(s.In))}
 	if s.In.IsGroup() {
 		all = append(all, seat("👥", "app.group_game", button.Play, store.ChatGame))
 	}
 
 	for _, g := range append(contest.UnfinishedSides(s.Tx, a.Player.ID), ranking.LatestGames(s.Tx, a.Player.ID, 0, homeSearch)...) {
 		listed := slices.ContainsFunc(all, func(entry Shortcut) bool { return entry.Game != nil && entry.Game.ID == g.ID })
+		listed = listed || g.Terms().Timed && g.Match == cmp.Or(contest.RaceIn(s.Tx, a.Place()), &store.Match{}).ID
 		if !listed && !g.HasEnded() && !g.Terms().Communal && g.Owner == a.Player.ID && len(all) < homeGames {
 			title := viewOf(g.Kind).title(board{Speaker: s, game: g, inApp: true})
 			all = append(all, Shortcut{Button: chat.Button{Label: title}, Game: g, Detail: progress(s, g)})

@@ -122,17 +122,24 @@ func swipeButton(b board) []chat.Button {
 	if b.AppHost() == nil || g.Closed || b.ended && !g.Terms().Restartable && !g.Terms().Timed {
 		return nil
 	}
-	swipe := chat.Button{Data: button.Data{Action: button.Swipe, ID: uint64(g.ID)}.String()}
-	if linker, ok := b.Adapter.(chat.AppLinker); ok {
-		link := b.AppLink(g.ID)
-		swipe, ok = linker.AppButton(link, b.In.Private)
+	return b.appButton(button.Data{Action: button.Swipe, ID: uint64(g.ID)}, b.AppLink(g.ID))
+}
+
+// appButton opens the app by a link, or by a press where the platform has no such links. It returns one button or none.
+func (s Speaker) appButton(press button.Data, link string) []chat.Button {
+	if s.AppHost() == nil {
+		return nil
+	}
+	swipe := chat.Button{Data: press.String()}
+	if linker, ok := s.Adapter.(chat.AppLinker); ok {
+		swipe, ok = linker.AppButton(link, s.In.Private)
 		if !ok {
-			swipe.URL = b.PrivateLink(LinkSwipe, link)
+			swipe.URL = s.PrivateLink(LinkSwipe, link)
 		}
 		if swipe.URL == "" {
 			return nil // the platform has yet to tell the bot its name
 		}
 	}
-	swipe.Label = b.Say("app.swipe")
+	swipe.Label = s.Say("app.swipe")
 	return []chat.Button{styled(chat.Success, swipe)}
 }

@@ -86,3 +86,17 @@ func (p *Platform) ReadAppLink(link string) (store.GameID, bool) {
 	id, err := strconv.ParseUint(name, 36, 63)
 	return store.GameID(id), err == nil && link == p.AppLink(store.GameID(id))
 }
+
+// RaceAppLink is [Platform.AppLink] for a race. Only its signature tells it from a game's.
+func (p *Platform) RaceAppLink(id store.MatchID) string {
+	name := strconv.FormatUint(uint64(id), 36)
+	return name + "_" + p.Ledger.ShortMAC("app link of a race", p.Name, name)
+}
+
+// ReadRaceAppLink returns the race that a link names, or zero unless it is a race's and genuine.
+func (p *Platform) ReadRaceAppLink(link string) store.MatchID {
+	if id, _ := p.ReadAppLink(link); link == p.RaceAppLink(store.MatchID(id)) {
+		return store.MatchID(id)
+	}
+	return 0
+}

@@ -66,6 +66,12 @@ func (r race) botButton() chat.Button {
 
 func (r race) leaveButton() chat.Button { return r.action("", "button.leave", button.LeaveRace) }
 
+func (r race) callOffButton() chat.Button { return r.action("", "button.call_off", button.CallOff) }
+
+func (r race) reviewButton(kept store.GameID) chat.Button {
+	return r.button("🔍", "button.review", button.Data{Action: button.Review, ID: uint64(kept)})
+}
+
 func (r race) rematchButton() chat.Button {
 	return styled(chat.Primary, r.action("🏁", "button.rematch", button.RaceAgain))
 }
@@ -154,12 +160,13 @@ func (r race) entrants(limit int) string {
 // RaceCard is a race's one message in its chat: the lobby, then the live table, then the result.
 func RaceCard(s Speaker, m *store.Match) chat.View {
 	r := race{s, contest.StateOf(s.Tx, m)}
-	text, exits := r.headline(), []chat.Button{r.leaveButton(), r.action("", "button.call_off", button.CallOff)}
-	buttons := [][]chat.Button{{r.joinButton()}, exits}
+	text, exits := r.headline(), []chat.Button{r.leaveButton(), r.callOffButton()}
+	entries := append([]chat.Button{r.joinButton()}, s.appButton(matchData(button.SwipeRace, m), s.RaceAppLink(m.ID))...)
+	buttons := [][]chat.Button{entries, exits}
 	switch {
 	case r.Phase == contest.InLobby:
 		text = []string{s.Say("race.rules"), s.Say("race.host", s.name(m.Sides[0].Player))}
-		buttons = [][]chat.Button{{r.joinButton(), r.startButton()}, append([]chat.Button{r.botButton()}, exits...)}
+		buttons = [][]chat.Button{append(entries, r.startButton()), append([]chat.Button{r.botButton()}, exits...)}
 	case !m.IsLive():
 		buttons = [][]chat.Button{{r.rematchButton()}}
 	}

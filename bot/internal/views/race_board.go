@@ -84,7 +84,7 @@ func raceButtons(b board) (row, rest []chat.Button) {
 	case !r.Match.IsLive():
 		row = append(row, r.rematchButton())
 		if g.Series.Kept != 0 {
-			row = append(row, b.button("🔍", "button.review", button.Data{Action: button.Review, ID: uint64(g.Series.Kept)}))
+			row = append(row, r.reviewButton(g.Series.Kept))
 		}
 	case g.Closed:
 		row = append(row, r.joinButton())

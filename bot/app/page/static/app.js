@@ -3,6 +3,7 @@ import { every, part, toast, write } from "./dom.js";
 import { Door } from "./door.js";
 import { fit } from "./fit.js";
 import { Game } from "./game.js";
+import { RaceScreen } from "./race.js";
 import { Sheet } from "./sheet.js";
 import { deliverLeftovers, Keeper } from "./storage.js";
 import { Trail } from "./trail.js";
@@ -27,6 +28,7 @@ export class App {
   #door;
   #game;
   #sheet;
+  #race;
   #trail = new Trail();
   #keeper = new Keeper(this.#trail.opening);
   #signedIn = false;
@@ -55,6 +57,8 @@ export class App {
     this.#door = new Door(words);
     this.#game = new Game(host, words, this.#connection, follow);
     this.#sheet = new Sheet(words, follow);
+    this.#race = new RaceScreen(words, follow);
+    this.#race.onSwitch = () => this.#showRace();
   }
 
   async start() {
@@ -92,7 +96,7 @@ export class App {
 
   /** @param {Message} message */
   #receive(message) {
-    const { welcome, state, shown, notice, farewell } = message;
+    const { welcome, state, race, shown, notice, farewell } = message;
     if (farewell) return this.#shut(farewell, message.signedOut);
     const look = welcome ?? message.look;
     if (look) {
@@ -100,11 +104,14 @@ export class App {
       this.#look.setTheme(look.theme);
     }
     this.#game.receive(message);
+    if (race) this.#race.receive(race);
     if (welcome) {
       this.#keeper.signIn(welcome.life);
       this.#host.welcomed?.(welcome);
     }
-    const lostGame = message.done !== undefined && this.#trail.current.name === "game" && !this.#switching && !shown;
+    const { name, game } = this.#trail.current;
+    if (welcome && race && name === "game" && !game) this.#trail.replace({ name: "race", data: race.id });
+    const lostGame = message.done !== undefined && !race && (name === "game" || name === "race") && !this.#switching && !shown;
     if (lostGame) this.#trail.replace(HOME);
     const opening = welcome !== undefined && !this.#signedIn;
     this.#signedIn ||= opening;
@@ -117,7 +124,8 @@ export class App {
     else if (notice) toast(notice);
     if (look) fit();
     // A new game takes the place of the old one on the trail too.
-    if (state && this.#game.isPlaying) this.#trail.replace({ name: "game", game: state.game });
+    if (state && this.#game.isPlaying && this.#trail.current.name !== "race")
+      this.#trail.replace({ name: "game", game: state.game });
   }
 
   /**
@@ -154,6 +162,7 @@ export class App {
       this.#display("game");
       return this.#game.play();
     }
+    if (opening && screen.name === "race" && screen.data && screen.data === this.#race.race?.id) return this.#showRace();
     this.#request(screen);
     this.#display("sheet");
     this.#sheet.await(screen);
@@ -163,10 +172,15 @@ export class App {
    * Shows the answer to the newest request.
    * @param {Message} message
    */
-  #arrive({ state, review, home, view, notice = "" }) {
+  #arrive({ state, race, review, home, view, notice = "" }) {
     const pressed = this.#pressed;
     this.#request();
     this.#switching = false;
+    if (race && !home) {
+      this.#trail.replace({ name: "race", data: race.id });
+      this.#showRace();
+      return toast(notice);
+    }
     if (pressed && !state && !view) return toast(notice);
     if (pressed && view?.edits && this.#sheet.nested && !view.nested) return this.#trail.back();
     if (pressed && view?.edits && this.#sheet.nested === Boolean(view.nested)) this.#trail.replace(pressed);
@@ -182,21 +196,30 @@ export class App {
     if (notice) toast(notice);
   }
 
+  #showRace() {
+    const { screen } = this.#race;
+    toast("");
+    this.#display(screen);
+    this.#race.show();
+    if (screen === "game") this.#game.play();
+  }
+
   #back() {
     if (this.#signedIn && this.#trail.previous) this.#trail.back();
     else this.#host.leave?.();
   }
 
-  /** @param {"door" | "game" | "sheet"} shown */
+  /** @param {"door" | "game" | "race" | "sheet"} shown */
   #display(shown) {
     this.#game.leave();
+    this.#race.leave();
     /** @type {HTMLDialogElement} */ (part("question")).close();
-    for (const id of ["door", "game", "sheet"]) part(id).hidden = id !== shown;
+    for (const id of ["door", "game", "race", "sheet"]) part(id).hidden = id !== shown;
     const behind = this.#signedIn ? this.#trail.previous : undefined;
     this.#host.showBack?.(behind !== undefined);
     for (const button of every(".back")) {
       // Beside a board there is no room for two buttons that lead to Home.
-      button.hidden = behind ? shown === "game" && behind.name === "home" : !this.#host.leave;
+      button.hidden = behind ? shown !== "sheet" && shown !== "door" && behind.name === "home" : !this.#host.leave;
       button.setAttribute("aria-label", this.#words.say(behind ? "app.go_back" : "app.back"));
     }
   }

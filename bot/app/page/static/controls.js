@@ -21,7 +21,7 @@ const MOVE_KEYS = {
 };
 
 /** @type {Record<string, string | undefined>} the ids of the buttons that have a key */
-const BUTTON_KEYS = { u: "undo", h: "hint", n: "new" };
+const BUTTON_KEYS = { u: "undo", h: "hint", n: "new", g: "give-up" };
 
 /** @typedef {(direction: Direction, held?: boolean) => void} Mover */
 

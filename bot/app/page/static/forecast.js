@@ -29,14 +29,15 @@ export class Forecast {
   #ahead = Infinity;
   #lastId = 0;
 
-  /** @param {Pick<State, "game" | "board" | "score" | "capped" | "steps" | "ahead" | "result">} state */
+  /** @param {Pick<State, "game" | "deal" | "board" | "score" | "capped" | "steps" | "ahead" | "result">} state */
   confirm(state) {
     this.#rules = { size: Math.sqrt(state.board.length), capped: state.capped ?? false };
     this.#score = state.score;
     this.#ahead = state.result ? 0 : (state.ahead ?? Infinity);
     this.#eaten = new Map();
-    let tiles = state.game === this.#game ? this.#tiles : [];
-    this.#game = state.game;
+    const game = `${state.game} ${state.deal}`;
+    let tiles = game === this.#game ? this.#tiles : [];
+    this.#game = game;
     for (const { move, cell, value } of state.steps ?? []) {
       const slid = slide(tiles, move, this.#rules);
       tiles = [...slid.tiles.filter((tile) => tile.cell !== cell), { id: ++this.#lastId, cell, value }];

@@ -57,6 +57,7 @@ export class Game {
     part("undo").onclick = () => this.#send({ do: "undo" });
     part("hint").onclick = () => this.#send({ do: "hint" });
     part("new").onclick = part("again").onclick = () => this.#send({ do: "new" });
+    part("give-up").onclick = () => this.#send({ do: "give up" });
     part("size").onclick = () => this.#chooseSize();
     part("share").onclick = () => this.#share();
     new ResizeObserver(fit).observe(document.body);
@@ -92,7 +93,7 @@ export class Game {
     if (done !== undefined) this.state = undefined;
     if (welcome) this.#invite = welcome.invite ?? "";
     if (state) {
-      const before = state.game === this.state?.game ? this.state : undefined;
+      const before = state.game === this.state?.game && state.deal === this.state.deal ? this.state : undefined;
       if (!before || state.result) this.#hint = undefined;
       this.state = state;
       if (this.#showing === "play") this.#draw(state, before);
@@ -113,7 +114,7 @@ export class Game {
    */
   #send(action) {
     if (!this.state || this.#connection.isWaiting) return false;
-    this.#confirm({ game: this.state.game, ...action });
+    this.#confirm({ game: this.state.game, deal: this.state.deal, ...action });
     return true;
   }
 
@@ -136,6 +137,7 @@ export class Game {
     if (this.#showing === "review") return this.#reviewer.steer(direction);
     const next = this.#awaits("new");
     if (!this.state || (this.state.result && !next && !this.#awaits("undo"))) return;
+    if (part("game").matches(".racing") && (!this.state.deal || this.#awaits("give up"))) return;
     if (held && this.#connection.unanswered.length >= HELD_AHEAD) return;
     const before = this.#scene();
     if (!this.#send(next ? { do: direction, next } : { do: direction, seen: this.state.revision })) return;
@@ -154,7 +156,9 @@ export class Game {
   #scene() {
     const renewing = this.#awaits("new");
     const moves = this.#connection.unanswered.filter(
-      (input) => DIRECTIONS.includes(input.do) && (input.next ? !renewing : input.game === this.state?.game),
+      (input) =>
+        DIRECTIONS.includes(input.do) &&
+        (input.next ? !renewing : input.game === this.state?.game && input.deal === this.state.deal),
     );
     return this.#forecast.after(moves.map((input) => /** @type {Direction} */ (input.do)));
   }

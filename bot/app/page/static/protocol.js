@@ -17,11 +17,12 @@
 
 /**
  * @typedef {object} Action
- * @property {Direction | "undo" | "hint" | "new"} do
+ * @property {Direction | "undo" | "hint" | "new" | "give up"} do
  * @property {string} game
  * @property {number} [size] of a new game
  * @property {number} [sure] the revision at which the player was asked, and said yes
  * @property {number} [seen] the revision that a move was made on. A vote counts for that one alone.
+ * @property {string} [deal] is that of the state that it was made on. It counts for no other.
  * @property {boolean} [next] says that a move was made after asking for a new game, and is for that one
  */
 
@@ -30,9 +31,10 @@
 /**
  * What the page can show.
  * @typedef {object} Screen
- * @property {"home" | "game" | "review" | "attempt" | "command" | "button" | "launch" | "sign out"} name
+ * @property {"home" | "game" | "review" | "attempt" | "command" | "button" | "race" | "launch" | "sign out"} name
  * @property {string} [game] of a game or a review
- * @property {string} [data] is the name of one of the chat's commands, or the data of one of its buttons
+ * @property {string} [data] is the name of one of the chat's commands, the data of one of its buttons, or a race's id.
+ *   A race with no id is that of Home, which is opened if there is none.
  * @property {number} [move] is the number of the move that an attempt tries again, with a direction as its data
  * @property {number} [revision] is that of an attempt's review
  */
@@ -98,6 +100,7 @@
  * @property {number} done
  * @property {string} game
  * @property {number} revision
+ * @property {string} [deal] tells a racer's games apart, which all have one name. It is left out between rounds.
  * @property {number[]} board
  * @property {boolean} [capped]
  * @property {Step[]} [steps] lead here from the state before, as far as the server knows them
@@ -142,6 +145,33 @@
 
 /** @typedef {{text: string, solved?: boolean}} Verdict */
 
+/**
+ * The race that the player is in or watches. It comes with the answer to a sign-in or a request, and whenever it changes.
+ * @typedef {object} Race
+ * @property {string} id
+ * @property {"lobby" | "countdown" | "round" | "break" | "finished" | "called_off" | "abandoned"} phase
+ * @property {string} title
+ * @property {string} [text]
+ * @property {number} left milliseconds of the phase
+ * @property {number} length of a round, in milliseconds
+ * @property {boolean} [joined]
+ * @property {number} count is the number of racers
+ * @property {Racer[]} [racers] are in order. In a round they are only the leaders and the player's neighbours.
+ * @property {Link[]} [buttons] One whose screen has no name is a gap.
+ */
+
+/**
+ * @typedef {object} Racer
+ * @property {number} side
+ * @property {string} name
+ * @property {number} place is in the round while one runs, and else in the race
+ * @property {boolean} [you]
+ * @property {boolean} [gone]
+ * @property {number[]} [board]
+ * @property {number} [best] is the best score of the running or last round, and at the end of the whole race
+ * @property {number} [points]
+ */
+
 /** @typedef {{names: string[], more?: number}} Company */
 
 /**
@@ -161,6 +191,7 @@
  * @property {Review} [review]
  * @property {Verdict} [verdict] answers an attempt, and the review stays on the screen
  * @property {Company} [here]
+ * @property {Race} [race]
  * @property {boolean} [launched] says that the player has pressed Swipe again. The screen "launch" is that game.
  * @property {string} [farewell] says why there is no use in connecting again
  * @property {boolean} [signedOut] comes with a farewell after which the ticket is of no use

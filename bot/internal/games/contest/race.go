@@ -92,6 +92,18 @@ func OpenRace(tx *ledger.Tx, a ledger.Actor, rounds int) (*store.Match, *refuse.
 	return m, nil
 }
 
+// FindOrHostRace returns the race of the actor's place. If there is none, it opens one and enters them.
+func FindOrHostRace(tx *ledger.Tx, a ledger.Actor) (*store.Match, *refuse.Refusal) {
+	if m := RaceIn(tx, a.Place()); m != nil {
+		return m, nil
+	}
+	m, r := OpenRace(tx, a, UsualRounds)
+	if r == nil {
+		_, r = JoinRace(tx, a, m)
+	}
+	return m, r
+}
+
 // RaceAgain opens a new race with the place, rounds and bots of an old race. If the place already has
 // a race, it returns that race.
 func RaceAgain(tx *ledger.Tx, a ledger.Actor, old *store.Match) (*store.Match, *refuse.Refusal) {

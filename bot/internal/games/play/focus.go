@@ -92,6 +92,11 @@ func successor(tx *ledger.Tx, a ledger.Actor, kind store.Kind, old *store.Game) 
 	return Seated(tx, a, kind)
 }
 
+// IsKnownIn reports whether the actor has ever used the bot in their place.
+func IsKnownIn(tx *ledger.Tx, a ledger.Actor) bool {
+	return tx.Member(a.Chat.ID, a.Player.ID) != nil || seatAt(tx, a.Place(), a.Player.ID).Focus != 0
+}
+
 // OpenLink opens the game that a link names, and also returns the actor, moved to the game's place.
 // With no link it opens their focus. The actor is known to be in their own chat.
 //
@@ -116,7 +121,7 @@ func OpenLink(tx *ledger.Tx, a ledger.Actor, link store.GameID, isMember func(c 
 	there.Chat, there.Topic = tx.Chat(g.Place.Chat), g.Place.Topic
 	mayPlay := MayPlay(there, g) == nil
 	theirs := mayPlay && !g.Terms().Communal
-	hasBeenThere := theirs || tx.Member(there.Chat.ID, a.Player.ID) != nil || seatAt(tx, there.Place(), a.Player.ID).Focus != 0
+	hasBeenThere := theirs || IsKnownIn(tx, there)
 	switch private := g.Terms().Private; {
 	case theirs && (private || !there.Chat.IsGroup()), there.Chat.ID == a.Chat.ID && !private:
 	case there.Chat.Embedded: // an inline message has no members, and cannot show a second game

@@ -1,0 +1,148 @@
+import { animate, element, every, part, write } from "./dom.js";
+import { Racers } from "./racers.js";
+
+/** @import { Race } from "./protocol.js" */
+/** @import { Follow } from "./sheet.js" */
+/** @import { Words } from "./words.js" */
+
+/** A racer's board comes back this many seconds before a round. */
+const READY = 3;
+/** The clock stands out from this many seconds left. */
+const HURRY = 10;
+/** A screen reader is told the time and the place at these seconds left. */
+const CALLS = [90, 60, 30, HURRY];
+
+/** A race. It has a screen of its own, and while the player is racing it adds the clock and the rivals to that of the game. */
+export class RaceScreen {
+  /** @type {Race | undefined} the newest, whether or not it is shown */
+  race;
+  /** Is called when the player's board is to come or go. */
+  onSwitch = () => {};
+
+  #words;
+  #follow;
+  #rivals;
+  #table;
+  /** When the phase ends, by performance.now. The device's own clock may be wrong. */
+  #ends = 0;
+  #timer = 0;
+  #seconds = 0;
+  #buttons = "";
+  /** @type {"game" | "race" | undefined} */
+  #showing;
+
+  /**
+   * @param {Words} words
+   * @param {Follow} follow
+   */
+  constructor(words, follow) {
+    this.#words = words;
+    this.#follow = follow;
+    this.#rivals = new Racers(part("rivals"), words);
+    this.#table = new Racers(part("racers"), words);
+  }
+
+  /** The id of the element that should show the race now. */
+  get screen() {
+    const { phase, joined } = this.race ?? {};
+    const ready = phase === "round" || phase === "countdown" || (phase === "break" && this.#secondsLeft() <= READY);
+    return joined && ready ? "game" : "race";
+  }
+
+  /** @param {Race} race */
+  receive(race) {
+    const before = this.race;
+    const ends = performance.now() + race.left;
+    // A message is only ever late, so within a phase the earliest end is the truest.
+    const samePhase = race.id === before?.id && race.phase === before.phase && race.title === before.title;
+    this.#ends = samePhase && race.phase === "round" && ends - this.#ends < 5000 ? Math.min(ends, this.#ends) : ends;
+    this.race = race;
+    if (!this.#showing) return;
+    if (this.screen !== this.#showing) return this.onSwitch();
+    this.#draw(race);
+    if (!samePhase) this.#announce(`${race.title} ${race.text ?? ""}`);
+  }
+
+  show() {
+    this.#showing = this.screen;
+    part("game").classList.toggle("racing", this.#showing === "game");
+    this.#timer = setInterval(() => (this.screen === this.#showing ? this.#tick() : this.onSwitch()), 100);
+    if (this.race) this.#draw(this.race);
+    if (this.#showing === "race") part("race-body").focus();
+  }
+
+  leave() {
+    clearInterval(this.#timer);
+    this.#showing = undefined;
+    part("game").classList.remove("racing");
+  }
+
+  /** @param {Race} race */
+  #draw(race) {
+    this.#tick();
+    if (this.#showing === "game") {
+      write(part("round"), race.title);
+      write(part("ready-text"), race.text ?? "");
+      part("ready").hidden = race.phase === "round";
+      return this.#rivals.showBoards(race.racers ?? []);
+    }
+    part("race").dataset.phase = race.phase;
+    write(part("race-title"), race.title);
+    write(part("race-text"), race.text ?? "");
+    write(part("race-next"), race.phase === "round" ? "" : this.#words.say("app.next_round"));
+    write(part("race-count"), `👥 ${this.#words.figure(race.count)}`);
+    if (race.phase === "round") this.#table.showBoards(race.racers ?? []);
+    else this.#table.showTable(race.racers ?? [], race.phase === "finished");
+    this.#drawButtons(race);
+  }
+
+  /**
+   * Keeps the buttons that have not changed, so that no press or focus is lost when the racers move.
+   * @param {Race} race
+   */
+  #drawButtons({ buttons = [] }) {
+    if (JSON.stringify(buttons) === this.#buttons) return;
+    this.#buttons = JSON.stringify(buttons);
+    const row = part("race-buttons");
+    const hadFocus = row.contains(document.activeElement);
+    const made = buttons.map(({ label, screen, primary }) => {
+      const button = element("button", { type: "button", class: primary ? "primary" : "" }, label);
+      button.onclick = () => this.#follow(screen, button);
+      if (!screen.name) button.style.visibility = "hidden"; // it keeps the place of one that was there
+      return button;
+    });
+    row.replaceChildren(...made);
+    if (hadFocus) part("race-body").focus();
+  }
+
+  #secondsLeft() {
+    return Math.max(0, Math.ceil((this.#ends - performance.now()) / 1000));
+  }
+
+  #tick() {
+    const { phase, length = 1, racers, count = 0 } = this.race ?? {};
+    const seconds = this.#secondsLeft();
+    const running = phase === "round";
+    // Beside a board that is yet to be dealt, the clock shows the whole round.
+    const shown = running || this.#showing === "race" ? seconds : length / 1000;
+    const time = `${Math.floor(shown / 60)}:${String(shown % 60).padStart(2, "0")}`;
+    for (const clock of every(".clock")) {
+      write(clock, time);
+      clock.classList.toggle("hurry", running && seconds <= HURRY);
+    }
+    if (seconds === this.#seconds) return;
+    this.#seconds = seconds;
+    part("rivals").style.setProperty("--left", String(running ? (1000 * seconds) / length : 1));
+    write(part("ready-count"), String(Math.max(1, seconds))); // the server may begin a moment late
+    if (!running && seconds > 0) animate(part("ready-count"), { scale: [1.5, 1] }, { duration: 300, easing: "ease-out" });
+    if (!running || !CALLS.includes(seconds)) return;
+    const own = racers?.find((racer) => racer.you);
+    const place = own ? this.#words.say("race.place", { Place: own.place, Number: count }) : "";
+    this.#announce(`${this.#words.say("race.time_left", { Time: time })} ${place}`);
+  }
+
+  /** @param {string} text is for screen readers */
+  #announce(text) {
+    write(part("race-spoken"), text);
+  }
+}

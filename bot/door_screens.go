@@ -67,7 +67,7 @@ func (d door) Ask(ctx context.Context, pass swipe.Pass, command, data string) (s
 }
 
 // placeOfPress returns the place in which a press in the app counts. That is the player's Home, except
-// that Rematch counts in the duel's chat, unless the player has left that chat.
+// that a button of one of their matches counts in its chat, unless the player has left that chat.
 func placeOfPress(ctx context.Context, p *platform, pass swipe.Pass, data string) (store.Place, error) {
 	pressed, _ := button.Parse(data)
 	if pressed.Action != button.Rematch && !commands.ActsOnRace(pressed.Action) {

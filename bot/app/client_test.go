@@ -27,6 +27,7 @@ type client struct {
 	words    map[string]string
 	theme    string
 	state    app.State
+	race     app.Race
 	here     []string
 	farewell string
 }
@@ -81,6 +82,9 @@ func (c *client) read() (m app.Message, err error) {
 	}
 	if m.State != nil {
 		c.state = *m.State
+	}
+	if m.Race != nil {
+		c.race = *m.Race
 	}
 	if m.Here != nil {
 		c.here = m.Here.Names

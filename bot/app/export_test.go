@@ -16,6 +16,7 @@ type (
 	State   = state
 	Screen  = screen
 	Link    = link
+	Race    = race
 )
 
 func NewInput(n uint64, a Action) Input { return input{N: n, action: a} }

@@ -25,7 +25,7 @@ func TestHomeLeadsToEachGameAndKeepsIt(t *testing.T) {
 	inWorld(t, func(w *world) {
 		c := w.open(ann, w.say(ann, group, "play"))
 		c.move()
-		want := []string{"Today's puzzle", "My own game", "The group's game", "Standings", "Stats", "History", "Settings"}
+		want := []string{"Today's puzzle", "Race", "My own game", "The group's game", "Standings", "Stats", "History", "Settings"}
 		if got := labelsIn(c.visit()); !slices.Equal(got, want) {
 			w.Errorf("Home has %q", got)
 		}
@@ -37,7 +37,7 @@ func TestHomeLeadsToEachGameAndKeepsIt(t *testing.T) {
 		if again := w.connect(app.Hello{Ticket: c.ticket, Reloaded: true}); again.state.Game != c.state.Game {
 			w.Errorf("a reload leads to %+v", again.state)
 		}
-		for i, moves := range []string{"Moves 3", "Moves 2", "Moves 1"} {
+		for i, moves := range []string{"Moves 3", "Two minutes", "Moves 2", "Moves 1"} {
 			w.expect(c.visit().Home.Games[i].Detail, moves)
 		}
 		if c.show(app.Screen{Name: "game", Game: solo}); c.move().State.Moves != 3 || c.state.Title != "Ann's game" {
@@ -126,7 +126,7 @@ func TestARequestOpensNothingThatIsNotThePlayers(t *testing.T) {
 			}
 		}
 		for _, s := range []app.Screen{
-			{Name: "command", Data: "new"}, {Name: "command"}, {Name: "button", Data: button.Data{Action: button.ForgetYes}.String()}, {Name: "race"},
+			{Name: "command", Data: "new"}, {Name: "command"}, {Name: "button", Data: button.Data{Action: button.ForgetYes}.String()}, {Name: "unknown"},
 		} {
 			w.expect(c.show(s).Notice, "could not read")
 		}

@@ -64,6 +64,7 @@ func (r rig) raceAgainstButtons(t *testing.T) {
 	v.press(ann, "Call off")
 	v.press(ann, "Yes")
 	racer.See("#race-text", "called off")
+	racer.Await(`!$("#race-buttons").inert`)
 	racer.Click("#race-buttons button", "Rematch")
 	racer.Click("#race-buttons button", "Add a bot")
 	racer.See("#racers li", "Rookie")

@@ -26,7 +26,7 @@ func vocabularyOf(v words.Voice) vocabulary {
 		"button.new", "button.no", "button.review", "button.share", "button.undo",
 		"app.go_back", "app.home", "app.loading", "app.sign_out", "app.keep_open", "app.kept", "app.play_here", "app.retry",
 		"chart.strength", "retry.next", "retry.start",
-		"app.next_round", "app.points", "app.racers", "app.you", "button.give_up", "race.place", "race.time_left",
+		"app.best_game", "app.next_round", "app.points", "app.racers", "app.you", "button.give_up", "race.place", "race.time_left",
 	} {
 		all[key] = v.Say(key, blanks...)
 	}

@@ -89,7 +89,7 @@ type Caption struct {
 
 // CaptionOf returns a game's caption. For a game that has ended it reads leaderboards, so call it in a view.
 func CaptionOf(s Speaker, g *store.Game) Caption {
-	b, kind := board{Speaker: s, game: g, ended: g.HasEnded(), inApp: true}, viewOf(g.Kind)
+	b, kind := board{Speaker: s, game: g, ended: g.HasEnded() && !g.Terms().Timed, inApp: true}, viewOf(g.Kind)
 	c := Caption{Title: kind.title(b), Status: status(b), Lines: kind.lines(b)}
 	if !b.ended {
 		return c

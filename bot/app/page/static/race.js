@@ -7,6 +7,8 @@ import { Racers } from "./racers.js";
 
 /** A racer's board comes back this many seconds before a round. */
 const READY = 3;
+/** After a round the buttons take no press for this many milliseconds, since a thumb is still going. */
+const WIND_DOWN = 1500;
 /** The clock stands out from this many seconds left. */
 const HURRY = 10;
 /** A screen reader is told the time and the place at these seconds left. */
@@ -58,8 +60,12 @@ export class RaceScreen {
     this.#ends = samePhase && race.phase === "round" && ends - this.#ends < 5000 ? Math.min(ends, this.#ends) : ends;
     this.race = race;
     if (!this.#showing) return;
-    if (this.screen !== this.#showing) return this.onSwitch();
-    this.#draw(race);
+    if (before?.phase === "round" && race.phase !== "round" && this.#showing === "game") {
+      part("race-buttons").inert = true;
+      setTimeout(() => part("race-buttons").removeAttribute("inert"), WIND_DOWN);
+    }
+    if (this.screen === this.#showing) this.#draw(race);
+    else this.onSwitch();
     if (!samePhase) this.#announce(`${race.title} ${race.text ?? ""}`);
   }
 

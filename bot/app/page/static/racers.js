@@ -46,7 +46,7 @@ export class Racers {
     const kind = !scored ? "entrants" : final ? "table podium" : "table";
     this.#show(kind, racers, (item, { place, best = 0, points = 0 }) => {
       fill(item, ".place", (final && points > 0 && MEDALS[place - 1]) || String(place));
-      fill(item, ".best", `${this.#words.say("app.best")} ${this.#words.figure(best)}`);
+      fill(item, ".best", `${this.#words.say("app.best_game")} ${this.#words.figure(best)}`);
       fill(item, ".points b", this.#words.figure(points));
       fill(item, ".points small", this.#words.say("app.points"));
     });
@@ -74,6 +74,7 @@ export class Racers {
       draw(item, racer);
     }
     this.#arrange([...this.#items.values()]);
+    if (kind === "table" && before.size === 0) this.#list.querySelector(".you")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {HTMLElement[]} items */
@@ -98,7 +99,7 @@ function newItem(withBoard) {
   const cells = Array.from({ length: CELLS }, () => element("i"));
   const extra = withBoard
     ? element("span", { class: "miniature", "aria-hidden": "true" }, ...cells)
-    : element("span", { class: "points" }, element("b"), " ", element("small"));
+    : element("span", { class: "points" }, element("small"), " ", element("b"));
   const [place, name, best] = ["place", "name", "best"].map((field) => element("span", { class: field }));
   return element("li", {}, place ?? "", name ?? "", extra, best ?? "");
 }

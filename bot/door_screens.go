@@ -84,7 +84,7 @@ func placeOfPress(ctx context.Context, p *platform, pass swipe.Pass, data string
 			place, there = m.Place, c
 		}
 	})
-	if there == nil {
+	if there == nil || place == pass.Home {
 		return pass.Home, err
 	}
 	if membership, _ := p.membership(ctx, there, p.UserID(pass.Player)); membership == chat.MembershipOut {

@@ -35,6 +35,8 @@ type follower struct {
 	// sent is what the page has, as of that version of the match. It is nil until the player's access has been checked.
 	sent    *race
 	version uint64
+	// names has those of the sides that were shown at that version. Making one safe to show costs more than the rest of its row.
+	names map[int]string
 }
 
 // follow puts the session on the feed of a race, or of none.
@@ -102,8 +104,8 @@ func (s *session) addRace(ctx context.Context, m message, state *contest.RaceSta
 		pass.Game = own
 		return s.readInstead(ctx, m, pass)
 	}
-	f.sent, f.version = &shown, state.Match.Race.Card.Version
-	shown.Racers, shown.Left = racersOf(state, s.player, s.shown.voice), millisecondsLeft(state, s.bot.Games.Now())
+	f.sent, f.version, f.names = &shown, state.Match.Race.Card.Version, map[int]string{}
+	shown.Racers, shown.Left = f.racersOf(state, s.player, s.shown.voice), millisecondsLeft(state, s.bot.Games.Now())
 	m.Race = f.sent
 	return m, nil
 }
@@ -145,7 +147,7 @@ func (s *session) tellRace(ctx context.Context) error {
 		}
 		return err
 	case version == f.version:
-		if racers := racersOf(state, s.player, s.shown.voice); !slices.Equal(racers, f.sent.Racers) {
+		if racers := f.racersOf(state, s.player, s.shown.voice); !slices.Equal(racers, f.sent.Racers) {
 			f.sent.Racers, f.sent.Left = racers, millisecondsLeft(state, s.bot.Games.Now())
 			s.page.write(message{Race: f.sent})
 		}
@@ -171,15 +173,18 @@ func raceOf(p player, state *contest.RaceState) race {
 }
 
 // racersOf returns the rows that a player is shown: everyone, or in a round the leaders and the player's neighbours.
-func racersOf(state *contest.RaceState, id store.PlayerID, voice words.Voice) []racer {
+func (f *follower) racersOf(state *contest.RaceState, id store.PlayerID, voice words.Voice) []racer {
 	chosen, nameLimit := state.Racers, views.MaxNameLength
 	if state.Phase == contest.InRound {
 		chosen, nameLimit = leadersAndNeighbours(chosen, id), shortName
 	}
 	rows := make([]racer, len(chosen))
 	for i, r := range chosen {
+		if f.names[r.Side] == "" {
+			f.names[r.Side] = views.RacerName(voice, r, nameLimit)
+		}
 		rows[i] = racer{
-			Side: r.Side, Name: views.RacerName(voice, r, nameLimit), Place: r.Place, You: r.Player == id, Gone: r.Left,
+			Side: r.Side, Name: f.names[r.Side], Place: r.Place, You: r.Player == id, Gone: r.Left,
 			Board: r.Position.Board, Best: r.RoundBest, Points: r.Points,
 		}
 		if state.Phase == contest.Finished {

@@ -50,6 +50,7 @@ func TestInTheBrowser(t *testing.T) {
 		tour(t, v, func() *browsertest.Window { return v.swipe(ann) }, browserBack)
 	})
 	t.Run("race", r.raceAgainstButtons)
+	t.Run("race on the local page", r.raceOnTheLocalPage)
 	t.Run("Swipe on a race in Discord", r.joinARaceOnDiscord)
 	t.Run("sign-in link", r.signInByLink)
 	t.Run("another board in the Activity", r.switchTheActivity)

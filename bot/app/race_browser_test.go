@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"chat2048/bot/internal/chat"
 	"chat2048/engine"
 	"chat2048/internal/telegramtest"
@@ -86,4 +88,19 @@ func (r rig) joinARaceOnDiscord(t *testing.T) {
 	w.See("#racers .you", "Bo")
 	w.Click("#race-buttons button", "Start")
 	w.See("#race .toast", "The host or a moderator")
+}
+
+// raceOnTheLocalPage takes the steps that the README gives.
+func (r rig) raceOnTheLocalPage(t *testing.T) {
+	v := r.newStage(t, 0).localPage()
+	v.chat.Keys("/race", kb.Enter)
+	v.chat.Click(".button", "Swipe")
+	eventually(t, "the app", func() bool { return strings.Contains(v.chat.Address(), "/app/") })
+	v.chat.Click("#race-buttons button", "Add a bot")
+	v.chat.See("#racers li", "Rookie")
+	v.chat.Click("#race-buttons button", "Start")
+	moveIn(awaitBoard(v.chat), byKey)
+	reload(v.chat)
+	v.chat.See("#rivals li", "Rookie")
+	expectMoves(v.chat, 1)
 }

@@ -30,6 +30,9 @@ func tour(t *testing.T, v venue, open func() *browsertest.Window, back func(*bro
 		finishQuickly(earlier)
 	}
 	oldScore := earlier.Text("#score")
+	earlier.Await(`$(":focus")?.id === "card"`)
+	earlier.Click("#again", "") // a finished board keeps Swipe behind More
+	expectMoves(earlier, 0)
 
 	earlier.Click("#again", "") // a finished board has its Swipe button under More
 	expectMoves(earlier, 0)

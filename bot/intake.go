@@ -43,6 +43,8 @@ type intake struct {
 	// overdue holds when each place last had an overdue event, and gaveUp when the intake last gave up on each game.
 	overdue *lru.Cache[store.Place, time.Time]
 	gaveUp  *lru.Cache[target, time.Time]
+	// lastOutage is when the store last failed a write that touched no game.
+	lastOutage atomic.Pointer[time.Time]
 
 	mu sync.Mutex
 	// parked holds the events of each user whose rights are being looked up,

@@ -27,6 +27,8 @@ const (
 	retryDeadline = time.Second
 	troubleMemory = time.Minute
 	probeDeadline = 500 * time.Millisecond
+	// For settlingTime after an outage, a failure is put down to the outage, and not to the event's game.
+	settlingTime = 10 * time.Second
 )
 
 var errGameStuck = errors.New("the store has just refused this game")
@@ -39,12 +41,17 @@ type target struct {
 
 func (a *arrival) target() target { return target{a.place(), a.intent().Game} }
 
-// storeWorks reports whether the store promptly commits a write that touches no game.
+// storeWorks reports whether the store promptly commits a write that touches no game, and has
+// not failed to within settlingTime.
 func (in *intake) storeWorks(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, probeDeadline)
 	defer cancel()
 	err := in.ledger.Update(ctx, func(tx *ledger.Tx) { tx.Remember("probe", tx.Now.Add(time.Minute)) })
-	return err == nil && ctx.Err() == nil
+	if err != nil || ctx.Err() != nil {
+		in.lastOutage.Store(new(time.Now()))
+	}
+	last := in.lastOutage.Load()
+	return last == nil || time.Since(*last) >= settlingTime
 }
 
 // watch starts the timer after which an unfinished event is overdue. The player is then told that it

@@ -86,8 +86,9 @@ func (s *Server) route(prefix string) {
 // The pages connect again by themselves, and lose nothing. A server runs once.
 func (s *Server) Run(ctx context.Context) {
 	var watcher sync.WaitGroup
-	watcher.Go(func() { s.bot.Games.WatchSignOuts(ctx, s.sockets.signOut) })
-	watcher.Go(func() { s.bot.Games.WatchLaunches(ctx, s.sockets.launch, func() { s.sockets.launch("") }) })
+	wakeAll := func() { s.sockets.launch("") } // each session then reads what it may have missed
+	watcher.Go(func() { s.bot.Games.WatchSignOuts(ctx, s.sockets.signOut, wakeAll) })
+	watcher.Go(func() { s.bot.Games.WatchLaunches(ctx, s.sockets.launch, wakeAll) })
 	s.rooms.run(ctx)
 	watcher.Wait()
 	s.workers.Stop(0)

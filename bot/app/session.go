@@ -108,10 +108,19 @@ func (s *session) checkTicket(ctx context.Context, fresh bool) error {
 			if s.ticket.Follows {
 				s.ticket.Launch = games.NewestLaunch(tx, s.player).ID
 			}
-		case epoch != 0 && epoch != s.ticket.Epoch:
+		case s.ticket.isSignedOut(epoch):
 			tx.Check(swipe.ErrSignedOut)
 		}
 		s.done = tx.Counter(s.ticket.counter())
+	})
+}
+
+// checkSignedIn fails if the player has signed out since the ticket was checked.
+func (s *session) checkSignedIn(ctx context.Context) error {
+	return s.bot.Games.View(ctx, func(tx *ledger.Tx) {
+		if s.ticket.isSignedOut(games.SignInEpoch(tx, s.player)) {
+			tx.Check(swipe.ErrSignedOut)
+		}
 	})
 }
 
@@ -161,7 +170,7 @@ func (s *session) serve(ctx context.Context) (err error) {
 		case <-s.raced:
 			err = s.tellRace(ctx)
 		case <-s.launched:
-			err = s.tellLaunch(ctx)
+			err = cmp.Or(s.checkSignedIn(ctx), s.tellLaunch(ctx))
 		case m := <-s.later:
 			s.page.write(m)
 		case <-beat.C:

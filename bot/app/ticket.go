@@ -61,3 +61,6 @@ func (s *Server) unseal(sealed string) (t ticket, ok bool) {
 	t.Home = cmp.Or(t.Home, t.Place) // Tickets from the last release have no Home.
 	return t, ok
 }
+
+// isSignedOut reports whether the ticket is from before the player's current sign-in epoch.
+func (t ticket) isSignedOut(epoch uint64) bool { return epoch != 0 && epoch != t.Epoch }

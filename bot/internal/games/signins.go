@@ -40,8 +40,9 @@ func (s *Service) SignOut(tx *ledger.Tx, id store.PlayerID) {
 	})
 }
 
-// WatchSignOuts calls see with each player who is signed out in any process, until ctx ends. see must not block.
-func (s *Service) WatchSignOuts(ctx context.Context, see func(store.PlayerID)) {
+// WatchSignOuts calls see with each player who is signed out in any process, until ctx ends. It calls missed
+// if it may have missed some. Neither may block.
+func (s *Service) WatchSignOuts(ctx context.Context, see func(store.PlayerID), missed func()) {
 	s.onSignOut.Store(&see)
-	s.store.Listen(ctx, signOutTopic, func(id string) { see(store.PlayerID(id)) }, func() {})
+	s.store.Listen(ctx, signOutTopic, func(id string) { see(store.PlayerID(id)) }, missed)
 }

@@ -33,9 +33,6 @@ func tour(t *testing.T, v venue, open func() *browsertest.Window, back func(*bro
 	earlier.Await(`$(":focus")?.id === "card"`)
 	earlier.Click("#again", "") // a finished board keeps Swipe behind More
 	expectMoves(earlier, 0)
-
-	earlier.Click("#again", "") // a finished board has its Swipe button under More
-	expectMoves(earlier, 0)
 	eventually(t, "the new board", func() bool { return strings.Contains(v.said(), "Moves 0") })
 
 	w := open()

@@ -1,11 +1,14 @@
 package bot
 
 import (
+	"context"
+	"path/filepath"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/store"
 )
 
 // silent is a platform that is never written to.
@@ -35,6 +38,32 @@ func TestNoEventOvertakesAnUnsavedOne(t *testing.T) {
 		in.failAll([]*arrival{press("4", "a")}, errNoRoom)
 		if <-time.After(2 * gapLife); in.wouldOvertake(press("5", "a")) {
 			t.Error("the chat still waits for a press that never came again")
+		}
+	})
+}
+
+func TestNoGameIsBlamedJustAfterAnOutage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, err := store.Open(t.Context(), store.Options{Path: filepath.Join(t.TempDir(), "games.db")})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer s.Close()
+		b, err := New(Options{Store: s})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer b.workers.Stop(0)
+		outage, cancel := context.WithCancel(t.Context())
+		cancel()
+		if !b.intake.storeWorks(t.Context()) || b.intake.storeWorks(outage) {
+			t.Fatal("the probe does not tell a working store from one that is down")
+		}
+		if b.intake.storeWorks(t.Context()) {
+			t.Error("the store counts as working the moment it is back")
+		}
+		if <-time.After(settlingTime); !b.intake.storeWorks(t.Context()) {
+			t.Error("the store never counts as working again")
 		}
 	})
 }

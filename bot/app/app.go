@@ -60,13 +60,16 @@ func New(bot swipe.Bot, o Options) (*Server, error) {
 		limits: defaultLimits(), feeds: feeds{byKey: map[feedKey]*feed{}}, rooms: newRooms(bot.Store, log), workers: workers.New(log),
 	}
 	var err error
-	if s.address, err = url.Parse(o.URL); err != nil {
+	s.address, err = url.Parse(o.URL)
+	if err != nil {
 		return nil, fmt.Errorf("read the app's address: %w", err)
 	}
-	if s.files, err = loadFiles(themeStyles(bot.Renderer, views.Themes())); err != nil {
+	s.files, err = loadFiles(themeStyles(bot.Renderer, views.Themes()))
+	if err != nil {
 		return nil, fmt.Errorf("load the app's files: %w", err)
 	}
-	if s.index, err = template.ParseFS(pageFiles, "page/index.html"); err != nil {
+	s.index, err = template.ParseFS(pageFiles, "page/index.html")
+	if err != nil {
 		return nil, fmt.Errorf("load the app's page: %w", err)
 	}
 	s.route("")

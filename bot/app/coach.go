@@ -27,7 +27,7 @@ func (s *session) advise(ctx context.Context, v words.Voice, g *store.Game) mess
 	if err != nil {
 		return excuse(v, err)
 	}
-	return message{Hint: &hint{Move: best.Choices[0].Direction.String(), Text: coach.Hint(v, best), Game: nameOf(g.ID), Revision: g.Revision}}
+	return message{Hint: &hint{Move: best.Choices[0].Direction.String(), Text: coach.Hint(v, best), Game: formatID(g.ID), Revision: g.Revision}}
 }
 
 func (s *session) study(ctx context.Context, v words.Voice, g *store.Game) message {
@@ -45,7 +45,7 @@ func (s *session) study(ctx context.Context, v words.Voice, g *store.Game) messa
 		return excuse(v, err)
 	}
 	game := recording.Opening
-	r := &review{Game: nameOf(g.ID), Revision: g.Revision, Opening: game.Board, Capped: g.Rules == engine.Capped}
+	r := &review{Game: formatID(g.ID), Revision: g.Revision, Opening: game.Board, Capped: g.Rules == engine.Capped}
 	r.Summary = strings.TrimSpace(coach.Summary(v, report.Report) + "\n" + coach.Habit(v, report.Reviewed))
 	for _, strength := range report.Strength {
 		r.Strength = append(r.Strength, int(math.Round(100*strength)))

@@ -106,7 +106,7 @@ func (t *turn) play(a action) (r *refuse.Refusal) {
 	}
 	direction, isMove := directionNamed(a.Do)
 	switch {
-	case g == nil, a.Game != nameOf(g.ID) && (!isMove || !a.Next):
+	case g == nil, a.Game != formatID(g.ID) && (!isMove || !a.Next):
 		t.reply.Notice = t.Say("app.replaced")
 	case a.Deal != "" && a.Deal != dealOf(g): // it was meant for a board that is gone, and would be played blind on the next
 	case isMove && a.Seen != nil && *a.Seen != g.Revision && play.ModeOf(t.Tx, g, t.actor.Chat) == store.Voting:

@@ -57,11 +57,12 @@ func (s *session) follow(id store.MatchID) {
 
 // openRace makes a race the session's. With no name it is that of the player's Home. If there is none, they open one and join it.
 func (s *session) openRace(ctx context.Context, name string) (message, error) {
-	id, excuse := store.MatchID(gameNamed(name)), ""
+	id, excuse := store.MatchID(parseID(name)), ""
 	if name == "" {
 		err := s.bot.Games.Update(ctx, s.atHome(func(p player) {
 			m, r := contest.FindOrHostRace(p.Tx, p.actor)
-			if excuse = ""; r != nil {
+			excuse = ""
+			if r != nil {
 				excuse = p.Refusal(r)
 			} else {
 				id = m.ID
@@ -163,7 +164,7 @@ func millisecondsLeft(state *contest.RaceState, now time.Time) int64 {
 func raceOf(p player, state *contest.RaceState) race {
 	screen, own := views.RaceScreen(p.Speaker, state), state.RacerOf(p.actor.Player.ID)
 	r := race{
-		ID: nameOf(store.GameID(state.Match.ID)), Phase: state.Phase, Title: screen.Title, Text: screen.Text,
+		ID: formatID(store.GameID(state.Match.ID)), Phase: state.Phase, Title: screen.Title, Text: screen.Text,
 		Length: contest.RoundLength.Milliseconds(), Count: len(state.Racers), Joined: own != nil && !own.Left,
 	}
 	for _, b := range slices.Concat(screen.Buttons...) {

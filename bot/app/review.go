@@ -46,7 +46,7 @@ func (s *session) attempt(ctx context.Context, wanted screen, ask uint64) error 
 	var voice words.Voice
 	var excuse string
 	err := s.bot.Games.View(ctx, s.atHome(func(p player) {
-		g, excuse = gameToReview(p, gameNamed(wanted.Game))
+		g, excuse = gameToReview(p, parseID(wanted.Game))
 		voice = p.Voice
 	}))
 	tried, known := directionNamed(wanted.Data)
@@ -68,7 +68,7 @@ func (s *session) attempt(ctx context.Context, wanted screen, ask uint64) error 
 	return nil
 }
 
-// review answers a request later, once the coach has studied a finished game.
+// review handles a request for a finished game's review. The answer is sent later, once the coach has studied the game.
 func (s *session) review(ctx context.Context, id store.GameID, ask uint64) error {
 	var g *store.Game
 	var voice words.Voice

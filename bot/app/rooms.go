@@ -220,7 +220,8 @@ func (rs *rooms) hear(news string) {
 	defer rs.mu.Unlock()
 	if r := rs.byPlace[other.Place]; r != nil {
 		r.elsewhere[other.Process] = other
-		if r.recount(); other.Asking {
+		r.recount()
+		if other.Asking {
 			rs.owe(other.Place, false)
 		}
 	}

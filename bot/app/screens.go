@@ -24,9 +24,9 @@ func (s *session) show(ctx context.Context, request input) (err error) {
 	case screenHome:
 		m.Home, err = s.home(ctx)
 	case screenGame:
-		m, err = s.open(ctx, gameNamed(wanted.Game))
+		m, err = s.open(ctx, parseID(wanted.Game))
 	case screenReview:
-		return s.review(ctx, gameNamed(wanted.Game), request.Ask)
+		return s.review(ctx, parseID(wanted.Game), request.Ask)
 	case screenAttempt:
 		return s.attempt(ctx, wanted, request.Ask)
 	case screenCommand:
@@ -79,11 +79,11 @@ func (s *session) home(ctx context.Context) (*home, error) {
 func linkOf(entry views.Shortcut) link {
 	l := link{Label: entry.Label, Emoji: entry.Emoji, Detail: entry.Detail, Line: entry.Line, Primary: entry.Style == chat.Success}
 	if entry.Game != nil {
-		l.Board, l.Screen = &entry.Game.Position.Board, screen{Name: screenGame, Game: nameOf(entry.Game.ID)}
+		l.Board, l.Screen = &entry.Game.Position.Board, screen{Name: screenGame, Game: formatID(entry.Game.ID)}
 	}
 	switch data, _ := button.Parse(entry.Data); {
 	case data.Action == button.Review:
-		l.Screen = screen{Name: screenReview, Game: nameOf(store.GameID(data.ID))}
+		l.Screen = screen{Name: screenReview, Game: formatID(store.GameID(data.ID))}
 	case data.Action == button.Race:
 		l.Screen = screen{Name: screenRace}
 	case commands.WorksInApp(data.Action):

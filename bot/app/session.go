@@ -47,7 +47,7 @@ type session struct {
 	// raced signals that the follower has a new state. That is nil unless the session has a race.
 	raced    chan struct{}
 	follower *follower
-	// viewer is nil while the session has no game, and seat unless that is a group's.
+	// viewer is nil while the session has no game, and seat is nil unless the game is a group's shared game.
 	viewer *viewer
 	seat   *seat
 

@@ -39,11 +39,11 @@ type sight struct {
 	intent ledger.Intent
 }
 
-// nameOf writes an id as text, since JavaScript's numbers cannot hold it.
-func nameOf(id store.GameID) string { return strconv.FormatUint(uint64(id), 36) }
+// formatID writes an id as text, since JavaScript's numbers cannot hold it.
+func formatID(id store.GameID) string { return strconv.FormatUint(uint64(id), 36) }
 
-// gameNamed is the inverse of nameOf. It returns zero for an invalid name.
-func gameNamed(name string) store.GameID {
+// parseID is the inverse of formatID. It returns zero for invalid text.
+func parseID(name string) store.GameID {
 	if id, err := strconv.ParseUint(name, 36, 63); err == nil {
 		return store.GameID(id)
 	}
@@ -54,7 +54,8 @@ func intentOf(in *store.Chat, place store.Place, player store.PlayerID, game sto
 	return ledger.Intent{Place: place, Server: in.Server, Private: in.Private, Player: player, Game: game}
 }
 
-// A player is the holder of a pass, in a transaction. The app is theirs alone, so even a chat's game is in their language.
+// A player is the holder of a pass, in a transaction. Only they see the page, so it uses their
+// language even for a chat's game.
 type player struct {
 	views.Speaker
 	actor ledger.Actor
@@ -130,7 +131,7 @@ func (r reader) stateOf(p player, g *store.Game, home store.Place) state {
 		r.captions[key] = caption
 	}
 	st := state{
-		Game: nameOf(g.ID), Revision: g.Revision, Deal: dealOf(g),
+		Game: formatID(g.ID), Revision: g.Revision, Deal: dealOf(g),
 		Board: g.Position.Board, Score: g.Position.Score, Moves: g.Position.Moves,
 		Capped: g.Rules == engine.Capped, Won: g.HasWon(), Best: ranking.ScoreToBeat(a, g),
 		Title: caption.Title, Status: caption.Status, Notes: caption.Lines,
@@ -138,7 +139,7 @@ func (r reader) stateOf(p player, g *store.Game, home store.Place) state {
 		Vote: voteIn(tx, a, g),
 	}
 	switch play.ModeOf(tx, g, a.Chat) {
-	case store.FreeForAll:
+	case store.FreeForAll: // the page may play ahead freely
 	case store.Voting:
 		st.Ahead = new(0)
 	case store.TakeTurns:

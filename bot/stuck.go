@@ -41,8 +41,8 @@ type target struct {
 
 func (a *arrival) target() target { return target{a.place(), a.intent().Game} }
 
-// storeWorks reports whether the store promptly commits a write that touches no game, and has
-// not failed to within settlingTime.
+// storeWorks reports whether the store promptly commits a write that touches no game.
+// Once such a write has failed, it reports false for settlingTime.
 func (in *intake) storeWorks(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, probeDeadline)
 	defer cancel()

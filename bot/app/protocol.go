@@ -125,7 +125,7 @@ type (
 		Title    string       `json:"title,omitempty"`
 		Status   string       `json:"status"`
 		Notes    []string     `json:"notes,omitempty"`
-		Ahead    *int         `json:"ahead,omitempty"` // how many moves the page may play before they are confirmed; nil for no limit of the game's own
+		Ahead    *int         `json:"ahead,omitempty"` // how many unconfirmed moves the page may show; nil if the game's mode sets no limit
 		Assist   bool         `json:"assist,omitempty"`
 		Renew    bool         `json:"renew,omitempty"`
 		Won      bool         `json:"won,omitempty"`

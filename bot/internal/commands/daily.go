@@ -44,9 +44,10 @@ func openDaily(t *turn) delivery.Answer {
 
 // followDailyLink opens the puzzle for someone who comes from the group with this address, and enters them in its standings.
 func followDailyLink(t *turn, address string, signed bool) delivery.Answer {
+	// A link can be passed on, so the platform is asked about someone whom the group has never seen.
 	group := t.Tx.Chat(t.ChatID(address))
 	isNewcomer := signed && group != nil && t.Tx.Member(group.GroupID(), t.actor.Player.ID) == nil
-	isOutsider := isNewcomer && t.membershipOf(group) == chat.MembershipOut // a link can be passed on
+	isOutsider := isNewcomer && t.membershipOf(group) == chat.MembershipOut
 	joined := address == "" || !isOutsider && contest.JoinStandingsByLink(t.Tx, t.actor, t.ChatID(address), signed)
 	g, r := contest.Daily(t.Tx, t.actor)
 	if r == nil && !joined {

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"chat2048/bot/internal/chat"
+	"chat2048/bot/internal/commands"
 	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/games/contest"
 	"chat2048/bot/internal/games/groups"
@@ -66,9 +67,6 @@ func (d door) Admit(ctx context.Context, name, proof, link string) (swipe.Pass, 
 	return pass, visit.Grant, err
 }
 
-// errMembershipUnknown rolls an admission back, so that the platform can be asked outside its transaction.
-var errMembershipUnknown = errors.New("the membership must be looked up")
-
 // admit opens the game that a visit leads to. If that depends on whether the visitor belongs to its
 // group, it asks the platform and runs the transaction again.
 func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass, err error) {
@@ -77,23 +75,11 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 	if visit.Link != "" && !genuine && race == 0 {
 		return pass, chat.ErrUnproven
 	}
-	var group *store.Chat
-	var membership chat.Membership
-	var asked bool
+	var said *chat.Membership
 	enter := func(tx *ledger.Tx) {
 		a := visitor(tx, p, visit)
-		belongs := func(c *store.Chat, byRecord bool) bool {
-			group = c
-			if !asked {
-				tx.Check(errMembershipUnknown)
-			}
-			if membership == chat.MembershipUnknown {
-				return byRecord
-			}
-			games.SetMembership(tx, c, a.Player.ID, membership == chat.MembershipIn)
-			return membership == chat.MembershipIn
-		}
-		there, g, r := openLink(tx, a, linked, race, belongs)
+		isMember := commands.MemberCheck(tx, a.Player.ID, said)
+		there, g, r := openLink(tx, a, linked, race, isMember)
 		switch s := p.SpeakTo(tx, a.Player, a.Chat); {
 		case r.Is(refuse.Elsewhere):
 			tx.Check(&swipe.Denial{Text: s.Say("app.not_member")})
@@ -106,7 +92,7 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 			if g != nil && g.Terms().Timed { // a racer's board may be in their private chat
 				home = contest.AtRace(tx, there, tx.Match(g.Match))
 			}
-			if home.Chat.ID != a.Chat.ID && race == 0 && g.Terms().Private && !belongs(home.Chat, !groups.HasLeft(tx, home.Chat, a.Player.ID)) {
+			if home.Chat.ID != a.Chat.ID && race == 0 && g.Terms().Private && !isMember(home.Chat, !groups.HasLeft(tx, home.Chat, a.Player.ID)) {
 				home = a
 			}
 			if tx.Chat(home.Chat.ID) == nil {
@@ -116,24 +102,25 @@ func admit(ctx context.Context, p *platform, visit chat.Visit) (pass swipe.Pass,
 		}
 	}
 	err = p.Ledger.Update(ctx, enter)
-	if !errors.Is(err, errMembershipUnknown) {
+	unknown, mustAsk := errors.AsType[*ledger.MembershipUnknownError](err)
+	if !mustAsk {
 		return pass, err
 	}
-	asked = true
-	membership, lookupErr := p.membership(ctx, group, visit.User.ID)
+	membership, lookupErr := p.membership(ctx, unknown.Group, visit.User.ID)
+	said = &membership
 	err = p.Ledger.Update(ctx, enter)
 	if _, denied := errors.AsType[*swipe.Denial](err); denied && lookupErr != nil {
 		return pass, lookupErr // another attempt may find that they are a member
 	}
 	if membership == chat.MembershipOut { // the denial has rolled its transaction back, and their open pages must end too
-		err = cmp.Or(p.Ledger.Update(ctx, func(tx *ledger.Tx) { games.SetMembership(tx, group, p.PlayerID(visit.User), false) }), err)
+		err = cmp.Or(p.Ledger.Update(ctx, func(tx *ledger.Tx) { games.SetMembership(tx, unknown.Group, p.PlayerID(visit.User), false) }), err)
 	}
 	return pass, err
 }
 
 // openLink follows a link to a race if there is one, and else to a game.
 func openLink(
-	tx *ledger.Tx, a ledger.Actor, game store.GameID, race store.MatchID, isMember func(*store.Chat, bool) bool,
+	tx *ledger.Tx, a ledger.Actor, game store.GameID, race store.MatchID, isMember groups.MemberCheck,
 ) (ledger.Actor, *store.Game, *refuse.Refusal) {
 	if race != 0 {
 		return contest.OpenRaceLink(tx, a, race, isMember)

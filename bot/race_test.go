@@ -85,6 +85,7 @@ func TestARaceIsOneCardAndOneBoardEach(t *testing.T) {
 		w.Type(w.Ann, group, "stats").Says("Races 1 · Won 1")
 		w.Type(w.Bo, group, "top", "period:races").Says("This week", "🥇 Ann — 4", "🥈 Bo — 1").Omits("Cy")
 		w.Tap(w.Bo, group, "All time").Says("All time", "🥇 Ann — 4")
+		w.Tap(w.Ann, group, "Moderate").Says("Points from races", "🥈 Bo — 1")
 		w.Type(w.Bo, group, "top", "period:races", "size:4").Says("“4” does not fit")
 
 		w.Press(w.Bo, w.Again(w.Bo, bo).Message, "Rematch").Says("You are in", "2 rounds", "Host: Bo")

@@ -60,6 +60,23 @@ func TestOnePlayerRacesBotsFromHomeToThePodium(t *testing.T) {
 	})
 }
 
+func TestThePodiumTellsOfARematch(t *testing.T) {
+	inWorld(t, func(w *world) {
+		card := w.say(ann, group, "race 1")
+		host, rival := w.open(ann, card), w.open(bo, card)
+		host.pressInRace("Start")
+		host.awaitPhase(contest.InRound)
+		host.move()
+		rival.awaitPhase(contest.Finished)
+		host.awaitPhase(contest.Finished)
+		host.pressInRace("Rematch")
+		rival.until(func(app.Message) bool { return strings.Contains(rival.race.Text, "opened the next race") })
+		if rival.pressInRace("Rematch"); rival.race.ID != host.race.ID || rival.race.Count != 2 {
+			w.Errorf("Rematch led to %+v", rival.race)
+		}
+	})
+}
+
 func TestASwipeCountsOnlyForTheBoardThatItWasMadeOn(t *testing.T) {
 	inWorld(t, func(w *world) {
 		c := w.open(ann, w.say(ann, group, "race"))

@@ -65,7 +65,6 @@ const (
 	CallOffYes Action = "stop!" // ID race, Asker
 	RaceAgain  Action = "rerun" // ID race
 	GiveUp     Action = "skip"  // ID game
-	RaceTable  Action = "races" // Arg period
 
 	Retry     Action = "try"   // ID game, Arg numbers of the mistaken moves, Number checksum of the moves
 	RetryStep Action = "tried" // the same with Asker, and after the numbers a direction to try, if any

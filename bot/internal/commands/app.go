@@ -39,8 +39,6 @@ func (h *Handler) HandleInApp(tx *ledger.Tx, a ledger.Actor, command, data strin
 		return t.tell("error.unreadable"), t.Voice
 	case pressed.Action == button.Standings:
 		return withButton(pressButton(t), views.LeaderboardsButton(t.Speaker)), t.Voice
-	case ActsOnRace(pressed.Action): // a member presses in the race's own chat, where nothing asks this
-		t.event.Membership = new(chat.MembershipOut)
 	case pressed.Action == button.Rematch:
 		return acceptIfOffered(t, pressButton(t)), t.Voice
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"chat2048/bot/internal/button"
-	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
 	"chat2048/bot/internal/games/contest"
 	"chat2048/bot/internal/games/groups"
@@ -44,11 +43,7 @@ func openDaily(t *turn) delivery.Answer {
 
 // followDailyLink opens the puzzle for someone who comes from the group with this address, and enters them in its standings.
 func followDailyLink(t *turn, address string, signed bool) delivery.Answer {
-	// A link can be passed on, so the platform is asked about someone whom the group has never seen.
-	group := t.Tx.Chat(t.ChatID(address))
-	isNewcomer := signed && group != nil && t.Tx.Member(group.GroupID(), t.actor.Player.ID) == nil
-	isOutsider := isNewcomer && t.membershipOf(group) == chat.MembershipOut
-	joined := address == "" || !isOutsider && contest.JoinStandingsByLink(t.Tx, t.actor, t.ChatID(address), signed)
+	joined := address == "" || contest.JoinStandingsByLink(t.Tx, t.actor, t.ChatID(address), signed, t.memberCheck())
 	g, r := contest.Daily(t.Tx, t.actor)
 	if r == nil && !joined {
 		return delivery.Board{Game: g, Repost: true, Preface: t.tell("daily.join")}

@@ -9,11 +9,10 @@ import (
 	"chat2048/bot/internal/views"
 )
 
-// listEntries offers the replays of a page's entries. A puzzle's table has no replays, so there the
-// button opens moderation.
+// listEntries offers the replays of a page's entries. On a table without replays, the button opens moderation.
 func listEntries(t *turn, d button.Data) delivery.Answer {
 	return onPage(func(t *turn, p views.Page) delivery.Answer {
-		if p.Daily {
+		if !p.RanksGames() {
 			d.Action = button.Moderate
 			return moderate(t, d)
 		}

@@ -1,28 +1,20 @@
 package commands
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"chat2048/bot/internal/button"
 	"chat2048/bot/internal/chat"
 	"chat2048/bot/internal/delivery"
-	"chat2048/bot/internal/games"
 	"chat2048/bot/internal/games/contest"
-	"chat2048/bot/internal/games/groups"
 	"chat2048/bot/internal/games/ledger"
 	"chat2048/bot/internal/games/play"
-	"chat2048/bot/internal/games/ranking"
 	"chat2048/bot/internal/games/refuse"
-	"chat2048/bot/internal/typed"
 	"chat2048/bot/internal/views"
 	"chat2048/bot/internal/words"
 	"chat2048/store"
 )
-
-// raceTable is the word that chooses the table of races.
-const raceTable = "races"
 
 func roundsOption() chat.Option {
 	o := chat.Option{Name: "rounds", Kind: chat.NumberOption}
@@ -98,19 +90,11 @@ func pressJoin(t *turn, d button.Data) delivery.Answer {
 	return onRace(asMember(joinRace))(t, d)
 }
 
-// asMember makes sure that a player who acts from their private chat is in the race's group, since a link can be passed on.
-// If the platform will not tell, the link is trusted.
+// asMember returns a handler that acts only for a member of the race's group.
 func asMember(act func(*turn, *store.Match) delivery.Answer) func(*turn, *store.Match) delivery.Answer {
 	return func(t *turn, m *store.Match) delivery.Answer {
-		group, id := t.Tx.Chat(m.Place.Chat), t.actor.Player.ID
-		if group == nil || group.ID == t.In.ID {
-			return act(t, m)
-		}
-		switch found := t.membershipOf(group); {
-		case found == chat.MembershipIn:
-			games.SetMembership(t.Tx, group, id, true)
-		case found == chat.MembershipOut, !group.IsGroup(), groups.HasLeft(t.Tx, group, id):
-			return t.tell("race.not_member")
+		if r := contest.MustBeInGroupOf(t.Tx, t.actor, m, t.memberCheck()); r != nil {
+			return t.refuse(r)
 		}
 		return act(t, m)
 	}
@@ -180,29 +164,6 @@ func raceBoard(t *turn, g *store.Game, r *refuse.Refusal) delivery.Answer {
 		board.InterimNotice = t.Refusal(r)
 	}
 	return board
-}
-
-func asksForRaces(t *turn) bool {
-	return slices.ContainsFunc(t.vocabulary.Words(t.event.Args), func(w typed.Word) bool { return w.Meaning == raceTable })
-}
-
-// topRaces answers `top races`. There is one table for a group, so a scope within it changes nothing.
-func topRaces(t *turn) delivery.Answer {
-	var period option[string]
-	for _, word := range t.vocabulary.Words(t.event.Args) {
-		known := slices.Contains([]string{raceTable, ranking.ScopeChat, ranking.ScopeServer}, word.Meaning)
-		if !known && (!slices.Contains(ranking.RacePeriods(), word.Meaning) || !period.set(word.Meaning)) {
-			return t.tell("race.bad_table", views.Word(word.Typed))
-		}
-	}
-	return t.afterCommit(func() delivery.Answer { return reply(views.RaceTable(t.Speaker, period.or(ranking.PeriodWeek)), "top") })
-}
-
-func turnRaceTable(t *turn, d button.Data) delivery.Answer {
-	if !slices.Contains(ranking.RacePeriods(), d.Arg) {
-		return t.tell("button.unknown")
-	}
-	return t.afterCommit(func() delivery.Answer { return delivery.Edit(views.RaceTable(t.Speaker, d.Arg)) })
 }
 
 func raceCard(p *views.Platform, tx *ledger.Tx, job ledger.Job) *delivery.Announcement {

@@ -116,7 +116,6 @@ func buttonRoutes() map[button.Action]buttonHandler {
 		button.CallOffYes:  forAsker(callOff(play.Consent{Given: true})),
 		button.RaceAgain:   onRace(asMember(raceAgain)),
 		button.GiveUp:      onGame(giveUp),
-		button.RaceTable:   turnRaceTable,
 		button.Top:         onPage(turnPage),
 		button.Entries:     listEntries,
 		button.Entry:       replayEntry,

@@ -12,15 +12,24 @@ import (
 	"chat2048/store"
 )
 
-// dailyTable is the word that chooses the daily puzzle's tables.
-const dailyTable = "daily"
+// These words choose the tables of the daily puzzle and of races.
+const (
+	dailyTable = "daily"
+	raceTable  = "races"
+)
 
 // readTable reads a choice among a chat's leaderboards. bad is the first word that is unknown or
 // conflicts with the other words.
 func readTable(t *turn, in *store.Chat, args string) (tb ranking.Table, bad string) {
 	all := t.vocabulary.Words(args)
 	tb = ranking.DefaultTable(in, engine.DefaultSize)
-	if slices.ContainsFunc(all, func(w typed.Word) bool { return w.Meaning == dailyTable || w.Meaning == ranking.PeriodYesterday }) {
+	says := func(meaning string) bool {
+		return slices.ContainsFunc(all, func(w typed.Word) bool { return w.Meaning == meaning })
+	}
+	switch {
+	case says(raceTable):
+		tb.Races, tb.Period = true, ranking.PeriodWeek
+	case says(dailyTable), says(ranking.PeriodYesterday):
 		tb.Daily, tb.Period = true, ranking.PeriodDay
 	}
 	var size option[int]
@@ -28,8 +37,10 @@ func readTable(t *turn, in *store.Chat, args string) (tb ranking.Table, bad stri
 	for _, word := range all {
 		n, isSize := typed.Size(word.Meaning)
 		switch {
-		case word.Meaning == dailyTable:
-		case isSize && !tb.Daily && size.set(n):
+		case word.Meaning == raceTable, word.Meaning == dailyTable && tb.Daily:
+		case word.Meaning == ranking.ScopeGlobal && tb.Races:
+			return tb, word.Typed
+		case isSize && tb.RanksGames() && size.set(n):
 		case slices.Contains(ranking.Scopes(), word.Meaning) && scope.set(word.Meaning):
 		case slices.Contains(tb.Periods(), word.Meaning) && period.set(word.Meaning):
 		default:
@@ -37,7 +48,7 @@ func readTable(t *turn, in *store.Chat, args string) (tb ranking.Table, bad stri
 		}
 	}
 	tb.Scope, tb.Period, tb.Size = scope.or(tb.Scope), period.or(tb.Period), size.or(tb.Size)
-	// A Telegram group has no server, and the puzzle has no table for a channel. The nearest scope is
+	// A Telegram group has no server, and only games are ranked by channel. The nearest scope is
 	// shown instead, and its title says which.
 	if scopes := tb.Scopes(in); !slices.Contains(scopes, tb.Scope) {
 		tb.Scope = scopes[0]
@@ -46,11 +57,11 @@ func readTable(t *turn, in *store.Chat, args string) (tb ranking.Table, bad stri
 }
 
 func top(t *turn) delivery.Answer {
-	if asksForRaces(t) {
-		return topRaces(t)
-	}
 	tb, bad := readTable(t, t.In, t.event.Args)
-	if bad != "" {
+	switch {
+	case bad != "" && tb.Races:
+		return t.tell("race.bad_table", views.Word(bad))
+	case bad != "":
 		return t.tell("top.bad_option", views.Word(bad))
 	}
 	return t.afterCommit(func() delivery.Answer { return reply(views.Top(t.Speaker, views.Page{Table: tb}), "top") })

@@ -168,14 +168,23 @@ func isMove(e chat.Event) bool {
 	return e.Kind == chat.Reacted || e.Kind == chat.Pressed && d.Action == button.Move
 }
 
-// membershipOf says whether the event's user is in a group, according to the platform. If that has not been
-// asked yet, the transaction fails, and the event is handled again with the answer.
-func (t *turn) membershipOf(group *store.Chat) chat.Membership {
-	if t.event.Membership == nil {
-		t.Tx.Check(&ledger.MembershipUnknownError{Group: group})
-		return chat.MembershipOut
+func (t *turn) memberCheck() groups.MemberCheck {
+	return MemberCheck(t.Tx, t.actor.Player.ID, t.event.Membership)
+}
+
+// MemberCheck returns a check that goes by what the platform has said of a player, and stores that. If said is nil,
+// the check fails the transaction with a [ledger.MembershipUnknownError], so that the platform can be asked.
+func MemberCheck(tx *ledger.Tx, player store.PlayerID, said *chat.Membership) groups.MemberCheck {
+	return func(group *store.Chat, byRecord bool) bool {
+		if said == nil {
+			tx.Check(&ledger.MembershipUnknownError{Group: group})
+		}
+		if said == nil || *said == chat.MembershipUnknown {
+			return byRecord
+		}
+		games.SetMembership(tx, group, player, *said == chat.MembershipIn)
+		return *said == chat.MembershipIn
 	}
-	return *t.event.Membership
 }
 
 // chatLocale returns the chat's own locale. If the platform reports none, the chat takes the locale of

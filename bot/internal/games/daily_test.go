@@ -69,9 +69,9 @@ func TestOnlyAnInvitationEnrolsANewcomerFromAfar(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.daily(ann)
 		id := w.finishDaily(bob.inPrivate())
-		w.as(bob.inPrivate(), func(tx *ledger.Tx, a ledger.Actor) { contest.JoinStandingsByLink(tx, a, club.ID, false) })
+		w.as(bob.inPrivate(), func(tx *ledger.Tx, a ledger.Actor) { contest.JoinStandingsByLink(tx, a, club.ID, false, byRecord) })
 		equal(w, "uninvited", w.table(club, standingsOf(ranking.PeriodDay)), scores{})
-		w.as(bob.inPrivate(), func(tx *ledger.Tx, a ledger.Actor) { contest.JoinStandingsByLink(tx, a, club.ID, true) })
+		w.as(bob.inPrivate(), func(tx *ledger.Tx, a ledger.Actor) { contest.JoinStandingsByLink(tx, a, club.ID, true, byRecord) })
 		equal(w, "invited", w.table(club, standingsOf(ranking.PeriodDay)), scores{bob.id: w.score(id)})
 	})
 }
@@ -111,3 +111,6 @@ func TestOneReminderComesOnADayWhenAStreakWouldEnd(t *testing.T) {
 		equal(w, "later reminders", w.started(ledger.SendReminder), nil)
 	})
 }
+
+// byRecord is the check of a platform that cannot tell who is a member.
+func byRecord(_ *store.Chat, isMember bool) bool { return isMember }

@@ -13,10 +13,9 @@ import (
 // EntryMark returns a hash that stands for a player in a button, which must not give their id away.
 func (p *Platform) EntryMark(id store.PlayerID) string { return p.Ledger.ShortMAC("entry", string(id)) }
 
-// entriesButton leads to the replays of a page's entries. A puzzle's entries have no replays, so there
-// it leads to moderation.
+// entriesButton leads to the replays of a page's entries. On a table without replays, it leads to moderation.
 func entriesButton(s Speaker, p Page, shown []ranking.Entry) []chat.Button {
-	if p.Daily || !slices.ContainsFunc(shown, func(e ranking.Entry) bool { return e.Named }) {
+	if !p.RanksGames() || !slices.ContainsFunc(shown, func(e ranking.Entry) bool { return e.Named }) {
 		return moderateButton(s, p)
 	}
 	return []chat.Button{s.button("🔍", "button.entries", p.data(button.Entries))}

@@ -181,33 +181,6 @@ func RaceCard(s Speaker, m *store.Match) chat.View {
 	return chat.View{Title: r.title(), Text: lines(text...), Buttons: buttons}
 }
 
-// RaceTable shows a group's points from races, for one of [ranking.RacePeriods].
-func RaceTable(s Speaker, period string) chat.View {
-	l := ranking.RaceTable(s.In, period, s.Tx.Today())
-	text := raceTableLines(s, l, PageLength)
-	if own := ranking.EntryOf(s.Tx, l, s.Reader.ID); own != nil && own.Place > PageLength {
-		own.Named = true // they have raced here
-		text = append(text, "…", rankLine(s, *own))
-	}
-	var others []chat.Button
-	for _, other := range ranking.RacePeriods() {
-		if other != period {
-			others = append(others, s.button("", "period."+other, button.Data{Action: button.RaceTable, Arg: other}))
-		}
-	}
-	return chat.View{
-		Title: s.Say("race.table", words.Text("Period", s.Say("period."+period))), Text: cmp.Or(lines(text...), s.Say("race.table_empty")),
-		Buttons: rows(append(others, RaceButton(s))),
-	}
-}
-
-func raceTableLines(s Speaker, l ranking.Leaderboard, limit int) (text []string) {
-	for _, e := range ranking.Entries(s.Tx, s.In, l, 0, limit) {
-		text = append(text, rankLine(s, e))
-	}
-	return text
-}
-
 // HasChampion reports whether anyone has points from races in the week of a day.
 func HasChampion(s Speaker, day store.Day) bool {
 	return len(ranking.Ranks(s.Tx, ranking.RaceTable(s.In, ranking.PeriodWeek, day), 0, 1)) > 0
@@ -215,7 +188,10 @@ func HasChampion(s Speaker, day store.Day) bool {
 
 // Champion announces who had the most points from races in the week of a day.
 func Champion(s Speaker, day store.Day) chat.View {
-	text := raceTableLines(s, ranking.RaceTable(s.In, ranking.PeriodWeek, day), 3)
+	var text []string
+	for _, e := range ranking.Entries(s.Tx, s.In, ranking.RaceTable(s.In, ranking.PeriodWeek, day), 0, 3) {
+		text = append(text, rankLine(s, e))
+	}
 	return chat.View{Title: s.Say("race.champion"), Text: lines(text...), Buttons: [][]chat.Button{{RaceButton(s)}}}
 }
 

@@ -17,6 +17,9 @@ func RaceScreen(s Speaker, state *contest.RaceState) chat.View {
 		text = []string{s.Say("race.rules"), s.Say("race.host", s.name(m.Sides[0].Player))}
 	case !m.IsLive():
 		text = r.headline()
+		if next := contest.RaceIn(s.Tx, m.Place); next != nil {
+			text = append(text, s.Say("race.next_is_open", s.name(next.Sides[0].Player)))
+		}
 	case r.Phase == contest.InRound:
 	case m.Race.Repeated:
 		text = []string{s.Say("race.repeated")}

@@ -36,6 +36,9 @@ func entriesOn(s Speaker, l ranking.Leaderboard, page int) (_ []ranking.Entry, m
 }
 
 func tableTitle(s Speaker, tb ranking.Table) string {
+	if tb.Races {
+		return s.Say("race.table", words.Text("Period", s.Say("period."+tb.Period)))
+	}
 	what := square(tb.Size)
 	if tb.Daily {
 		what = s.Say("period.daily")
@@ -52,6 +55,8 @@ func Top(s Speaker, p Page) chat.View {
 	}
 	switch {
 	case len(text) > 0:
+	case p.Races:
+		text = append(text, s.Say("race.table_empty"))
 	case p.Period == ranking.PeriodYesterday:
 		text = append(text, s.Say("daily.nobody_did"))
 	case p.Daily:
@@ -80,7 +85,7 @@ func topNotes(s Speaker, p Page) (notes []string) {
 		notes = append(notes, s.Say("top.asker", s.name(own.Player), words.Text("Place", s.place(*own)), words.Number("Score", own.Score)))
 	}
 	for _, r := range s.In.Tally.Records {
-		if tb.Scope != ranking.ScopeGlobal && tb.Period == ranking.PeriodAll && r.Size == tb.Size && r.Class == store.ClassicClass && r.Score > 0 {
+		if tb.RanksGames() && tb.Scope != ranking.ScopeGlobal && tb.Period == ranking.PeriodAll && r.Size == tb.Size && r.Class == store.ClassicClass && r.Score > 0 {
 			notes = append(notes, s.Say("top.together", words.Number("Score", r.Score), tile(r.Tile)))
 		}
 	}
@@ -88,7 +93,7 @@ func topNotes(s Speaker, p Page) (notes []string) {
 }
 
 // otherTables has two rows of at most three buttons. The first leads to the other periods and to the
-// other kind of table. The second leads to the next scope, and to the sizes on either side or the race table.
+// other kind of table. The second leads to the next scope, and to the sizes on either side or to races.
 func otherTables(s Speaker, shown ranking.Table) (periods, others []chat.Button) {
 	to := func(label string, change func(*ranking.Table)) chat.Button {
 		tb := shown
@@ -106,9 +111,14 @@ func otherTables(s Speaker, shown ranking.Table) (periods, others []chat.Button)
 	}
 	home := ranking.DefaultTable(s.In, engine.DefaultSize)
 	if shown.Daily && s.In.IsGroup() {
-		others = append(others, s.button("🏁", "kind.race", button.Data{Action: button.RaceTable, Arg: ranking.PeriodWeek}))
+		others = append(others, to("🏁 "+s.Say("kind.race"), func(tb *ranking.Table) {
+			*tb = ranking.Table{Scope: home.Scope, Period: ranking.PeriodWeek, Races: true}
+		}))
 	}
-	if shown.Daily {
+	if shown.Races {
+		others = append(others, RaceButton(s))
+	}
+	if !shown.RanksGames() {
 		return append(periods, to(s.Say("period.best"), func(tb *ranking.Table) { *tb = home })), others
 	}
 	for _, size := range []int{shown.Size - 1, shown.Size + 1} {

@@ -100,9 +100,13 @@ func JoinStandings(tx *ledger.Tx, a ledger.Actor) {
 
 // JoinStandingsByLink calls JoinStandings for a group that a link names, and reports whether it did so.
 // An unsigned link works only if the actor has played there. The group's own button has a signed link.
-func JoinStandingsByLink(tx *ledger.Tx, a ledger.Actor, group store.ChatID, signed bool) bool {
+// That can be passed on, so the platform is asked about someone whom the group has never seen.
+func JoinStandingsByLink(tx *ledger.Tx, a ledger.Actor, group store.ChatID, signed bool, isMember groups.MemberCheck) bool {
 	c := tx.Chat(group)
 	if c == nil || !signed && !groups.HasPlayedIn(tx, c.ID, a.Player.ID) {
+		return false
+	}
+	if tx.Member(c.GroupID(), a.Player.ID) == nil && !isMember(c, true) {
 		return false
 	}
 	groups.CheckMember(tx, c, a.Player.ID)

@@ -83,6 +83,9 @@ func OpenRace(tx *ledger.Tx, a ledger.Actor, rounds int) (*store.Match, *refuse.
 		m = newMatch(tx, a)
 		m.Race, m.Deadline, m.Sides[0].Resigned = &store.Race{Rounds: rounds}, tx.Now.Add(lobbyLife), true
 		seat := seatOf(tx, m.Place)
+		if last := tx.Match(seat.Race); last != nil { // the app's podium tells of the new race
+			reportRace(tx, last)
+		}
 		seat.Race = m.ID
 		tx.Check(tx.DB.PutSeat(seat))
 		scheduleRace(tx, m)
@@ -134,7 +137,7 @@ func mustTakePlayers(tx *ledger.Tx, m *store.Match) *refuse.Refusal {
 }
 
 // JoinRace enters the actor, unless they are racing already, and opens the game record that they use for the
-// whole race. If they are in their private chat, the caller has made sure that they belong to the race's group.
+// whole race. If they are in their private chat, the caller has checked [MustBeInGroupOf].
 func JoinRace(tx *ledger.Tx, a ledger.Actor, m *store.Match) (*store.Game, *refuse.Refusal) {
 	side := m.SideOf(a.Player.ID)
 	isFull := count(m.Sides, isListed) >= MostRacers && (side == nil || !isListed(*side))
@@ -250,10 +253,15 @@ func CallOffRace(tx *ledger.Tx, a ledger.Actor, m *store.Match, c play.Consent) 
 
 // saveRace saves a race that looks different now, and has its card edited.
 func saveRace(tx *ledger.Tx, m *store.Match) {
+	reportRace(tx, m)
+	tx.Enqueue(ledger.Job{Kind: ledger.UpdateRaceCard, Match: m.ID, Place: m.Place})
+}
+
+// reportRace saves a race as a new version, and tells the app's pages that show it.
+func reportRace(tx *ledger.Tx, m *store.Match) {
 	m.Race.Card.Version++
 	tx.Check(tx.DB.PutMatch(m))
 	tx.ReportMatch(m.ID)
-	tx.Enqueue(ledger.Job{Kind: ledger.UpdateRaceCard, Match: m.ID, Place: m.Place})
 }
 
 // redrawLobby redraws the host's board to show who has joined. On Telegram that board is not in the

@@ -16,11 +16,20 @@ func AtRace(tx *ledger.Tx, a ledger.Actor, m *store.Match) ledger.Actor {
 	return a
 }
 
+// MustBeInGroupOf refuses an actor who comes to a race from their private chat and is not in its group,
+// since a link can be passed on. If the platform cannot tell, the link is trusted. In the app a member
+// always acts in the race's own chat.
+func MustBeInGroupOf(tx *ledger.Tx, a ledger.Actor, m *store.Match, isMember groups.MemberCheck) *refuse.Refusal {
+	group := tx.Chat(m.Place.Chat)
+	if group == nil || group.ID == a.Chat.ID {
+		return nil
+	}
+	return refuse.NotInGroup.If(a.InApp || !group.IsGroup() || !isMember(group, !groups.HasLeft(tx, group, a.Player.ID)))
+}
+
 // OpenRaceLink is [play.OpenLink] for a link that names a race, which it joins. If that is full or over,
 // a member gets no game and no refusal, and may watch.
-func OpenRaceLink(
-	tx *ledger.Tx, a ledger.Actor, id store.MatchID, isMember func(c *store.Chat, byRecord bool) bool,
-) (ledger.Actor, *store.Game, *refuse.Refusal) {
+func OpenRaceLink(tx *ledger.Tx, a ledger.Actor, id store.MatchID, isMember groups.MemberCheck) (ledger.Actor, *store.Game, *refuse.Refusal) {
 	m := tx.Match(id)
 	if r := play.MustBePerson(a); r != nil {
 		return a, nil, r

@@ -188,7 +188,7 @@ func countRace(tx *ledger.Tx, m *store.Match) {
 			p.Races.Won++
 		}
 		tx.SavePlayer(p)
-		for _, period := range ranking.RacePeriods() {
+		for _, period := range (ranking.Table{Races: true}).Periods() {
 			ranking.AddPoints(tx, ranking.RaceTable(in, period, tx.Today()), r.Player, r.Points)
 		}
 	}

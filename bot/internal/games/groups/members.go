@@ -88,6 +88,10 @@ func HasLeft(tx *ledger.Tx, c *store.Chat, player store.PlayerID) bool {
 	return c.IsGroup() && memberOrVisitor(tx, c.GroupID(), player).Left
 }
 
+// A MemberCheck asks the platform whether the actor is in a chat's group. If the platform cannot tell,
+// it returns byRecord. It may roll the transaction back, to be run again once the platform has answered.
+type MemberCheck func(c *store.Chat, byRecord bool) bool
+
 // Join notes that a player plays in a chat, and so in its group.
 func Join(tx *ledger.Tx, id store.ChatID, player store.PlayerID) {
 	chats := []store.ChatID{id}

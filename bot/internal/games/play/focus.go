@@ -101,8 +101,8 @@ func IsKnownIn(tx *ledger.Tx, a ledger.Actor) bool {
 // With no link it opens their focus. The actor is known to be in their own chat.
 //
 // A link can be passed on. So it leads into another chat only if isMember says so, and a link to someone else's solo game
-// opens the actor's own solo game. byRecord tells isMember what the store knows, for when the platform cannot answer.
-func OpenLink(tx *ledger.Tx, a ledger.Actor, link store.GameID, isMember func(c *store.Chat, byRecord bool) bool) (ledger.Actor, *store.Game, *refuse.Refusal) {
+// opens the actor's own solo game.
+func OpenLink(tx *ledger.Tx, a ledger.Actor, link store.GameID, isMember groups.MemberCheck) (ledger.Actor, *store.Game, *refuse.Refusal) {
 	if r := MustBePerson(a); r != nil {
 		return a, nil, r
 	}

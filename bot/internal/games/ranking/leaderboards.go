@@ -40,7 +40,12 @@ type Table struct {
 	Size          int
 	// Daily ranks the daily puzzle, and not the best games of a size. A week's score is the sum of its daily scores.
 	Daily bool
+	// Races ranks the points from a group's races.
+	Races bool
 }
+
+// RanksGames reports whether each entry is one game of a size, which can be replayed.
+func (tb Table) RanksGames() bool { return !tb.Daily && !tb.Races }
 
 // DefaultTable returns the table that a chat sees first, for a size. In a group, that is the group's all-time table.
 func DefaultTable(c *store.Chat, size int) Table {
@@ -57,8 +62,13 @@ func DefaultTable(c *store.Chat, size int) Table {
 // Scopes lists the scopes that a table of this kind has in a chat.
 func (tb Table) Scopes(c *store.Chat) []string {
 	return slices.DeleteFunc(Scopes(), func(scope string) bool {
-		if tb.Daily {
+		switch {
+		case tb.Daily:
 			return scope != ScopeGlobal && scope != DefaultTable(c, 0).Scope
+		case tb.Races && c.Server != "":
+			return scope != ScopeServer
+		case tb.Races:
+			return scope != ScopeChat
 		}
 		return scope == ScopeServer && c.Server == ""
 	})
@@ -66,24 +76,30 @@ func (tb Table) Scopes(c *store.Chat) []string {
 
 // Periods lists the periods that a table of this kind has.
 func (tb Table) Periods() []string {
-	if tb.Daily {
+	switch {
+	case tb.Daily:
 		return []string{PeriodDay, PeriodYesterday, PeriodWeek}
+	case tb.Races:
+		return []string{PeriodWeek, PeriodAll}
 	}
 	return []string{PeriodDay, PeriodWeek, PeriodAll}
 }
 
 // String writes the table as a player would type it.
 func (tb Table) String() string {
-	if tb.Daily {
+	switch {
+	case tb.Daily:
 		return fmt.Sprintf("%s daily %s", tb.Scope, tb.Period)
+	case tb.Races:
+		return fmt.Sprintf("%s races %s", tb.Scope, tb.Period)
 	}
 	return fmt.Sprintf("%s %s %d", tb.Scope, tb.Period, tb.Size)
 }
 
 // On returns the leaderboard that the table means on a day, in a chat.
 func (tb Table) On(day store.Day, c *store.Chat) Leaderboard {
-	l := Leaderboard{Period: tb.Period}
-	if !tb.Daily {
+	l := Leaderboard{Period: tb.Period, Races: tb.Races}
+	if tb.RanksGames() {
 		l.Size = tb.Size
 	}
 	switch tb.Period {
@@ -96,7 +112,7 @@ func (tb Table) On(day store.Day, c *store.Chat) Leaderboard {
 	}
 	switch {
 	case tb.Scope == ScopeGlobal, tb.Daily && (c == nil || !c.IsGroup()):
-	case tb.Scope == ScopeServer, tb.Daily:
+	case tb.Scope == ScopeServer, tb.Daily, tb.Races:
 		l.Chat = c.GroupID()
 	default:
 		l.Chat = c.ID

@@ -5,16 +5,9 @@ import (
 	"chat2048/store"
 )
 
-// RacePeriods lists the periods for which a group's races are added up.
-func RacePeriods() []string { return []string{PeriodWeek, PeriodAll} }
-
 // RaceTable returns the leaderboard of the races in a chat's group, for the period that a day is in.
 func RaceTable(c *store.Chat, period string, day store.Day) Leaderboard {
-	l := Leaderboard{Races: true, Period: period, Chat: c.GroupID()}
-	if period == PeriodWeek {
-		l.Day = day.Monday()
-	}
-	return l
+	return Table{Period: period, Races: true}.On(day, c)
 }
 
 // AddPoints adds to a player's entry on a leaderboard that holds totals.

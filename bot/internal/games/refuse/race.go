@@ -11,6 +11,7 @@ const (
 	RaceStarted Reason = "race.started"
 	RaceEmpty   Reason = "race.empty"
 	NotInRace   Reason = "race.not_joined"
+	NotInGroup  Reason = "race.not_member"
 	NotHost     Reason = "race.not_host"
 	MayNotStart Reason = "race.may_not_start"
 	NoMoreBots  Reason = "race.no_more_bots"

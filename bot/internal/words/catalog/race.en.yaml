@@ -44,6 +44,7 @@ race.row:
 race.you_left: "You have left the race."
 race.called_off: "The race was called off."
 race.abandoned: "The race has closed, as nobody played."
+race.next_is_open: "🏁 {{.Name}} has opened the next race. Rematch joins it."
 race.table: "🏁 Points from races · {{.Period}}"
 race.table_empty: "Nobody has points yet. A race counts when at least two people move in it."
 race.champion: "🏆 Last week's race champion"

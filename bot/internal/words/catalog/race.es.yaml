@@ -46,6 +46,7 @@ race.row:
 race.you_left: "Has salido de la carrera."
 race.called_off: "La carrera se canceló."
 race.abandoned: "La carrera se cerró porque nadie jugó."
+race.next_is_open: "🏁 {{.Name}} ha abierto la siguiente carrera. Pulsa Revancha para unirte."
 race.table: "🏁 Puntos de carreras · {{.Period}}"
 race.table_empty: "Nadie tiene puntos aún. Una carrera cuenta si mueven al menos dos personas."
 race.champion: "🏆 Campeón de carreras de la semana pasada"

@@ -46,6 +46,7 @@ race.row:
 race.you_left: "Você saiu da corrida."
 race.called_off: "A corrida foi cancelada."
 race.abandoned: "A corrida foi encerrada porque ninguém jogou."
+race.next_is_open: "🏁 {{.Name}} abriu a próxima corrida. Toque em Revanche para entrar."
 race.table: "🏁 Pontos de corridas · {{.Period}}"
 race.table_empty: "Ninguém tem pontos ainda. Uma corrida vale quando pelo menos duas pessoas jogam."
 race.champion: "🏆 Campeão das corridas da semana passada"

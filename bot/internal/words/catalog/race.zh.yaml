@@ -42,6 +42,7 @@ race.row:
 race.you_left: "你已退出比赛。"
 race.called_off: "比赛已取消。"
 race.abandoned: "没有人玩，比赛已关闭。"
+race.next_is_open: "🏁 {{.Name}} 已开启下一场比赛。点“再战一局”即可加入。"
 race.table: "🏁 竞速积分 · {{.Period}}"
 race.table_empty: "还没有人得分。至少有两个人走过棋的比赛才计分。"
 race.champion: "🏆 上周竞速冠军"

@@ -76,6 +76,8 @@ func TestAFinishedDailyLeadsToTheNextAndADoubleTapLeavesOneBoard(t *testing.T) {
 func TestASlipInTypedMovesIsNamed(t *testing.T) {
 	onPlatform(t, chattest.New(false), func(w world) {
 		w.open(w.Ann, private, "play")
+		w.Type(w.Ann, private, "", ":left dwn").Says("is not a move, so none was made")
+		w.Type(w.Ann, private, "", ":ldx").Says("“x” is not a move, so none was made")
 		w.Type(w.Ann, private, "", ":ldxu").Says("“x” is not a move, so none was made")
 		w.Type(w.Ann, private, "", ":hello there").Says("Type moves such as")
 	})

@@ -23,7 +23,7 @@ func TestAGroupLearnsNothingOfAPlayerWhoNeverPlayedThere(t *testing.T) {
 
 		w.Type(w.Bo, group, "stats")
 		w.Type(w.Bo, group, "history")
-		w.TypeAt(w.Cy, group, "stats", w.Bo).Says("has not played here")
+		w.TypeAt(w.Cy, group, "stats", w.Bo).Says("does not play here")
 		w.Sees(w.Cy, group).Omits("best score", "streak", conversation.Figure(b.Score)+" (tile")
 	})
 }

@@ -45,6 +45,70 @@ var trueResults = map[string]func(world){
 		w.Play(w.Bo, b, 1)
 		w.Type(w.Ann, group, "top", ":6").Omits(": 0")
 	},
+	"a record is announced as it was set": func(w world) {
+		w.Score(w.Cy, w.open(w.Cy, group, "solo", ":4"))
+		w.Type(w.Cy, group, "new")
+		alone := w.Play(w.Ann, w.open(w.Ann, group, "play", ":4"), 40)
+		w.Type(w.Bo, group, "move", ":uldruldr")
+		w.Pass(10 * time.Second)
+		if w.Again(w.Bo, alone).Score == alone.Score {
+			w.T.Fatal("the second player did not score")
+		}
+		w.Reads(w.Find(w.Cy, "new group record", group)).Says("Ann scored " + conversation.Figure(alone.Score) + "!")
+	},
+	"a score of nothing is on no table": func(w world) {
+		w.arrange(w.open(w.Ann, group, "solo", ":3"), 0, 0, 2, 0, 0, 4, 0, 0, 0)
+		w.Type(w.Ann, group, "move", ":l")
+		w.Type(w.Ann, private, "history")
+		w.Tap(w.Ann, private, "1. Share")
+		w.Reads(w.Find(w.Cy, "Ann scored", group)).Says("in progress")
+		w.Type(w.Ann, group, "new")
+		w.Type(w.Bo, group, "top", ":3").Omits("Ann")
+	},
+	"an undo takes no result out of the average": func(w world) {
+		w.endWith(w.Ann, 256)
+		w.endWith(w.Ann, 32)
+		w.Type(w.Ann, group, "undo")
+		w.Type(w.Ann, group, "stats").Says("verage 288")
+	},
+	"a duel that was won without a move is in the stats": func(w world) {
+		w.StartDuel()
+		w.giveUp(w.Ann)
+		w.Type(w.Bo, private, "stats").Says("Duels")
+	},
+	"a vote keeps an idle game from being ended": func(w world) {
+		w.SetChat("Mode", "Voting")
+		b := w.open(w.Ann, group, "play", ":6")
+		w.Push(w.Ann, b)
+		w.Push(w.Bo, b)
+		w.Pass(11 * time.Second)
+		w.Skip(25 * time.Hour)
+		w.Push(w.Bo, w.Again(w.Bo, b))
+		w.Type(w.Cy, group, "new").Says("Only the player who started")
+	},
+	"a double click on decline leaves who declined": func(w world) {
+		w.TypeAt(w.Ann, group, "duel", w.Bo)
+		challenge := w.Find(w.Bo, "challenges", group)
+		w.Press(w.Bo, challenge, "Decline")
+		w.Press(w.Bo, challenge, "Decline")
+		w.Sees(w.Ann, group).Says("Bo declined")
+	},
+	"a double click on make it mine denies nothing": func(w world) {
+		b := w.Play(w.Bo, w.open(w.Bo, group, "play"), 3)
+		b.Buttons = append(b.Buttons, conversation.Button{Label: "mine", Data: button.Data{Action: button.MakeOwn, ID: uint64(w.gameID(b.Message))}.String()})
+		w.Press(w.Bo, b.Message, "mine")
+		w.Press(w.Bo, b.Message, "mine").Omits("Only someone")
+	},
+	"a banned player shares nothing with the group": func(w world) {
+		w.endWith(w.Bo, 64)
+		w.platform.Ban(w.Bo)
+		w.Skip(2 * time.Hour)
+		w.Type(w.Bo, private, "history")
+		w.Tap(w.Bo, private, "1. Share")
+		w.Pass(time.Minute)
+		w.Sees(w.Cy, group).Omits("Bo scored")
+		w.Sees(w.Bo, private).Says("Bo scored")
+	},
 	"a race that a bot wins is nobody's win": func(w world) {
 		w.Type(w.Ann, group, "race", "rounds:1")
 		w.Press(w.Ann, w.card(), "Join")
@@ -286,6 +350,36 @@ func TestARatingThatWaitsIsCountedAndLeftAloneAndOutlastsAStop(t *testing.T) {
 		stuck = stuckSolver{o.Solver, make(chan struct{})}
 		o.Solver, o.Metrics = stuck, registry
 	})
+}
+
+func TestABannedPlayerSetsNoRecordFromThePrivateChat(t *testing.T) {
+	onPlatform(t, chattest.New(false), func(w world) {
+		w.endWith(w.Ann, 4)
+		w.Press(w.Bo, w.Play(w.Bo, w.open(w.Bo, group, "solo", ":3"), 1).Message, "Go on in private")
+		w.platform.Ban(w.Bo)
+		w.Skip(2 * time.Hour)
+		w.Finish(w.Bo, w.open(w.Bo, private, "new"))
+		w.Pass(time.Minute)
+		w.Sees(w.Cy, group).Omits("record")
+	})
+}
+
+func TestAGroupThatPlaysInPrivateChatsIsActive(t *testing.T) {
+	for name, play := range map[string]func(world){
+		"daily": func(w world) { w.OpenDaily(w.Ann) },
+		"duel":  func(w world) { w.StartDuel() },
+		"race":  func(w world) { w.startRace("1") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			onPlatform(t, chattest.New(false), func(w world) {
+				play(w)
+				registry := prometheus.NewRegistry()
+				w.Options.Metrics = registry
+				w.Restart()
+				scrape(w, registry).Says(`chat2048_active_groups{within="day"} 1`)
+			})
+		})
+	}
 }
 
 func TestASharedBoardIsNotSharedInAnotherGroup(t *testing.T) {

@@ -76,6 +76,8 @@ type Game struct {
 	// been taken back, last first. Leaderboard entries stand for these moves: see [Tx.OriginalHistory].
 	FirstUndo int                `cbor:"42,keyasint,omitzero" json:"first_undo,omitzero"`
 	Undone    []engine.Direction `cbor:"43,keyasint,omitzero" json:"undone,omitzero"`
+	// FirstResult is the score at which a ranked game was over, if an undo then reopened it. Averages keep that score.
+	FirstResult int64 `cbor:"46,keyasint,omitzero" json:"first_result,omitzero"`
 	// ReplacedBy and Replaces link an old game and the new game that took its seat. They are set only if
 	// the old game was ended while others were playing it.
 	ReplacedBy GameID `cbor:"44,keyasint,omitzero" json:"replaced_by,omitzero"`

@@ -106,3 +106,6 @@ type DuelTally struct {
 	Lost  int64 `cbor:"2,keyasint,omitzero" json:"lost,omitzero"`
 	Drawn int64 `cbor:"3,keyasint,omitzero" json:"drawn,omitzero"`
 }
+
+// HasPlayed reports whether a player has moved in a game or has a duel's result, which needs no move.
+func (p *Player) HasPlayed() bool { return p.Tally.Games > 0 || p.Duels != DuelTally{} }

@@ -10,6 +10,7 @@ import (
 
 	"chat2048/bot"
 	"chat2048/cmd/chat2048/internal/admin"
+	"chat2048/cmd/chat2048/internal/backups"
 	"chat2048/store"
 )
 
@@ -85,7 +86,7 @@ func (c restoreCmd) Run(ctx context.Context, a *app) error {
 }
 
 // deletions reads the deletions of the store that the backup replaces. If that store is lost or
-// unreadable, which is a common reason for a restore, it only warns.
+// unreadable, which is a common reason for a restore, it reads those of the newest daily backup, and warns.
 func (c restoreCmd) deletions(ctx context.Context, a *app, to store.Options) (store.Deletions, error) {
 	if c.Replaces != "" {
 		replaced, err := a.namedStore(c.Replaces)
@@ -98,10 +99,17 @@ func (c restoreCmd) deletions(ctx context.Context, a *app, to store.Options) (st
 	if errors.Is(err, store.ErrLocked) {
 		return deletions, fmt.Errorf("%w; stop the bot before a restore", err)
 	}
-	if err != nil {
-		a.log.Warn("no earlier store could be read, so players who were deleted after this backup come back; "+
-			"to prevent that, name that store or its newest backup with --replaces", "error", err)
+	if err == nil {
+		return deletions, nil
 	}
+	lastKnown := c.File
+	if newest, _ := (backups.Daily{Dir: a.cfg.BackupDir()}).Newest(); newest != "" {
+		if known, err := store.ReadDeletions(ctx, store.Options{Path: newest, Log: to.Log}); err == nil {
+			deletions, lastKnown = known, newest
+		}
+	}
+	a.log.Warn("no earlier store could be read, so players who were deleted after the backup named here come back; "+
+		"to prevent that, name that store or a newer backup with --replaces", "backup", lastKnown, "error", err)
 	return deletions, nil
 }
 

@@ -147,6 +147,22 @@ func TestRestoreOfALostStoreTakesDeletionsFromANewerBackup(t *testing.T) {
 	m.fail("no player", "export", "telegram:202")
 }
 
+func TestRestoreOfALostStoreTakesDeletionsFromTheNewestDailyBackup(t *testing.T) {
+	t.Parallel()
+	m, program := played(t)
+	m.succeed("backup", m.path("before.db"))
+	m.succeed("forget", "telegram:202")
+	program.stop()
+	m = m.with("CHAT2048_BACKUP_DIR=" + m.path("daily"))
+	program = m.start("serve")
+	program.await("made the daily backup")
+	program.stop()
+
+	m.write("state/games.db", "wreck")
+	expectIn(t, m.succeed("restore", m.path("before.db")), "stay deleted: 1")
+	m.fail("no player", "export", "telegram:202")
+}
+
 func TestADeletedPlayerLeavesNoBytesInTheFile(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t).withTelegram()

@@ -57,7 +57,10 @@ func (m *metrics) observeCommit(took time.Duration, writes int) {
 func (m *metrics) watchBackups(daily backups.Daily) {
 	promauto.With(m.registry).NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "chat2048_last_backup_timestamp_seconds", Help: "When the newest daily backup was made, or 0 if there is none.",
-	}, func() float64 { return float64(max(0, daily.Newest().Unix())) })
+	}, func() float64 {
+		_, made := daily.Newest()
+		return float64(max(0, made.Unix()))
+	})
 }
 
 // opsHandler serves /healthz, /readyz and /metrics on ops.listen.

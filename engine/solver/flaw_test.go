@@ -137,3 +137,10 @@ func TestHintSaysWhenTheMovesHardlyDiffer(t *testing.T) {
 		}
 	}
 }
+
+func TestOfEqualMovesAHintNamesTheOneThatKeepsTheCorner(t *testing.T) {
+	h, err := solver.New().Hint(t.Context(), board(t, 0, 0, 0, 4, 0, 2, 32, 16, 8), engine.Classic)
+	if err != nil || h.Alike < 2 || h.Choices[0].Direction != engine.Left || h.Despite.Kind != 0 {
+		t.Errorf("got %+v, %v", h, err)
+	}
+}

@@ -9,7 +9,7 @@ import (
 
 // A Hint is advice on one board.
 type Hint struct {
-	// Choices holds the legal moves, best first.
+	// Choices holds the legal moves, best first. Of moves that hardly differ, one that follows the usual advice is first.
 	Choices []Choice
 	// Alike counts the first choices that hardly differ, the best among them.
 	Alike int
@@ -43,6 +43,11 @@ func (s *Solver) Hint(ctx context.Context, b engine.Board, r engine.Rules) (Hint
 			h.Alike++
 		}
 	}
+	for i := 1; i < h.Alike; i++ {
+		if againstAdvice(b, r, h.Choices[0].Direction, h.Choices[i].Direction).Kind != 0 {
+			h.Choices[0], h.Choices[i] = h.Choices[i], h.Choices[0]
+		}
+	}
 	h.explain(b, r)
 	return h, nil
 }
@@ -51,21 +56,26 @@ func (s *Solver) Hint(ctx context.Context, b engine.Board, r engine.Rules) (Hint
 // the first clearly worse one that has a flaw. A fatal move needs no other reason.
 func (h *Hint) explain(b engine.Board, r engine.Rules) {
 	for i, c := range h.Choices {
-		if i == 0 || slices.Contains(h.Fatal, c.Direction) {
+		if i < h.Alike || slices.Contains(h.Fatal, c.Direction) {
 			continue
 		}
 		best := h.Choices[0].Direction
-		flaw, against := flawOf(b, r, c.Direction, best), comparison{b, r, b.Slide(best, r), b.Slide(c.Direction, r)}
-		despite := against.risk()
-		if despite.Kind != RisksEnd {
-			despite = against.corner()
-		}
+		flaw, despite := flawOf(b, r, c.Direction, best), againstAdvice(b, r, best, c.Direction)
 		switch {
 		case despite.Kind != 0:
 			h.Flaw, h.Rival, h.Despite = flaw, c.Direction, despite
 			return
-		case h.Flaw.Kind == 0 && i >= h.Alike && (flaw.Kind == RisksEnd || flaw.Kind != 0 && c.Closeness < ClearlyWorse):
+		case h.Flaw.Kind == 0 && (flaw.Kind == RisksEnd || flaw.Kind != 0 && c.Closeness < ClearlyWorse):
 			h.Flaw, h.Rival = flaw, c.Direction
 		}
 	}
+}
+
+// againstAdvice returns how a move goes against the usual advice where another move does not, or the zero Flaw.
+func againstAdvice(b engine.Board, r engine.Rules, move, other engine.Direction) Flaw {
+	c := comparison{b, r, b.Slide(move, r), b.Slide(other, r)}
+	if risk := c.risk(); risk.Kind == RisksEnd {
+		return risk
+	}
+	return c.corner()
 }

@@ -107,7 +107,7 @@ func readRecording(tx *ledger.Tx, id store.GameID, upTo int, history func(*store
 	tx.Check(err)
 	opening, err := engine.New(g.Size(), g.Rules, g.Seed)
 	tx.Check(err)
-	return Recording{Game: g, Opening: opening, Moves: moves[:min(len(moves), upTo)], Played: tx.Local(g.Touched)}
+	return Recording{Game: g, Opening: opening, Moves: moves[:min(len(moves), upTo)], Played: tx.Local(g.Started)}
 }
 
 // Turns returns the game as the solver may see it: boards and moves, and no seed.

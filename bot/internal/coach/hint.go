@@ -48,9 +48,8 @@ func Hint(v words.Voice, h solver.Hint) string {
 // hintReason never leaves advice unexplained that goes against the coach's own teaching.
 func hintReason(v words.Voice, h solver.Hint) string {
 	reason := flaw(v, h.Flaw, h.Rival, h.Choices[0].Direction)
-	rank := slices.IndexFunc(h.Choices, func(c solver.Choice) bool { return c.Direction == h.Rival })
 	switch {
-	case h.Despite.Kind == 0, rank < h.Alike: // a move that follows the teaching is as good
+	case h.Despite.Kind == 0:
 		return reason
 	case reason == "":
 		reason = v.Say("hint.deep")

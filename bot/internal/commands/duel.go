@@ -102,9 +102,10 @@ func withNotice(notice string, answer delivery.Answer) delivery.Answer {
 	return answer
 }
 
-// refuseAnswer refuses to accept or decline a challenge. If the challenge is no longer open, its buttons are taken off.
+// refuseAnswer refuses to accept or decline a challenge. If the challenge is no longer open, its buttons are taken off,
+// unless the message already says who declined it.
 func refuseAnswer(t *turn, r *refuse.Refusal) delivery.Answer {
-	if r.Is(refuse.DuelGone) {
+	if r.Is(refuse.DuelGone) && !t.Tx.Remembers(answeredKey(t)) {
 		return delivery.Edit{Text: t.everyone().Refusal(r)}
 	}
 	return t.refuse(r)
@@ -130,6 +131,7 @@ func decline(t *turn, m *store.Match) delivery.Answer {
 	if r != nil {
 		return refuseAnswer(t, r)
 	}
+	markAnswered(t)
 	s, key := t.everyone(), "duel.declined"
 	if withdrawn {
 		key = "duel.withdrawn"

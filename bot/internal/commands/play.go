@@ -101,7 +101,7 @@ func more(t *turn, d button.Data) delivery.Answer {
 }
 
 func share(t *turn, g *store.Game) delivery.Answer {
-	switch place, r := play.Share(t.Tx, t.actor, g); {
+	switch place, r := play.Share(t.Tx, t.actor, g, t.memberCheck()); {
 	case r != nil:
 		return t.refuse(r)
 	case place != t.actor.Place():

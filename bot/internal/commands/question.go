@@ -8,10 +8,12 @@ import (
 	"chat2048/store"
 )
 
-// answeredKey returns the key that is remembered once the pressed message's question has been answered with yes.
+// answeredKey returns the key that is remembered once the pressed message's question or challenge has been answered.
 func answeredKey(t *turn) string {
 	return "answered:" + t.Ledger.ShortMAC("answered", string(t.In.ID), string(t.event.Message))
 }
+
+func markAnswered(t *turn) { t.Tx.Remember(answeredKey(t), t.Tx.Now.Add(pressMemory)) }
 
 // forAsker makes a button obey only the player who asked for it. An anonymous admin presses under
 // their own name, so any moderator may press a button that an anonymous admin asked for.

@@ -165,7 +165,7 @@ func pressButton(t *turn) delivery.Answer {
 	}
 	answer := handle(t, data)
 	if _, refused := answer.(delivery.Notice); data.Action.IsYes() && !refused {
-		t.Tx.Remember(answeredKey(t), t.Tx.Now.Add(pressMemory))
+		markAnswered(t)
 	}
 	return answer
 }

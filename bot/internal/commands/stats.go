@@ -27,7 +27,7 @@ func stats(t *turn) delivery.Answer {
 			return t.tell("stats.hidden", words.Text("Name", typed.Isolate(who.Name)))
 		}
 		return statsOf(t, who.id, typed.Isolate(who.Name), false)
-	case groups.MayName(t.Tx, own.ID, t.In) || own.Tally.Games == 0:
+	case groups.MayName(t.Tx, own.ID, t.In) || !own.HasPlayed():
 		return statsOf(t, own.ID, t.NameOf(own.ID), false)
 	case !t.canReplyPrivately():
 		return t.inPrivate(views.LinkStats)

@@ -13,7 +13,9 @@ import (
 )
 
 func share(id store.GameID) action {
-	return func(tx *ledger.Tx, a ledger.Actor) *refuse.Refusal { return second(play.Share(tx, a, tx.Game(id))) }
+	return func(tx *ledger.Tx, a ledger.Actor) *refuse.Refusal {
+		return second(play.Share(tx, a, tx.Game(id), byRecord))
+	}
 }
 
 func (w *world) remindMe(p person, on bool) {

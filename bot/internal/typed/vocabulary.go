@@ -133,7 +133,7 @@ func Rules(meaning string) (engine.Rules, bool) {
 	return 0, false
 }
 
-// LooksLikeMoves reports whether at least three quarters of a text's letters are moves. That tells a typo, such as ldxu,
+// LooksLikeMoves reports whether at least three fifths of a text's letters are moves. That tells a typo, such as ldxu,
 // from ordinary conversation.
 func (v Vocabulary) LooksLikeMoves(text string) bool {
 	var letters, moves int
@@ -146,5 +146,5 @@ func (v Vocabulary) LooksLikeMoves(text string) bool {
 			}
 		}
 	}
-	return letters > 0 && 4*moves >= 3*letters
+	return letters > 0 && 5*moves >= 3*letters
 }

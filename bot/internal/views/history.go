@@ -49,13 +49,17 @@ func History(s Speaker, page int) chat.View {
 }
 
 func historyLine(s Speaker, g *store.Game) string {
-	row := s.Say("history.row", words.Text("Date", s.Tx.Local(g.Touched).Format("2006-01-02 15:04")), words.Text("Kind", kindName(s, g)),
+	row := s.Say("history.row", words.Text("Date", s.Tx.Local(g.Started).Format("2006-01-02 15:04")), words.Text("Kind", kindName(s, g)),
 		size(g.Size()), Score(g), tile(g.Position.Board.Top()))
-	parts := append([]string{row}, marks(s, g)...)
-	if !g.HasEnded() {
-		parts = append(parts, s.Say("history.in_progress"))
+	return strings.Join(append([]string{row}, resultMarks(s, g)...), " · ")
+}
+
+// resultMarks returns what must be said of a score that is shown away from its board.
+func resultMarks(s Speaker, g *store.Game) []string {
+	if g.HasEnded() {
+		return marks(s, g)
 	}
-	return strings.Join(parts, " · ")
+	return append(marks(s, g), s.Say("history.in_progress"))
 }
 
 // kindName returns the name of a game's kind. A chat's game that one player has played alone counts as a solo game.

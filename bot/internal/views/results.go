@@ -54,7 +54,7 @@ func among(s Speaker, tb ranking.Table) words.Arg {
 func SharedResult(s Speaker, g *store.Game) chat.Draft {
 	if !g.Terms().Private {
 		d := finalBoard(s, g, g.OnlyPlayer(), "share.result")
-		d.Text = strings.Join(append([]string{d.Text}, marks(s, g)...), " · ")
+		d.Text = strings.Join(append([]string{d.Text}, resultMarks(s, g)...), " · ")
 		return d
 	}
 	// Others may still have the same tiles to play, so this shows no board and no move.
@@ -73,9 +73,9 @@ func FirstWin(s Speaker, g *store.Game, player store.PlayerID) chat.Draft {
 
 // GroupRecord announces a player's record in the group, or the chat's if the player is empty.
 func GroupRecord(s Speaker, g *store.Game, player store.PlayerID) chat.Draft {
-	if g.FirstUndo > 0 { // the undo is what made the record final, and has changed the board since
+	if moves := ranking.MovesOfRecord(s.Tx, g, player); moves != g.Position.Moves || g.FirstUndo > 0 {
 		ranked := *g
-		ranked.Position = store.PositionOf(coach.ReadRanked(s.Tx, g.ID, g.FirstUndo).End())
+		ranked.Position = store.PositionOf(coach.ReadRanked(s.Tx, g.ID, moves).End())
 		g = &ranked
 	}
 	return finalBoard(s, g, cmp.Or(player, g.OnlyPlayer()), "news.record")

@@ -23,7 +23,7 @@ const (
 // Stats is a player's card, under the given name. It reads their latest games and their ranks, so call it in a view.
 func Stats(s Speaker, p *store.Player, name string) chat.Draft {
 	d := chat.Draft{View: chat.View{Title: s.Say("stats.title", words.Text("Name", name)), Text: s.Say("stats.none")}}
-	if p.Tally.Games == 0 {
+	if !p.HasPlayed() {
 		return d
 	}
 	var wins int64

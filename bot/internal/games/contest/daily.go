@@ -93,6 +93,7 @@ func JoinStandings(tx *ledger.Tx, a ledger.Actor) {
 	daily.Origin = a.Place()
 	tx.SavePlayer(a.Player)
 	groups.Join(tx, c.ID, a.Player.ID)
+	groups.NoteGroupActivity(tx, c)
 	if g := tx.Game(daily.Game); g != nil && g.Day == tx.Today() && g.Counted {
 		enterGroupResult(tx, c, g)
 	}
@@ -187,6 +188,7 @@ func enterGroupResult(tx *ledger.Tx, c *store.Chat, g *store.Game) {
 		enterResult(tx, c, g) // the entry is hidden until the player rejoins the group
 		return
 	}
+	groups.NoteGroupActivity(tx, c)
 	group := tx.Group(c)
 	ranking.ExtendStreak(&group.Streak, g.Day, tx.Today())
 	tx.SaveChat(group)

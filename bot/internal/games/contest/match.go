@@ -23,6 +23,7 @@ func newMatch(tx *ledger.Tx, a ledger.Actor) *store.Match {
 		m.ID++
 	}
 	tx.SavePlayer(a.Player)
+	groups.NoteGroupActivity(tx, a.Chat)
 	return m
 }
 

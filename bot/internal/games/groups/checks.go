@@ -35,6 +35,14 @@ func CheckMember(tx *ledger.Tx, c *store.Chat, player store.PlayerID) {
 	}
 }
 
+// IsStillIn reports whether a player has not left a chat's group. It asks the platform, unless they were seen or checked lately.
+func IsStillIn(tx *ledger.Tx, c *store.Chat, player store.PlayerID, isMember MemberCheck) bool {
+	if m := tx.Member(c.GroupID(), player); m != nil && IsFresh(tx, m) {
+		return !m.Left
+	}
+	return isMember(c, !HasLeft(tx, c, player))
+}
+
 // CheckMembers queues a check of the members of a chat's group, at most once an hour.
 func CheckMembers(tx *ledger.Tx, c *store.Chat) {
 	if group := tx.Group(c); c.IsGroup() && tx.Now.Sub(group.MembersChecked).Abs() >= memberFreshFor {

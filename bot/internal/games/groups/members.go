@@ -42,7 +42,14 @@ func NoteActivity(tx *ledger.Tx, a ledger.Actor) {
 		a.Player.Active = hour
 		tx.SavePlayer(a.Player)
 	}
-	if group := tx.Group(a.Chat); a.Chat.IsGroup() && !group.Active.Equal(hour) {
+	NoteGroupActivity(tx, a.Chat)
+}
+
+// NoteGroupActivity stores that a chat's group has played in this hour. A contest calls it by itself, since
+// on Telegram its boards are in the private chats.
+func NoteGroupActivity(tx *ledger.Tx, c *store.Chat) {
+	hour := tx.Now.Truncate(time.Hour)
+	if group := tx.Group(c); c.IsGroup() && !group.Active.Equal(hour) {
 		group.Active = hour
 		tx.SaveChat(group)
 	}

@@ -62,8 +62,11 @@ func Run(tx *ledger.Tx, a ledger.Actor, g *store.Game, moves []engine.Direction)
 }
 
 func makeMoves(tx *ledger.Tx, a ledger.Actor, g *store.Game, moves ...engine.Direction) (made Result, _ *refuse.Refusal) {
+	// A player who has left a group can still have its game open in the app, or in their private chat.
 	if a.InApp && a.Chat.IsGroup() {
-		groups.CheckMember(tx, a.Chat, a.Player.ID) // a page can stay signed in after its player has left the group
+		groups.CheckMember(tx, a.Chat, a.Player.ID)
+	} else if home := tx.Chat(g.Home); home != nil {
+		groups.CheckMember(tx, home, a.Player.ID)
 	}
 	switch mode := ModeOf(tx, g, a.Chat); {
 	case mode == store.Voting:

@@ -75,7 +75,8 @@ func mayEnd(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 		return r
 	}
 	id := a.Player.ID
-	may := id != "" && g.Owner == id || isUntouchedByOthers(g, id) || g.HasEnded() || tx.Now.Sub(g.Touched).Abs() >= abandonedAfter || tx.IsModerator(a)
+	isAbandoned := tx.Now.Sub(g.Touched).Abs() >= abandonedAfter && !g.HasRound()
+	may := id != "" && g.Owner == id || isUntouchedByOthers(g, id) || g.HasEnded() || isAbandoned || tx.IsModerator(a)
 	return refuse.MayNotEnd.If(!may)
 }
 

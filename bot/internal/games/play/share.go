@@ -11,8 +11,9 @@ import (
 )
 
 // Share queues the posting of a game's score, at most once in each chat, and returns the place. From a private
-// chat, the score goes to the group that the game was played in or counts for, if the bot can post there.
-func Share(tx *ledger.Tx, a ledger.Actor, g *store.Game) (store.Place, *refuse.Refusal) {
+// chat, the score goes to the group that the game was played in or counts for, if the bot can post there
+// and the player is still a member.
+func Share(tx *ledger.Tx, a ledger.Actor, g *store.Game, isMember groups.MemberCheck) (store.Place, *refuse.Refusal) {
 	if r := MayPlay(a, g); r != nil && !tookPart(tx, a, g) {
 		return store.Place{}, r
 	}
@@ -31,7 +32,7 @@ func Share(tx *ledger.Tx, a ledger.Actor, g *store.Game) (store.Place, *refuse.R
 	case g.Home != "":
 		origin = store.Place{Chat: g.Home}
 	}
-	if c := tx.Chat(origin.Chat); a.Chat.Private && c.CanPost() && c.IsGroup() && !groups.HasLeft(tx, c, a.Player.ID) {
+	if c := tx.Chat(origin.Chat); a.Chat.Private && c.CanPost() && c.IsGroup() && groups.IsStillIn(tx, c, a.Player.ID, isMember) {
 		place = groups.HomeOr(tx, c, origin)
 	}
 	if slices.Contains(g.SharedIn, place.Chat) {

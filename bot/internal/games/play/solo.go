@@ -18,6 +18,9 @@ func CanBeMadeOwn(g *store.Game, c *store.Chat) bool {
 // their current solo game here.
 func MakeOwn(tx *ledger.Tx, a ledger.Actor, g *store.Game, c Consent) *refuse.Refusal {
 	solo := Seated(tx, a, store.SoloGame)
+	if solo == g { // a double click
+		return nil
+	}
 	if r := cmp.Or(
 		c.CoversGame(g), MayPlay(a, g), MustBeOpen(g),
 		refuse.NotAlone.If(!CanBeMadeOwn(g, a.Chat) || g.OnlyPlayer() != a.Player.ID),

@@ -24,7 +24,7 @@ func IsRanked(g *store.Game) bool {
 // enterScore puts a game's score so far on its leaderboards, by the day of its last move.
 func enterScore(tx *ledger.Tx, g *store.Game) {
 	c := CountsIn(tx, g)
-	if c == nil || !IsRanked(g) {
+	if c == nil || !IsRanked(g) || g.Position.Score == 0 {
 		return
 	}
 	result, improved := ResultOf(g, g.OnlyPlayer()), false
@@ -68,8 +68,11 @@ func enterFinalScore(tx *ledger.Tx, g *store.Game) {
 
 // KeepEarned ranks what a game has earned so far. Call it before the game becomes shared or assisted.
 func KeepEarned(tx *ledger.Tx, g *store.Game) {
-	if !g.Counted && g.Position.Score > 0 {
+	if !g.Counted {
 		enterFinalScore(tx, g)
+	}
+	if g.IsOver() && IsRanked(g) {
+		g.FirstResult = g.Position.Score
 	}
 	g.Best, g.Record = false, false
 }
@@ -85,6 +88,17 @@ func announce(tx *ledger.Tx, kind ledger.JobKind, g *store.Game) {
 		here = g.Place
 	}
 	tx.Enqueue(ledger.Job{Kind: kind, Game: g.ID, Player: g.OnlyPlayer(), Place: groups.HomeOr(tx, c, here)})
+}
+
+// MovesOfRecord returns how many of a game's original moves set the record that is announced for a player,
+// or for the chat if the player is empty. The game may have gone on since, with help or with others.
+func MovesOfRecord(tx *ledger.Tx, g *store.Game, player store.PlayerID) int {
+	if c := CountsIn(tx, g); c != nil && player != "" {
+		if e := EntryOf(tx, DefaultTable(c, g.Size()).On(0, c), player); e != nil && e.Game == g.ID {
+			return e.Moves
+		}
+	}
+	return cmp.Or(g.FirstUndo, g.Position.Moves)
 }
 
 // entrySearch bounds how many games are searched for an entry of format 1, which does not name its game.
@@ -107,7 +121,7 @@ func GameBehind(tx *ledger.Tx, e Entry) (g *store.Game, moves int, _ *refuse.Ref
 	return g, moves, nil
 }
 
-// LatestGames returns up to limit games that a player has moved in, latest first, after the first offset.
+// LatestGames returns up to limit games that a player has moved in, latest start first, after the first offset.
 func LatestGames(tx *ledger.Tx, player store.PlayerID, offset, limit int) (found []*store.Game) {
 	all, err := tx.DB.GamesOf(player)
 	tx.CheckRead(err)
@@ -115,7 +129,7 @@ func LatestGames(tx *ledger.Tx, player store.PlayerID, offset, limit int) (found
 	for ids := range slices.Chunk(all, offset+limit) {
 		tx.ExpectGames(ids...)
 		for _, id := range ids {
-			if g := tx.Game(id); g != nil && g.Position.Moves > 0 && (!g.Terms().Communal || tx.HasMovedIn(g, player)) {
+			if g := tx.Game(id); g != nil && (g.Position.Moves > 0 || g.FirstResult > 0) && (!g.Terms().Communal || tx.HasMovedIn(g, player)) {
 				found = append(found, g)
 			}
 		}

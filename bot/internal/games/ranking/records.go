@@ -120,7 +120,11 @@ func Finish(tx *ledger.Tx, g *store.Game) {
 func Results(tx *ledger.Tx, player store.PlayerID) map[int][]int64 {
 	scores := map[int][]int64{}
 	for _, g := range LatestGames(tx, player, 0, resultsRead) {
-		if g.IsOver() && IsRanked(g) && g.OnlyPlayer() == player {
+		switch {
+		case g.Credits[0].Player != player:
+		case g.FirstResult > 0:
+			scores[g.Size()] = append(scores[g.Size()], g.FirstResult)
+		case g.IsOver() && IsRanked(g):
 			scores[g.Size()] = append(scores[g.Size()], g.Position.Score)
 		}
 	}

@@ -68,16 +68,16 @@ func (d Daily) Run(ctx context.Context) {
 	}
 }
 
-// Newest returns when the newest backup was made, or the zero time if there is none.
-func (d Daily) Newest() time.Time {
-	var newest time.Time
+// Newest returns the newest backup and when it was made, or zero values if there is none.
+func (d Daily) Newest() (file string, made time.Time) {
 	names, _ := d.list() // an unreadable directory counts as empty
 	for _, name := range names {
-		if info, err := os.Stat(filepath.Join(d.Dir, name)); err == nil && info.ModTime().After(newest) {
-			newest = info.ModTime()
+		path := filepath.Join(d.Dir, name)
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(made) {
+			file, made = path, info.ModTime()
 		}
 	}
-	return newest
+	return file, made
 }
 
 // backUp makes today's backup if it is missing.

@@ -66,8 +66,8 @@ func TestKeepsTheNewestSevenAndOtherFiles(t *testing.T) {
 		r.runFor(t, 9*day+time.Hour)
 		r.expect(t, "before-upgrade.db", "daily-2000-01-04.db", "daily-2000-01-05.db", "daily-2000-01-06.db",
 			"daily-2000-01-07.db", "daily-2000-01-08.db", "daily-2000-01-09.db", "daily-2000-01-10.db")
-		if r.made != 10 || r.Newest().IsZero() {
-			t.Errorf("made %d backups in ten days, the newest at %v", r.made, r.Newest())
+		if file, made := r.Newest(); r.made != 10 || file == "" || made.IsZero() {
+			t.Errorf("made %d backups in ten days, the newest at %v", r.made, made)
 		}
 	})
 }

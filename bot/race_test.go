@@ -211,6 +211,76 @@ func TestAnOutageHasTheRoundPlayedAgain(t *testing.T) {
 	})
 }
 
+func TestShortOutagesOfARoundAddUp(t *testing.T) {
+	onBoth(t, func(w world) {
+		w.startRace("1")
+		for range 2 {
+			w.Reads(w.card()).Omits("The bot was down")
+			w.Stop()
+			w.Pass(8 * time.Second)
+			w.Start()
+		}
+		w.Reads(w.card()).Says("The bot was down", "Round 1 starts")
+		w.Pass(20 * time.Second)
+		w.Reads(w.card()).Says("The bot was down", "left")
+	})
+}
+
+func TestNoMoveIsMadeOnTilesThatTheBoardCouldNotShow(t *testing.T) {
+	onPlatform(t, chattest.New(true), func(w world) {
+		w.Type(w.Ann, group, "race", "rounds:1")
+		w.Press(w.Ann, w.card(), "Join")
+		board := w.raceBoard(w.Ann)
+		w.Restart() // the bot forgets the interaction that reaches her board
+		w.Press(w.Ann, w.card(), "Start")
+		w.Pass(7 * time.Second)
+		w.Press(w.Ann, board.Message, "⬅").Says("Round 1 of 1", "Moves 0")
+		w.Push(w.Ann, w.Again(w.Ann, board)).Says("Moves 1")
+	})
+}
+
+func TestPointsStandWhenAnIdlePlayerLeaves(t *testing.T) {
+	onBoth(t, func(w world) {
+		ann, _ := w.startRace("2")
+		w.Score(w.Ann, ann)
+		w.Pass(2 * time.Minute)
+		w.Press(w.Bo, w.card(), "Leave")
+		w.Pass(5 * time.Second)
+		w.Reads(w.card()).Says("Ann — 2 pts", "Bo 🚪")
+	})
+}
+
+func TestOneBoardServesARacerWhoLeavesAndComesBack(t *testing.T) {
+	onBoth(t, func(w world) {
+		w.Type(w.Ann, group, "race")
+		w.Press(w.Bo, w.card(), "Join")
+		board := w.raceBoard(w.Bo)
+		w.Press(w.Bo, board.Message, "Leave")
+		w.Reads(w.card()).Omits("Bo")
+		w.Press(w.Bo, w.Again(w.Bo, board).Message, "Join")
+		w.Reads(w.Again(w.Bo, board).Message).Says("You are in")
+	})
+}
+
+func TestARaceEndsOnItsBestGameAndLeavesOtherGamesAlone(t *testing.T) {
+	onBoth(t, func(w world) {
+		ann, bo := w.startRace("2")
+		best := w.Play(w.Ann, ann, 8)
+		w.Score(w.Bo, bo)
+		w.Press(w.Bo, w.card(), "Leave")
+		w.open(w.Bo, bo.Room, "solo")
+		w.Pass(2*time.Minute + 16*time.Second)
+		w.Type(w.Bo, bo.Room, "move", ":ld").Omits("buttons alone")
+		w.Push(w.Ann, w.Again(w.Ann, ann))
+		w.Pass(2 * time.Minute)
+		if last := w.Again(w.Ann, ann); last.Tiles != best.Tiles {
+			w.T.Errorf("the race ends on\n%s\nand her best game was\n%s", last.Text, best.Text)
+		}
+		w.Press(w.Ann, w.Again(w.Ann, ann).Message, "Review").Says(fmt.Sprint("core ", best.Score))
+		w.Type(w.Ann, private, "top", "period:races").Says("Each group has its own")
+	})
+}
+
 func TestFiftyLongNamesFitTheCardAndTheRateLimit(t *testing.T) {
 	onBoth(t, func(w world) {
 		w.Type(w.Ann, group, "race", "rounds:1")

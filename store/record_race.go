@@ -18,6 +18,8 @@ type Race struct {
 	Repeated  bool `cbor:"5,keyasint,omitzero" json:"repeated,omitzero"`
 	CalledOff bool `cbor:"6,keyasint,omitzero" json:"called_off,omitzero"`
 	Card      Card `cbor:"7,keyasint,omitzero" json:"card,omitzero"`
+	// Missed is how long the program has been down in the running round.
+	Missed time.Duration `cbor:"8,keyasint,omitzero" json:"missed,omitzero"`
 }
 
 // A RoundResult is one side's part in a round of a race.
@@ -58,6 +60,8 @@ type Series struct {
 	BestMoves []engine.Direction `cbor:"5,keyasint,omitzero" json:"best_moves,omitzero"`
 	// Kept is the best game of the latest round that the racer played, stored as a separate game.
 	Kept GameID `cbor:"6,keyasint,omitzero" json:"kept,omitzero"`
+	// KeptBest is the best of the games that were kept in all rounds.
+	KeptBest GameID `cbor:"7,keyasint,omitzero" json:"kept_best,omitzero"`
 }
 
 // A RaceTally counts a player's races against other people.

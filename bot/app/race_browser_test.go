@@ -66,8 +66,10 @@ func (r rig) raceAgainstButtons(t *testing.T) {
 	v.press(ann, "Call off")
 	v.press(ann, "Yes")
 	racer.See("#race-text", "called off")
-	racer.Await(`!$("#race-buttons").inert`)
+	// Start comes where Rematch was, so a double tap must not reach it.
+	racer.Await(`(new MutationObserver(() => { window.guarded ??= $("#race-buttons").inert }).observe($("#race-buttons"), { childList: true }), true)`)
 	racer.Click("#race-buttons button", "Rematch")
+	racer.Await(`window.guarded`)
 	racer.Click("#race-buttons button", "Add a bot")
 	racer.See("#racers li", "Rookie")
 }

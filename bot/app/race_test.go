@@ -77,6 +77,19 @@ func TestThePodiumTellsOfARematch(t *testing.T) {
 	})
 }
 
+func TestHomeLeadsToTheRaceThatItNamedEvenIfThatIsOver(t *testing.T) {
+	inWorld(t, func(w *world) {
+		onlooker := w.open(bo, w.say(bo, group, "play"))
+		host := w.open(ann, w.say(ann, group, "race"))
+		entries := onlooker.show(app.Screen{Name: "home"}).Home.Games
+		host.pressInRace("Call off")
+		entry := entries[slices.IndexFunc(entries, func(l app.Link) bool { return l.Label == "Race" })]
+		if m := onlooker.show(entry.Screen); m.Race == nil || m.Race.Phase != contest.CalledOff {
+			w.Errorf("the entry led to %+v", m.Race)
+		}
+	})
+}
+
 func TestASwipeCountsOnlyForTheBoardThatItWasMadeOn(t *testing.T) {
 	inWorld(t, func(w *world) {
 		c := w.open(ann, w.say(ann, group, "race"))

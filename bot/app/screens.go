@@ -84,6 +84,8 @@ func linkOf(entry views.Shortcut) link {
 	switch data, _ := button.Parse(entry.Data); {
 	case data.Action == button.Review:
 		l.Screen = screen{Name: screenReview, Game: formatID(store.GameID(data.ID))}
+	case data.Action == button.Race && data.ID != 0:
+		l.Screen = screen{Name: screenRace, Data: formatID(store.GameID(data.ID))}
 	case data.Action == button.Race:
 		l.Screen = screen{Name: screenRace}
 	case commands.WorksInApp(data.Action):

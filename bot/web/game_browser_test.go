@@ -296,7 +296,7 @@ func TestBrowserStatsOfANamedPlayer(t *testing.T) {
 	c, _ := realPage(t)
 	w := c.open("player=2&chat=group", browsertest.Phone())
 	w.command("/stats @player3")
-	w.See("#toast", "Player 3 has not played here")
+	w.See("#toast", "Player 3 does not play here")
 	other := c.open("player=3&chat=group")
 	other.Click(".button", "Play together")
 	other.play(1)

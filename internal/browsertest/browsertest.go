@@ -191,9 +191,10 @@ func (w *Window) MiddleOf(selector, text string) Point {
 	}`, selector, text)
 }
 
-// Click clicks the last element that holds some text.
+// Click clicks the last element that holds some text, once it takes clicks.
 func (w *Window) Click(selector, text string) {
 	w.T.Helper()
+	w.Await(`$$(%s).some((e) => e.checkVisibility() && e.innerText.includes(%s) && !e.closest("[inert]"))`, selector, text)
 	at := w.MiddleOf(selector, text)
 	w.Do(chromedp.MouseClickXY(at.X, at.Y))
 }

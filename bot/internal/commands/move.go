@@ -34,6 +34,10 @@ func reactedGame(t *turn) *store.Game {
 
 // move handles an arrow on a board, be it a button or a reaction. A blocked move gets no notice.
 func move(t *turn, g *store.Game, d engine.Direction) delivery.Answer {
+	if delivery.HidesNewDeal(g) {
+		t.Tx.Touch(g)
+		return delivery.Board{Game: g}
+	}
 	result, r := play.Move(t.Tx, t.actor, g, d)
 	switch {
 	case r.Is(refuse.Blocked):

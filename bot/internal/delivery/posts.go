@@ -104,3 +104,9 @@ func messageOf(g *store.Game, here *store.Chat) chat.MessageID {
 func Shows(m chat.MessageID, g *store.Game, here *store.Chat) bool {
 	return m != "" && (m == messageOf(g, here) || string(m) == g.Post.Retired && g.Position.Moves > 0)
 }
+
+// HidesNewDeal reports whether a racer has been dealt a game that their board could not show, as on Discord
+// after a restart. A press must then only redraw the board, since its move would be made blind.
+func HidesNewDeal(g *store.Game) bool {
+	return g.Terms().Timed && g.Post.Stalled && g.Position.Moves == 0
+}

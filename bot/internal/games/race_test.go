@@ -88,7 +88,7 @@ func (r *race) state() *contest.RaceState {
 
 // run lets time go by, with the timers run as often as a race needs to find no outage.
 func (r *race) run(d time.Duration) {
-	const step = 5 * time.Second
+	const step = 3 * time.Second
 	for ; d > 0; d -= step {
 		r.wait(min(d, step))
 		r.must(r.RunTimers(r.Context()))

@@ -94,17 +94,24 @@ func (r race) title() string {
 	return "🏁 " + r.Say("kind.race")
 }
 
+func (r race) secondsLeft() int {
+	return int(max(0, r.Deadline.Sub(r.Tx.Now)).Round(time.Second).Seconds())
+}
+
+func (r race) timeLeft() string {
+	return r.Say("race.time_left", words.Text("Time", fmt.Sprintf("%d:%02d", r.secondsLeft()/60, r.secondsLeft()%60)))
+}
+
 // headline says what is happening in a race that has left its lobby.
 func (r race) headline() (text []string) {
-	left := max(0, r.Deadline.Sub(r.Tx.Now)).Round(time.Second)
+	if r.Match.Race.Repeated && r.Match.IsLive() {
+		text = append(text, r.Say("race.repeated"))
+	}
 	switch r.Phase {
 	case contest.InRound:
-		return []string{r.Say("race.time_left", words.Text("Time", fmt.Sprintf("%d:%02d", int(left.Minutes()), int(left.Seconds())%60)))}
+		return append(text, r.timeLeft())
 	case contest.InCountdown, contest.InBreak:
-		if r.Match.Race.Repeated {
-			text = append(text, r.Say("race.repeated"))
-		}
-		return append(text, r.Say("race.next_round", r.round()[0], words.Number("Seconds", int(left.Seconds()))))
+		return append(text, r.Say("race.next_round", r.round()[0], words.Number("Seconds", r.secondsLeft())))
 	case contest.Finished:
 		if len(r.Racers) > 1 && r.Racers[1].Place == 1 {
 			return []string{r.Say("duel.draw")}

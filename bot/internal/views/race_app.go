@@ -36,8 +36,8 @@ func (r race) appButtons(joined bool) (row []chat.Button) {
 	case !r.Match.IsLive():
 		row = append(row, styled(chat.Success, r.rematchButton()))
 		if side := r.Match.SideOf(r.Reader.ID); side != nil {
-			if g := r.Tx.Game(side.Game); g != nil && g.Series.Kept != 0 {
-				row = append(row, r.reviewButton(g.Series.Kept))
+			if g := r.Tx.Game(side.Game); g != nil && g.Series.KeptBest != 0 {
+				row = append(row, r.reviewButton(g.Series.KeptBest))
 			}
 		}
 	case !joined:
@@ -58,8 +58,8 @@ func (r race) appButtons(joined bool) (row []chat.Button) {
 // raceShortcut is Home's way to the race of the actor's place.
 func raceShortcut(s Speaker, a ledger.Actor) Shortcut {
 	entry := Shortcut{Button: s.button("🏁", "button.race", button.Data{Action: button.Race}), Detail: s.Say("app.race_new")}
-	if contest.RaceIn(s.Tx, a.Place()) != nil {
-		entry.Detail = s.Say("app.race_on")
+	if m := contest.RaceIn(s.Tx, a.Place()); m != nil { // it names the race, which may be over by the time of the tap
+		entry.Data, entry.Detail = matchData(button.Race, m).String(), s.Say("app.race_on")
 	}
 	return entry
 }

@@ -61,7 +61,7 @@ func raceLines(b board) []string {
 		return text
 	}
 	place := b.Say("race.place", words.Number("Place", own.Place), words.Number("Number", len(r.Racers)))
-	text := []string{r.headline()[0] + " · " + place, b.Say("race.best", words.Number("Score", own.RoundBest))}
+	text := []string{r.timeLeft() + " · " + place, b.Say("race.best", words.Number("Score", own.RoundBest))}
 	if done := g.Series.Progress; done.Games > 0 && g.Position.Moves < 5 { // a line of its own would move the arrows
 		text[1] += " · " + b.Say("race.next_game", words.Number("Score", done.Last))
 	}
@@ -83,13 +83,17 @@ func raceButtons(b board) (row, rest []chat.Button) {
 	case !ok:
 	case !r.Match.IsLive():
 		row = append(row, r.rematchButton())
-		if g.Series.Kept != 0 {
-			row = append(row, r.reviewButton(g.Series.Kept))
+		if g.Series.KeptBest != 0 {
+			row = append(row, r.reviewButton(g.Series.KeptBest))
 		}
 	case g.Closed:
 		row = append(row, r.joinButton())
 	case r.Phase == contest.InRound:
-		row = append(swipeButton(b), b.gameButton("⏭️", "button.give_up", button.GiveUp))
+		row = swipeButton(b)
+		if len(row) == 0 { // Leave or Rematch comes here when the round ends, and a late tap must not land on it
+			row = append(row, filler("below", "·"))
+		}
+		row = append(row, b.gameButton("⏭️", "button.give_up", button.GiveUp))
 	case r.Phase == contest.InLobby && contest.IsHost(r.Match, g.Owner):
 		row = slices.Concat([]chat.Button{r.botButton()}, swipeButton(b), []chat.Button{r.startButton()})
 	default:

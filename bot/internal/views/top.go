@@ -55,6 +55,8 @@ func Top(s Speaker, p Page) chat.View {
 	}
 	switch {
 	case len(text) > 0:
+	case p.Races && !s.In.IsGroup():
+		text = append(text, s.Say("race.table_elsewhere"))
 	case p.Races:
 		text = append(text, s.Say("race.table_empty"))
 	case p.Period == ranking.PeriodYesterday:

@@ -1,7 +1,7 @@
 import { animate, element, every, part, write } from "./dom.js";
 import { Racers } from "./racers.js";
 
-/** @import { Race } from "./protocol.js" */
+/** @import { Race, Racer } from "./protocol.js" */
 /** @import { Follow } from "./sheet.js" */
 /** @import { Words } from "./words.js" */
 
@@ -9,6 +9,10 @@ import { Racers } from "./racers.js";
 const READY = 3;
 /** After a round the buttons take no press for this many milliseconds, since a thumb is still going. */
 const WIND_DOWN = 1500;
+/** When another button takes the first place, they take no press for this many milliseconds, so a double tap presses one. */
+const DOUBLE_TAP = 600;
+/** A racer sees this many small boards. In a round the server chooses them. */
+const BOARDS = 5;
 /** The clock stands out from this many seconds left. */
 const HURRY = 10;
 /** A screen reader is told the time and the place at these seconds left. */
@@ -30,6 +34,7 @@ export class RaceScreen {
   #timer = 0;
   #seconds = 0;
   #buttons = "";
+  #pause = 0;
   /** @type {"game" | "race" | undefined} */
   #showing;
 
@@ -60,20 +65,20 @@ export class RaceScreen {
     this.#ends = samePhase && race.phase === "round" && ends - this.#ends < 5000 ? Math.min(ends, this.#ends) : ends;
     this.race = race;
     if (!this.#showing) return;
-    if (before?.phase === "round" && race.phase !== "round" && this.#showing === "game") {
-      part("race-buttons").inert = true;
-      setTimeout(() => part("race-buttons").removeAttribute("inert"), WIND_DOWN);
-    }
     if (this.screen === this.#showing) this.#draw(race);
     else this.onSwitch();
-    if (!samePhase) this.#announce(`${race.title} ${race.text ?? ""}`);
+    if (before?.phase === "round" && race.phase !== "round" && before.joined) this.#pauseButtons(WIND_DOWN);
+    if (!samePhase) this.#announcePhase(race);
   }
 
   show() {
     this.#showing = this.screen;
     part("game").classList.toggle("racing", this.#showing === "game");
     this.#timer = setInterval(() => (this.screen === this.#showing ? this.#tick() : this.onSwitch()), 100);
-    if (this.race) this.#draw(this.race);
+    if (this.race) {
+      this.#draw(this.race);
+      this.#announcePhase(this.race);
+    }
     if (this.#showing === "race") part("race-body").focus();
   }
 
@@ -81,6 +86,7 @@ export class RaceScreen {
     clearInterval(this.#timer);
     this.#showing = undefined;
     part("game").classList.remove("racing");
+    this.#announce("");
   }
 
   /** @param {Race} race */
@@ -90,7 +96,7 @@ export class RaceScreen {
       write(part("round"), race.title);
       write(part("ready-text"), race.text ?? "");
       part("ready").hidden = race.phase === "round";
-      return this.#rivals.showBoards(race.racers ?? []);
+      return this.#rivals.showBoards(leadersAndOwn(race.racers ?? []));
     }
     part("race").dataset.phase = race.phase;
     write(part("race-title"), race.title);
@@ -117,8 +123,16 @@ export class RaceScreen {
       if (!screen.name) button.style.visibility = "hidden"; // it keeps the place of one that was there
       return button;
     });
+    if (row.firstChild && row.firstChild.textContent !== buttons[0]?.label) this.#pauseButtons(DOUBLE_TAP);
     row.replaceChildren(...made);
     if (hadFocus) part("race-body").focus();
+  }
+
+  /** @param {number} milliseconds */
+  #pauseButtons(milliseconds) {
+    part("race-buttons").inert = true;
+    clearTimeout(this.#pause);
+    this.#pause = setTimeout(() => part("race-buttons").removeAttribute("inert"), milliseconds);
   }
 
   #secondsLeft() {
@@ -147,8 +161,31 @@ export class RaceScreen {
     this.#announce(`${this.#words.say("race.time_left", { Time: time })} ${place}`);
   }
 
+  /**
+   * Tells a screen reader of the phase, and after a round of the player's place and points.
+   * @param {Race} race
+   */
+  #announcePhase({ title, text, phase, racers = [], count }) {
+    const words = this.#words;
+    const own = racers.find((racer) => racer.you);
+    const said = [title, text];
+    if (own?.points && phase !== "round")
+      said.push(words.say("race.place", { Place: own.place, Number: count }), `${words.say("app.points")} ${own.points}`);
+    if (phase === "countdown" || phase === "break") said.push(`${words.say("app.next_round")} ${this.#secondsLeft()}`);
+    this.#announce(said.filter(Boolean).join(". "));
+  }
+
   /** @param {string} text is for screen readers */
   #announce(text) {
     write(part("race-spoken"), text);
   }
+}
+
+/**
+ * Returns as many racers as a round shows, so that the player's board keeps its size when the round begins.
+ * @param {Racer[]} racers
+ */
+function leadersAndOwn(racers) {
+  const leaders = racers.findIndex((racer) => racer.you) < BOARDS ? BOARDS : BOARDS - 1;
+  return racers.filter((racer, i) => i < leaders || racer.you);
 }

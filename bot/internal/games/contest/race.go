@@ -22,6 +22,8 @@ const (
 	UsualRounds = 3
 	MostRounds  = 5
 	MostRacers  = 50
+	// mostSides leaves room for those who joined and left without a result.
+	mostSides = 2 * MostRacers
 	// hostWait is how long after a race opens only its host or a moderator may start it. After that, any racer may.
 	hostWait = 2 * time.Minute
 )
@@ -187,12 +189,13 @@ func LeaveRacesOf(tx *ledger.Tx, c *store.Chat, id store.PlayerID) {
 
 func leaveRace(tx *ledger.Tx, m *store.Match, id store.PlayerID) {
 	side := m.SideOf(id)
-	side.Resigned, side.Done = true, hasMoved(*side)
+	side.Resigned, side.Done = true, len(side.Results) > 0 // others may have won points by beating them
 	if g := tx.Game(side.Game); g != nil {
 		side.Done = side.Done || resultOf(g.Series.Progress, g.Position).Moved
 		play.Close(tx, g)
 	}
-	if !side.Done && !IsHost(m, id) {
+	// The side stays, so that the same board serves if they come back. But the record must not grow without end.
+	if len(m.Sides) > mostSides && !side.Done && !IsHost(m, id) {
 		m.Sides = slices.DeleteFunc(m.Sides, func(s store.Side) bool { return s.Player == id })
 	}
 	saveRace(tx, m)

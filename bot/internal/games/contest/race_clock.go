@@ -22,8 +22,10 @@ const (
 	breakLength = 15 * time.Second
 	// pulse is the timer's interval. Timers are polled every second, so a shorter interval is due at every poll.
 	pulse = 750 * time.Millisecond
-	// longestOutage is how much of a round the program may miss before the round is played again.
+	// longestOutage is how much of a round the program may miss in all before the round is played again.
 	longestOutage = 10 * time.Second
+	// shortestOutage is how late the timer must be for the program to count as down, and not just as busy.
+	shortestOutage = 3 * time.Second
 	// redrawEvery is how often the live table is redrawn. That takes a third of a Telegram group's rate limit.
 	redrawEvery = 10 * time.Second
 )
@@ -44,13 +46,16 @@ func RaceTimer(advise Advisor) ledger.TimerRule {
 			return
 		}
 		// A timer that was set under a wrong clock fires early, which is treated as an outage.
-		missed := min(tx.Now.Sub(t.Due), m.Deadline.Sub(t.Due)).Abs()
+		if missed := min(tx.Now.Sub(t.Due), m.Deadline.Sub(t.Due)).Abs(); m.Race.Running && missed >= shortestOutage {
+			m.Race.Missed += missed
+			tx.Check(tx.DB.PutMatch(m))
+		}
 		isLate, isOver := tx.Now.Sub(t.Due).Abs() > longestOutage, !tx.Now.Before(m.Deadline)
 		switch race := m.Race; {
 		case m.State == store.MatchOffered:
 			m.State = store.MatchDropped
 			enterPhase(tx, m, 0)
-		case race.Running && (missed > longestOutage || t.Due.After(tx.Now)):
+		case race.Running && (race.Missed > longestOutage || t.Due.After(tx.Now)):
 			race.Repeated = true
 			stopRound(tx, m, false)
 			enterPhase(tx, m, breakLength)
@@ -146,7 +151,7 @@ func stopRound(tx *ledger.Tx, m *store.Match, keepGames bool) {
 			endSeries(tx, g, keepGames)
 		}
 	}
-	m.Race.Running = false
+	m.Race.Running, m.Race.Missed = false, 0
 }
 
 // endRound scores a round whose time is up. If no person moved, the round is not scored and the race ends.

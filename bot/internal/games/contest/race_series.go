@@ -42,7 +42,7 @@ func redeal(tx *ledger.Tx, g *store.Game, next engine.Game) {
 }
 
 func beginSeries(tx *ledger.Tx, m *store.Match, g *store.Game) {
-	g.Series = store.Series{Deal: m.Race.Deal, Ends: m.Deadline, Kept: g.Series.Kept}
+	g.Series = store.Series{Deal: m.Race.Deal, Ends: m.Deadline, Kept: g.Series.Kept, KeptBest: g.Series.KeptBest}
 	redeal(tx, g, seriesGame(tx, m.ID, m.Race.Deal, 0))
 }
 
@@ -95,7 +95,7 @@ func GiveUp(tx *ledger.Tx, a ledger.Actor, g *store.Game) *refuse.Refusal {
 func endSeries(tx *ledger.Tx, g *store.Game, keep bool) {
 	noteGame(tx, g)
 	s, owner := g.Series, tx.Player(g.Owner)
-	g.Series = store.Series{Kept: s.Kept}
+	g.Series = store.Series{Kept: s.Kept, KeptBest: s.KeptBest}
 	redeal(tx, g, opening(tx, tx.NewSeed()))
 	a := ledger.Actor{Player: owner, Chat: tx.Chat(g.Place.Chat), Topic: g.Place.Topic}
 	if !keep || len(s.BestMoves) == 0 || a.Chat == nil {
@@ -109,18 +109,30 @@ func endSeries(tx *ledger.Tx, g *store.Game, keep bool) {
 	best.Credits = []store.Credit{{Player: g.Owner, Moves: best.Position.Moves, Points: best.Position.Score}}
 	best.Match, best.Counted, best.Closed, g.Series.Kept = g.Match, true, true, best.ID
 	owner.Tally.Moves += int64(s.Progress.Moves)
-	play.Open(tx, a, best) // `review` and `replay` then act on it
+	tx.SavePlayer(owner)
+	if earlier := tx.Game(s.KeptBest); earlier != nil && earlier.Position.Score >= best.Position.Score {
+		best = earlier
+	}
+	g.Series.KeptBest = best.ID
+	if focus, _ := play.Focused(tx, a); focus != nil && focus.Match == g.Match {
+		play.Open(tx, a, best) // `review` and `replay` then act on it
+	}
 }
 
 // AsShown returns a game as its board shows it. Outside a round, a racer's board shows their best game of
-// the last round that they played, or else no tiles. The result is then a copy, and must not be saved.
+// the last round that they played, or of the whole race once they are out of it, or else no tiles. The
+// result is then a copy, and must not be saved.
 func AsShown(tx *ledger.Tx, g *store.Game) *store.Game {
 	if !g.Terms().Timed || g.Series.Deal != 0 || g.Position.Moves > 0 {
 		return g
 	}
 	shown := *g
 	shown.Position.Board, _ = engine.BoardOf(make([]int64, g.Position.Board.Cells())...) // a game's size is always valid
-	if kept := tx.Game(g.Series.Kept); kept != nil {
+	id := g.Series.Kept
+	if g.Closed {
+		id = g.Series.KeptBest
+	}
+	if kept := tx.Game(id); kept != nil {
 		shown.Position = kept.Position
 	}
 	return &shown

@@ -47,6 +47,7 @@ race.abandoned: "The race has closed, as nobody played."
 race.next_is_open: "🏁 {{.Name}} has opened the next race. Rematch joins it."
 race.table: "🏁 Points from races · {{.Period}}"
 race.table_empty: "Nobody has points yet. A race counts when at least two people move in it."
+race.table_elsewhere: "Each group has its own table of races. Ask for it there."
 race.champion: "🏆 Last week's race champion"
 
 race.opened: "The race is open. Press Join on its card."

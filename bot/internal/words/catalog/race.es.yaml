@@ -49,6 +49,7 @@ race.abandoned: "La carrera se cerró porque nadie jugó."
 race.next_is_open: "🏁 {{.Name}} ha abierto la siguiente carrera. Pulsa Revancha para unirte."
 race.table: "🏁 Puntos de carreras · {{.Period}}"
 race.table_empty: "Nadie tiene puntos aún. Una carrera cuenta si mueven al menos dos personas."
+race.table_elsewhere: "Cada grupo tiene su propia tabla de carreras. Pídela allí."
 race.champion: "🏆 Campeón de carreras de la semana pasada"
 
 race.opened: "La carrera está abierta. Pulsa Unirme en su tarjeta."

@@ -49,6 +49,7 @@ race.abandoned: "A corrida foi encerrada porque ninguém jogou."
 race.next_is_open: "🏁 {{.Name}} abriu a próxima corrida. Toque em Revanche para entrar."
 race.table: "🏁 Pontos de corridas · {{.Period}}"
 race.table_empty: "Ninguém tem pontos ainda. Uma corrida vale quando pelo menos duas pessoas jogam."
+race.table_elsewhere: "Cada grupo tem a sua tabela de corridas. Peça por ela lá."
 race.champion: "🏆 Campeão das corridas da semana passada"
 
 race.opened: "A corrida está aberta. Toque em Entrar no cartão dela."

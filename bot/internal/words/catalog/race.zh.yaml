@@ -45,6 +45,7 @@ race.abandoned: "没有人玩，比赛已关闭。"
 race.next_is_open: "🏁 {{.Name}} 已开启下一场比赛。点“再战一局”即可加入。"
 race.table: "🏁 竞速积分 · {{.Period}}"
 race.table_empty: "还没有人得分。至少有两个人走过棋的比赛才计分。"
+race.table_elsewhere: "每个群都有自己的竞速积分榜，请在群里查看。"
 race.champion: "🏆 上周竞速冠军"
 
 race.opened: "比赛已开放，请在卡片上点“加入”。"

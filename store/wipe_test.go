@@ -54,6 +54,8 @@ func TestNoPageIsWipedUnderAView(t *testing.T) {
 		})
 		synctest.Wait()
 		update(t, s, func(tx *Tx) { must(tx.ErasePlayer(ann)) })
+		// If the sweep held the writer's lock while it waits, the fake clock would stop and the test would hang.
+		time.AfterFunc(time.Millisecond, func() { update(t, s, func(tx *Tx) { must(tx.PutPlayer(&Player{ID: playerNumber(1)})) }) })
 		ok(t, s.Sweep(t.Context(), time.Now()))
 		close(swept)
 		synctest.Wait()

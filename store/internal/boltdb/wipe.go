@@ -22,7 +22,7 @@ const (
 	wipeEvery = 10 * time.Minute
 	// wipeBatch is how many pages one transaction wipes. Updates wait for it.
 	wipeBatch = 256
-	// readersWait is how long a batch keeps updates waiting for the open views to end.
+	// readersWait is how long a batch waits for a moment at which no view is open.
 	readersWait = 50 * time.Millisecond
 )
 
@@ -54,11 +54,22 @@ func (db *DB) wipeFreePages() error {
 		return err
 	}
 	for batch := range slices.Chunk(free, wipeBatch) {
-		if err := db.exclusively(func(t *bbolt.Tx) error { return db.wipe(t, batch) }); err != nil {
+		if err := db.wipeBetweenViews(batch); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// wipeBetweenViews tries to wipe some pages until no view is in the way. It holds no lock between its
+// attempts, so updates go on meanwhile.
+func (db *DB) wipeBetweenViews(ids []uint64) error {
+	for deadline := time.Now().Add(readersWait); ; time.Sleep(readersWait / 100) {
+		err := db.exclusively(func(t *bbolt.Tx) error { return db.wipe(t, ids) })
+		if !errors.Is(err, errReading) || time.Now().After(deadline) {
+			return err
+		}
+	}
 }
 
 // exclusively runs fn as the file's writer, so that no page is allocated or freed meanwhile.
@@ -75,10 +86,8 @@ func (db *DB) exclusively(fn func(*bbolt.Tx) error) error {
 func (db *DB) wipe(t *bbolt.Tx, ids []uint64) error {
 	// A view that began before the last commit may still read the pages which that commit freed. A view that begins now
 	// cannot.
-	for deadline := time.Now().Add(readersWait); db.views.Load() > 0; time.Sleep(readersWait / 100) {
-		if time.Now().After(deadline) {
-			return errReading
-		}
+	if db.views.Load() > 0 {
+		return errReading
 	}
 	outcome := errNothingWritten
 	page, zeros := make([]byte, db.pageSize), make([]byte, db.pageSize)

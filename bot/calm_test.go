@@ -33,14 +33,16 @@ func (w world) expectRows(who conversation.Person, m conversation.Message, want 
 	}
 }
 
-func TestMoreOpensOnOnesOwnBoardUntilTheNextMove(t *testing.T) {
+func TestMoreOpensOnOnesOwnBoardAndNoMoveShiftsTheArrows(t *testing.T) {
 	onBoth(t, func(w world) {
 		b := w.Play(w.Ann, w.open(w.Ann, private, "play", ":3"), 1)
 		w.expectRows(w.Ann, b.Message, []string{"Undo", "More"})
 		w.Press(w.Ann, b.Message, "More")
 		w.expectRows(w.Ann, b.Message, []string{"Undo", "Less"}, []string{"Hint", "New game", "Settings"})
 		b = w.Play(w.Ann, b, 1)
+		w.Press(w.Ann, b.Message, "Less")
 		w.expectRows(w.Ann, b.Message, []string{"Undo", "More"})
+		w.Press(w.Ann, w.Again(w.Ann, b).Message, "More")
 		w.expectRows(w.Ann, w.Finish(w.Ann, b).Message, []string{"Share", "New game", "More"})
 	})
 }

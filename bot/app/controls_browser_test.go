@@ -136,4 +136,19 @@ func (r rig) fitEveryScreen(t *testing.T) {
 	atEachSize(func() {
 		w.Await(`$("#card").scrollHeight <= $("#card").clientHeight && $("#card").getBoundingClientRect().bottom <= innerHeight`)
 	})
+
+	// A long game's review has the widest buttons.
+	w.Click("#review", "")
+	w.See("#stepper", "")
+	w.Await(`{
+		$("#try").hidden = false;
+		$("#jumps").replaceChildren(...[1, 2, 3].map(() => Object.assign(document.createElement("button"), { textContent: "? 1234" })));
+		return true;
+	}`)
+	for _, size := range [][2]int64{{320, 568}, {480, 320}, {640, 360}, {280, 653}, {320, 420}, {375, 400}} {
+		w.Do(chromedp.EmulateViewport(size[0], size[1], chromedp.EmulateMobile, chromedp.EmulateTouch))
+		w.Await(`frames[0].innerWidth === %s`, size[0])
+		browsertest.Eval[bool](w, `new Promise((done) => frames[0].requestAnimationFrame(() => frames[0].requestAnimationFrame(() => done(true))))`)
+		w.Await(`$$("#game .home, #try, #stepper, #lesson").every((e) => e.checkVisibility() && e.getBoundingClientRect().bottom <= innerHeight)`)
+	}
 }

@@ -146,6 +146,32 @@ func (r rig) reloadAndGoBack(t *testing.T) {
 	w.See(status, "Moves 0")
 }
 
+func (r rig) goHomeAndBack(t *testing.T) {
+	v := r.newStage(t, 100*time.Millisecond).telegram(int64(ann.ID), false)
+	v.command(ann, "play", "")
+	w := v.swipe(ann)
+	back := func() { w.Await(`pressBack() ?? true`) }
+
+	// The game that the trail began with is deleted when it is replaced, as nobody has moved in it.
+	fromHome(w, "My own game")
+	first := boardIn(awaitBoard(w))
+	browsertest.Eval[bool](w, `($("#new").click(), $("#new").click(), true)`)
+	expectNothingKept(w)
+	moveIn(w, byKey)
+	if notice := w.Text("#toast"); notice != "" {
+		t.Errorf("a double tap on New game at %v was told %q", first, notice)
+	}
+	w.Click("#game .home", "")
+	w.See("#sheet-body button", "Stats")
+	back()
+	expectMoves(awaitBoard(w), 1)
+
+	browsertest.Eval[bool](w, `($("#hint").click(), $("#game .home").click(), $("#sheet .back").click(), true)`)
+	w.See("#sheet-body button", "Stats")
+	back()
+	w.See("#pointer", "")
+}
+
 func (r rig) openTooManyWindows(t *testing.T) {
 	v := r.newStage(t, 0).telegram(int64(ann.ID), false)
 	v.command(ann, "solo", "")

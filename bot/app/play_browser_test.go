@@ -65,6 +65,7 @@ func TestInTheBrowser(t *testing.T) {
 	t.Run("no storage", r.playWithoutStorage)
 	t.Run("slow link", r.playOnASlowLink)
 	t.Run("reload and Back", r.reloadAndGoBack)
+	t.Run("Home and back", r.goHomeAndBack)
 	t.Run("too many windows", r.openTooManyWindows)
 	t.Run("fingers", r.playByTouch)
 	t.Run("keyboard layouts", r.playOnOtherLayouts)
@@ -168,7 +169,7 @@ func playThrough(t *testing.T, v venue, first, second string) {
 	v.command(ann, "new", "3")
 	v.press(ann, "⬅")
 	v.press(ann, "➡")
-	hears(" · ➡️")
+	eventually(t, "a move", func() bool { return strings.Contains(v.said(), " · ➡️") || strings.Contains(v.said(), " · ⬅️") }) // one may be blocked
 	w := v.swipe(ann)
 	if movesIn(w) == 0 {
 		t.Errorf("the app opened at %q", w.Text(status))

@@ -51,7 +51,12 @@ func (r rig) signInByLink(t *testing.T) {
 	eventually(t, "the page to load again", func() bool { return !strings.Contains(other.Address(), "#") })
 	expectMoves(awaitBoard(other), 2)
 
-	fromHome(other, "Sign out")
+	other.Click("#game .home", "")
+	other.See("#sheet-body button", "Sign out")
+	v.cut()
+	other.Click("#sheet-body button", "Sign out")
+	other.Await(`sessionStorage.length === 0`)
+	v.mend()
 	other.See("#door", "You are signed out")
 	other.Click("#retry", "")
 	other.See("#door", "could not tell who you are")

@@ -16,7 +16,8 @@ type Boards struct{}
 // Outdate implements [ledger.Boards].
 func (Boards) Outdate(g *store.Game, kind ledger.ChangeKind) {
 	g.Post.Version++
-	g.Post.Expanded = g.Post.Expanded && kind == ledger.GameChanged
+	// A chat keeps a message's bottom in place, so taking a row away in mid-game would move the arrows under the thumb.
+	g.Post.Expanded = g.Post.Expanded && (kind == ledger.GameChanged || kind == ledger.GameMoved && !g.IsOver())
 	if kind == ledger.GameClosed && g.Post.Message == "" {
 		g.Post.Shown++ // a board that was never posted is not posted just to say that its game is closed
 	} else {

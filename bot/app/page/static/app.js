@@ -1,5 +1,5 @@
 import { Connection } from "./connection.js";
-import { every, part, toast, write } from "./dom.js";
+import { DOUBLE_TAP, every, part, toast, write } from "./dom.js";
 import { Door } from "./door.js";
 import { fit } from "./fit.js";
 import { Game } from "./game.js";
@@ -38,6 +38,8 @@ export class App {
   #pressed;
   /** Whether an unanswered request may have changed the game that the server takes inputs for. */
   #switching = false;
+  /** @type {Map<string | undefined, string>} the game that has replaced each game on the trail, which may be deleted by now */
+  #successors = new Map();
 
   /**
    * @param {Host} host
@@ -63,8 +65,13 @@ export class App {
 
   async start() {
     this.#trail.onMove = () => this.#enter();
-    for (const button of every(".home")) button.onclick = () => this.#follow(HOME);
-    for (const button of every(".back")) button.onclick = () => this.#back();
+    let wentHome = -Infinity; // On Home, Back is where the house was.
+    for (const button of every(".home"))
+      button.onclick = ({ timeStamp }) => {
+        wentHome = timeStamp;
+        this.#follow(HOME);
+      };
+    for (const button of every(".back")) button.onclick = ({ timeStamp }) => timeStamp - wentHome > DOUBLE_TAP && this.#back();
     part("retry").onclick = () => this.#signIn();
     part("door-home").onclick = () => this.#signIn(true);
     this.#host.onBack?.(() => this.#back());
@@ -124,8 +131,20 @@ export class App {
     else if (notice) toast(notice);
     if (look) fit();
     // A new game takes the place of the old one on the trail too.
-    if (state && this.#game.isPlaying && this.#trail.current.name !== "race")
+    if (state && this.#game.isPlaying && this.#trail.current.name !== "race") {
+      const { name, game: old } = this.#trail.current;
+      if (name === "game" && old && old !== state.game && !shown) this.#noteSuccessor(old, state.game);
       this.#trail.replace({ name: "game", game: state.game });
+    }
+  }
+
+  /**
+   * @param {string} old
+   * @param {string} next
+   */
+  #noteSuccessor(old, next) {
+    for (const [earlier, successor] of this.#successors) if (successor === old) this.#successors.set(earlier, next);
+    this.#successors.set(old, next);
   }
 
   /**
@@ -154,6 +173,8 @@ export class App {
    */
   #enter(opening) {
     if (!this.#signedIn) return;
+    const successor = this.#trail.current.name === "game" && this.#successors.get(this.#trail.current.game);
+    if (successor) this.#trail.replace({ name: "game", game: successor });
     const screen = this.#trail.current;
     const game = this.#game.state?.game;
     toast("");
@@ -191,9 +212,17 @@ export class App {
     if (review) this.#game.review(review);
     else if (state) this.#game.play();
     else if (view) this.#sheet.showView(view);
-    else if (home) this.#sheet.showHome(home, this.#host.knowsPlayer ? undefined : () => this.#request({ name: "sign out" }));
+    else if (home) this.#sheet.showHome(home, this.#host.knowsPlayer ? undefined : () => this.#signOut());
     else return this.#sheet.excuse(notice);
     if (notice) toast(notice);
+  }
+
+  /** Drops the tab's ticket at once, since the link may be down, and waits at the door for the server to end the sign-in. */
+  #signOut() {
+    this.#keeper.signOut();
+    this.#request({ name: "sign out" });
+    this.#display("door");
+    this.#door.showConnecting();
   }
 
   #showRace() {
@@ -238,6 +267,7 @@ export class App {
    * @param {boolean} [signedOut]
    */
   #shut(reason, signedOut) {
+    const known = !signedOut || (this.#signedIn && Boolean(this.#host.knowsPlayer));
     this.#request();
     if (signedOut) {
       // The inputs of a sign-in that has ended must not be sent under the next.
@@ -248,7 +278,7 @@ export class App {
     }
     this.#signedIn = this.#switching = false;
     this.#display("door");
-    this.#door.showFarewell(reason, { known: !signedOut, hasTicket: Boolean(this.#connection.ticket) });
+    this.#door.showFarewell(reason, { known, hasTicket: Boolean(this.#connection.ticket) });
   }
 }
 

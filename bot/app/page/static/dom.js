@@ -54,3 +54,6 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
  * @param {KeyframeAnimationOptions} timing
  */
 export const animate = (target, frames, timing) => target.animate(frames, stillness.matches ? 0 : timing);
+
+/** Two taps within this many milliseconds are taken for one. */
+export const DOUBLE_TAP = 500;

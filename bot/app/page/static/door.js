@@ -19,7 +19,7 @@ export class Door {
   /**
    * Says why the server has sent the page away, and offers the ways back in.
    * @param {string} reason
-   * @param {{known: boolean, hasTicket: boolean}} player is known unless their proof or ticket was refused
+   * @param {{known: boolean, hasTicket: boolean}} player is known if they can sign in to Home
    */
   showFarewell(reason, { known, hasTicket }) {
     part("door").classList.add("shut");

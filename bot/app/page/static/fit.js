@@ -8,8 +8,8 @@ const ARRANGEMENTS = [
   ["upright", "wide", "upright flat", "wide flat"],
   ["upright bare", "wide bare"],
 ];
-/** A board is too small under this many pixels. */
-const LEAST_SIDE = 180;
+/** A board is too small under this many pixels. A review is of no use without its text, so its board gives way further. */
+const LEAST_SIDE = { play: 180, review: 120 };
 /** The arrows give way until a hint has this many square pixels. */
 const LEAST_NEWS = 20000;
 /** A nicer arrangement may cost the board this share of its side. */
@@ -27,7 +27,8 @@ export function fit() {
 /** @param {string[]} arrangements */
 function bestOf(arrangements) {
   const sides = arrangements.map(sideIn);
-  const enough = Math.max(LEAST_SIDE, (1 - TOLERANCE) * Math.max(...sides));
+  const least = arrangements[0]?.includes("bare") && part("game").matches(".reviewing") ? LEAST_SIDE.review : LEAST_SIDE.play;
+  const enough = Math.max(least, (1 - TOLERANCE) * Math.max(...sides));
   return arrangements[sides.findIndex((side) => side >= enough)];
 }
 

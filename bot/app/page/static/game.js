@@ -72,6 +72,7 @@ export class Game {
     this.leave();
     this.#showing = "play";
     if (this.state) this.#draw({ ...this.state, steps: [] });
+    if (this.#hint === "overtaken") this.#askAgainSoon();
   }
 
   /** @param {Review} review */
@@ -113,7 +114,8 @@ export class Game {
    * @returns {boolean} whether it was taken
    */
   #send(action) {
-    if (!this.state || this.#connection.isWaiting) return false;
+    const doubleTap = action.do === "new" && this.#awaits("new");
+    if (!this.state || this.#connection.isWaiting || doubleTap) return false;
     this.#confirm({ game: this.state.game, deal: this.state.deal, ...action });
     return true;
   }
@@ -166,9 +168,9 @@ export class Game {
   /** @param {Hint} hint */
   #showHint({ game, revision, text, move }) {
     if (game !== this.state?.game) return;
-    const overtaken = revision !== this.state.revision || this.#connection.unanswered.length > 0;
+    const overtaken = revision !== this.state.revision || this.#connection.unanswered.length > 0 || !this.isPlaying;
     this.#hint = overtaken && !this.state.result ? "overtaken" : undefined;
-    if (overtaken || this.#showing !== "play") return;
+    if (overtaken) return;
     toast(text);
     this.#panel.point(move);
   }

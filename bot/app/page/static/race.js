@@ -1,4 +1,4 @@
-import { animate, element, every, part, write } from "./dom.js";
+import { animate, DOUBLE_TAP, element, every, part, write } from "./dom.js";
 import { Racers } from "./racers.js";
 
 /** @import { Race, Racer } from "./protocol.js" */
@@ -9,8 +9,6 @@ import { Racers } from "./racers.js";
 const READY = 3;
 /** After a round the buttons take no press for this many milliseconds, since a thumb is still going. */
 const WIND_DOWN = 1500;
-/** When another button takes the first place, they take no press for this many milliseconds, so a double tap presses one. */
-const DOUBLE_TAP = 600;
 /** A racer sees this many small boards. In a round the server chooses them. */
 const BOARDS = 5;
 /** The clock stands out from this many seconds left. */
@@ -123,6 +121,7 @@ export class RaceScreen {
       if (!screen.name) button.style.visibility = "hidden"; // it keeps the place of one that was there
       return button;
     });
+    // The second tap on Rematch or Join must not press the button that takes its place.
     if (row.firstChild && row.firstChild.textContent !== buttons[0]?.label) this.#pauseButtons(DOUBLE_TAP);
     row.replaceChildren(...made);
     if (hadFocus) part("race-body").focus();

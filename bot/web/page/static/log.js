@@ -122,7 +122,7 @@ export class Log {
     if (inPlay && ((inPlay === board && wasLast) || added.includes(inPlay))) this.#putLast(inPlay);
     if (!this.#answer) active?.element.style.removeProperty("--answer");
     if (buttonsWereAt !== undefined && active === board && rows() === rowsWere) log.scrollTop += buttonsTop() - buttonsWereAt;
-    else if (this.#expecting && active === board && rows() > rowsWere) board.reveal(); // as after More
+    else if (this.#expecting && active === board && rows() > rowsWere) board.part("buttons").scrollIntoView({ block: "nearest" }); // as after More
     else if (wasEmpty || (below <= 1 && added.length === 0)) log.scrollTop = log.scrollHeight;
 
     this.#typed ||= !wasEmpty && added.some((message) => message instanceof PlayerMessage && message.mine);

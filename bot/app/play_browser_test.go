@@ -169,7 +169,9 @@ func playThrough(t *testing.T, v venue, first, second string) {
 	v.command(ann, "new", "3")
 	v.press(ann, "⬅")
 	v.press(ann, "➡")
-	eventually(t, "a move", func() bool { return strings.Contains(v.said(), " · ➡️") || strings.Contains(v.said(), " · ⬅️") }) // one may be blocked
+	eventually(t, "a move", func() bool { // One of the two may be blocked.
+		return strings.Contains(v.said(), " · ➡️") || strings.Contains(v.said(), " · ⬅️")
+	})
 	w := v.swipe(ann)
 	if movesIn(w) == 0 {
 		t.Errorf("the app opened at %q", w.Text(status))

@@ -46,6 +46,7 @@ func (h *Handler) Announcement(tx *ledger.Tx, job ledger.Job) *delivery.Announce
 	case kind == ledger.PostDuelResult && m != nil:
 		a.View = views.DuelResult(s, m)
 		delivery.ReplacingMatchMessage(a, m)
+		delivery.RemovingResignQuestions(tx, a, m)
 	case kind == ledger.CloseChallenge && m != nil && m.Message != "":
 		a.Text, a.Replaces = views.ClosedChallenge(s, m), chat.MessageID(m.Message)
 	default:

@@ -56,7 +56,11 @@ func askOrRefuse(t *turn, r *refuse.Refusal, g *store.Game, c play.Consent, yes 
 	}
 	yes.ID, yes.Number = uint64(g.ID), g.Revision
 	question, label := t.Question(r, g)
-	return reply(t.Confirmation(question, label, yes), t.slot("question"))
+	slot := t.slot("question")
+	if r.Is(refuse.ConfirmResign) {
+		slot = delivery.ResignSlot(g.ID) // the duel's result empties it
+	}
+	return reply(t.Confirmation(question, label, yes), slot)
 }
 
 // done answers an action that has changed a board: by concluding its question if it asked one, and else with the board.

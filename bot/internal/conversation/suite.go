@@ -146,10 +146,14 @@ func duel(w *World) {
 
 func duelCutShort(w *World) {
 	w.StartDuel()
+	ann := w.OpenDuel(w.Ann)
+	w.Press(w.Ann, ann.Message, "Resign")
+	w.Sees(w.Ann, ann.Room).Says("Resign this duel?")
 	bo := w.Score(w.Bo, w.OpenDuel(w.Bo))
 	w.Press(w.Bo, bo.Message, "Resign")
 	w.Tap(w.Bo, bo.Room, "Yes")
 	w.Sees(w.Cy, Group).Says(w.Ann.Name+" wins!", "(resigned)")
+	w.Sees(w.Ann, ann.Room).Omits("Resign this duel?")
 
 	w.StartDuel()
 	w.Score(w.Bo, w.OpenDuel(w.Bo))

@@ -24,6 +24,8 @@ type Announcement struct {
 	// retires is a message in retiresIn that is removed once the announcement is written.
 	retires   chat.MessageID
 	retiresIn Destination
+	// empties lists the slots whose messages the announcement makes stale. They are removed too.
+	empties []slot
 	// written, if set, stores which message was written, or "" if that failed for good.
 	written func(*ledger.Tx, chat.MessageID)
 }
@@ -93,6 +95,9 @@ func (c *Courier) announce(ctx context.Context, job ledger.Job, compose Announce
 		return err
 	case a.retires != "":
 		c.outbox.retire(a.retiresIn, a.retires)
+	}
+	for _, stale := range a.empties {
+		c.outbox.emptySlot(stale)
 	}
 	return c.complete(ctx, job, a, sent)
 }

@@ -22,6 +22,23 @@ func ReplacingMatchMessage(a *Announcement, m *store.Match) {
 	}
 }
 
+// ResignSlot names the slot of the question whether to resign a game.
+func ResignSlot(id store.GameID) string { return "resign " + ledger.FormatID(id) }
+
+// RemovingResignQuestions has a match's result remove the questions about resigning that were left unanswered.
+// It skips a player who did resign, since the answer to their Yes is still to edit or remove that message.
+func RemovingResignQuestions(tx *ledger.Tx, a *Announcement, m *store.Match) {
+	for _, side := range m.Sides {
+		g := tx.Game(side.Game)
+		if g == nil || side.Resigned {
+			continue
+		}
+		if in := tx.Chat(g.Place.Chat); in != nil {
+			a.empties = append(a.empties, slot{To(in, g.Place.Topic).place, ResignSlot(g.ID)})
+		}
+	}
+}
+
 // recordMatchMessage stores a reply as a match's message, and removes the match's previous message.
 func (ob *outbox) recordMatchMessage(ctx context.Context, id store.MatchID, to Destination, sent chat.MessageID) {
 	var old chat.MessageID

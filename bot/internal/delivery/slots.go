@@ -31,9 +31,19 @@ func (ob *outbox) fillSlot(o *Origin, name string, m chat.MessageID, private boo
 	key := slot{o.To.place, name}
 	old, taken := ob.slots.Peek(key)
 	ob.slots.Add(key, occupant{o, m, o.interaction != nil && (private || o.To.closed)})
-	if !taken || old.message == m {
-		return
+	if taken && old.message != m {
+		ob.removeOccupant(old)
 	}
+}
+
+// emptySlot removes a slot's message, if it has one.
+func (ob *outbox) emptySlot(key slot) {
+	if old, taken := ob.slots.Peek(key); taken && ob.slots.Remove(key) {
+		ob.removeOccupant(old)
+	}
+}
+
+func (ob *outbox) removeOccupant(old occupant) {
 	if remover, ok := old.interaction.(chat.Remover); ok && time.Now().Before(old.interaction.Expires()) {
 		ob.forEvent(old.Origin, func(ctx context.Context) {
 			ctx, cancel := context.WithTimeout(ctx, callDeadline)

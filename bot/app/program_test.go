@@ -2,7 +2,6 @@ package app_test
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -10,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"chat2048/internal/porttest"
 )
 
 func buildProgram(t testing.TB) (path string) {
@@ -31,16 +32,9 @@ type program struct {
 	process  *exec.Cmd
 }
 
-func freeAddress(t testing.TB) string {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer l.Close()
-	return l.Addr().String()
-}
-
 // newProgram serves on one address: the local page, or with a token the app.
 func newProgram(t testing.TB, path string) *program {
-	p := &program{t: t, path: path, store: filepath.Join(t.TempDir(), "games.db"), address: freeAddress(t)}
+	p := &program{t: t, path: path, store: filepath.Join(t.TempDir(), "games.db"), address: porttest.Reserve(t)}
 	p.set("STORE_PATH", p.store, "BACKUP_KEEP", "0", "GAME_STYLE", "text", "WEB_LISTEN", p.address, "APP_LISTEN", p.address,
 		"TELEGRAM_API_URL", "http://"+p.address, "DISCORD_API_URL", "http://"+p.address)
 	t.Cleanup(func() {

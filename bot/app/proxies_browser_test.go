@@ -20,6 +20,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"chat2048/internal/browsertest"
+	"chat2048/internal/porttest"
 )
 
 // A proxy returns the command that runs its recipe from the manual, with HTTPS on the loopback address front.
@@ -88,7 +89,7 @@ func runBeside(t *testing.T, home string, cmd *exec.Cmd) {
 }
 
 func (r rig) playBehind(t *testing.T, command proxy) {
-	s, dir, front := r.newStage(t, 0), t.TempDir(), freeAddress(t)
+	s, dir, front := r.newStage(t, 0), t.TempDir(), porttest.Reserve(t)
 	s.set("APP_URL", "https://"+front)
 	v := s.telegram(int64(ann.ID), false)
 	v.command(ann, "play", "3")

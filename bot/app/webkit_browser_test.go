@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"chat2048/internal/browsertest"
+	"chat2048/internal/porttest"
 )
 
 // A webKit is a window of the engine that both platforms' iPhone clients use, driven through WebDriver.
@@ -23,7 +24,7 @@ type webKit struct {
 }
 
 func startWebKit(t *testing.T) webKit {
-	home, address := t.TempDir(), freeAddress(t)
+	home, address := t.TempDir(), porttest.Reserve(t)
 	screen := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp")
 	number, err := screen.StdoutPipe()
 	must(t, err)

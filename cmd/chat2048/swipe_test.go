@@ -1,7 +1,6 @@
 package main
 
 import (
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -11,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/gorilla/websocket"
+
+	"chat2048/internal/porttest"
 )
 
 // greetApp returns the app's answer to a hello as the local page's first player.
@@ -27,18 +28,9 @@ func greetApp(t *testing.T, page string) string {
 	return string(answer)
 }
 
-func unusedAddress(t *testing.T) string {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer l.Close()
-	return l.Addr().String()
-}
-
 func TestTheLocalSignInExistsOnlyOnTheLocalPage(t *testing.T) {
 	t.Parallel()
-	address := unusedAddress(t)
+	address := porttest.Reserve(t)
 	m := newMachine(t).with("CHAT2048_APP_LISTEN="+address, "CHAT2048_APP_URL=http://"+address)
 	local := m.start()
 	expectIn(t, greetApp(t, local.await(`Play at (\S+)`)+"/app"), `"welcome"`, "Score 0")
@@ -56,7 +48,7 @@ func TestCheckSaysWhatTheAppLacks(t *testing.T) {
 	m := newMachine(t).withTelegram()
 	expectIn(t, m.succeed("check"), "app: off", "app.url")
 
-	address := unusedAddress(t)
+	address := porttest.Reserve(t)
 	m = m.with("CHAT2048_APP_LISTEN="+address, "CHAT2048_APP_URL=http://"+address+"/play")
 	expectIn(t, m.succeed("check"), "app: http://"+address+"/play/", "missing: telegram: the Main Mini App is off", "is the bot serving")
 
@@ -67,7 +59,7 @@ func TestCheckSaysWhatTheAppLacks(t *testing.T) {
 
 func TestCheckNoticesAProxyThatDropsWebSockets(t *testing.T) {
 	t.Parallel()
-	address := unusedAddress(t)
+	address := porttest.Reserve(t)
 	var dropping atomic.Bool
 	pass := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"chat2048/internal/porttest"
 )
 
 // Bouncer starts PgBouncer in front of the server, and returns the URL that leads to a database through it.
@@ -21,7 +23,7 @@ func (s *Server) Bouncer(t testing.TB, database string, settings ...string) stri
 	t.Helper()
 	through, err := url.Parse(database)
 	must(t, err)
-	through.Host = freeAddress(t)
+	through.Host = porttest.Reserve(t)
 	host, serverPort, _ := net.SplitHostPort(s.address)
 	users, config := filepath.Join(s.dir, "users"), filepath.Join(s.dir, through.Port()+".ini")
 	must(t, os.WriteFile(users, fmt.Appendf(nil, "%q %q\n", "postgres", s.Password), 0o644))

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"chat2048/internal/porttest"
 )
 
 // A Server listens on loopback, and keeps its data in a temporary directory.
@@ -31,7 +33,7 @@ type Server struct {
 // Start starts a server, which is removed when the test ends. The test fails if PostgreSQL is not installed.
 func Start(t testing.TB) *Server {
 	t.Helper()
-	s := &Server{Password: rand.Text(), bin: findBinaries(t), address: freeAddress(t)}
+	s := &Server{Password: rand.Text(), bin: findBinaries(t), address: porttest.Reserve(t)}
 	// Another account could not enter t.TempDir.
 	dir, err := os.MkdirTemp("", "pgtest-")
 	must(t, err)
@@ -112,14 +114,6 @@ func findBinaries(t testing.TB) string {
 		t.Fatal("no PostgreSQL server is installed: initdb is neither on the PATH nor in /usr/lib/postgresql/*/bin")
 	}
 	return filepath.Dir(found[len(found)-1])
-}
-
-func freeAddress(t testing.TB) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
 }
 
 func unprivileged(t testing.TB) *syscall.Credential {

@@ -7,8 +7,8 @@ import (
 )
 
 // Reserve returns a loopback address at which nothing listens, for a server that must be told its address
-// before it starts. The server may stop and listen there again. Until the test ends, the system gives the
-// port to nobody who asks for any free one, as parallel tests do all the time.
+// before it starts. The server may stop and listen there again. Until the test ends, a listener that
+// asks for any free port is never given this one.
 //
 // An open connection holds the port. It does not hinder a listener that names the port and sets
 // SO_REUSEADDR, which servers do.
